@@ -1,0 +1,1 @@
+"""HTTP and JSON on a Unix socket and for the light table, and the client for it."""

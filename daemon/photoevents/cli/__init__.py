@@ -1,0 +1,1 @@
+"""Parses arguments, calls the service or its client, and prints."""

@@ -1,0 +1,59 @@
+"""The `photoevents` command. A subcommand's module is imported only when that subcommand is used."""
+
+import importlib
+
+import click
+
+from photoevents import __version__
+from photoevents.errors import PhotoEventsError
+
+# Each command's module, in the order that `--help` lists them.
+MODULES = {
+    "run": "serving",
+    "import": "importing",
+    "events": "viewing",
+    "status": "viewing",
+    "watch": "viewing",
+    "open": "serving",
+    "rename": "correcting",
+    "split": "correcting",
+    "merge": "correcting",
+    "move": "correcting",
+    "shift": "correcting",
+    "refile": "correcting",
+    "undo": "correcting",
+    "verify": "verifying",
+    "inspect": "inspecting",
+    "detect": "detecting",
+    "evaluate": "evaluating",
+    "learn": "learning",
+    "plot": "plotting",
+    "service": "installing",
+}
+
+
+class Commands(click.Group):
+    """Finds `NAME_command` in the command's module, and turns errors into text and exit codes."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in MODULES:
+            return None
+        module = importlib.import_module(f"photoevents.cli.{MODULES[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        return command
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+        except PhotoEventsError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(error.exit_code)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="photoevents")
+def main() -> None:
+    """File photos into one folder per event."""

@@ -1,0 +1,1 @@
+"""Folder names, the plan of moves, and carrying a plan out safely."""

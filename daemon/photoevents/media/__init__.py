@@ -1,0 +1,1 @@
+"""One file in, its facts out: time, place, camera, completeness and thumbnail."""

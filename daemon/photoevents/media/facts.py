@@ -1,0 +1,55 @@
+"""What one file says about itself. The enums' values are stored in the database, so they never change."""
+
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+
+class Kind(IntEnum):
+    """What a file is, by its content. Among companions, the lowest kind leads."""
+
+    IMAGE = 0
+    RAW = 1
+    VIDEO = 2
+    SIDECAR = 3
+    OTHER = 4
+
+
+class Clock(IntEnum):
+    """How to read `Facts.seconds`."""
+
+    LOCAL = 0  # the wall clock of the device
+    UTC = 1  # an instant whose local time isn't recorded
+    DAY = 2  # midnight of a day whose time of day isn't recorded
+
+
+class TimeSource(StrEnum):
+    """Where a time came from, most trusted first."""
+
+    METADATA = "metadata"
+    SIDECAR = "sidecar"
+    COMPANION = "companion"
+    NAME = "name"
+    MTIME = "mtime"
+    NONE = "none"
+
+
+class Facts(NamedTuple):
+    """A file's time, place and camera. A tuple, because millions cross between processes and the database."""
+
+    kind: Kind
+    seconds: int | None = None  # see photoevents.times
+    clock: Clock = Clock.LOCAL
+    offset_seconds: int | None = None  # as recorded with a LOCAL time, never inferred
+    time_source: TimeSource = TimeSource.NONE
+    lat: float | None = None
+    lon: float | None = None
+    camera: str | None = None
+
+
+class Reading(NamedTuple):
+    """A file's facts, and whether all of the file is there."""
+
+    facts: Facts
+    problem: str | None = None  # why the file isn't whole, as in "it ends before the picture does"
+    end_checked: bool = True  # false where the format gives no way to tell a cut-off file
+    tags: tuple[str, ...] = ()  # XMP or IPTC keywords

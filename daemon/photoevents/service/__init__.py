@@ -1,0 +1,1 @@
+"""The pipeline that joins reading, detection, the store and filing, and what keeps it running."""
