@@ -1,0 +1,101 @@
+"""What a method must offer for the daemon to keep its events up to date without rereading the timeline.
+
+The work has a local part and a global one. The level and the cut of gap ``i`` depend only on the
+`Profile` and on nearby photos: those within ``reach_seconds`` before photo ``i`` or after photo
+``i + 1``, and ``reach_photos`` more on each side. Any slice that holds them gives the same answer, bit
+for bit, as the whole track. All that needs the whole timeline is decided by ``select``.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from photoevents.detect.homes import Home, home_at
+from photoevents.detect.household import join
+from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Timeline, labels_from_cuts
+
+
+@dataclass(frozen=True)
+class Profile:
+    """All that reselection decides. It is plain data, and the same at every granularity.
+
+    Attributes
+    ----------
+    level
+        The selected scale, as an index into the method's ``scales_seconds``.
+    confidence
+        The score of each scale.
+    homes
+        Each owner's homes in time order. An owner with no known home is left out.
+    """
+
+    level: int
+    confidence: tuple[float, ...]
+    homes: dict[int, tuple[Home, ...]] = field(default_factory=dict)
+
+    def homes_at(self, seconds: float) -> list[tuple[float, float]]:
+        """The latitude and longitude of all owners' homes at a time."""
+        return sorted({(home.lat, home.lon) for home in (home_at(h, seconds) for h in self.homes.values())})
+
+
+class Incremental(Protocol):
+    """A method that the daemon can file with. A track is one owner's timeline."""
+
+    @property
+    def granularity(self) -> float:
+        """Positive for finer events and negative for coarser, from -3 to 3. Only `cut` reads it."""
+
+    @property
+    def scales_seconds(self) -> tuple[float, ...]:
+        """The scales of the tree, coarsest first. A level is an index into them."""
+
+    @property
+    def reach_photos(self) -> int:
+        """How many photos a gap depends on, on each side, beyond those within `reach_seconds`."""
+
+    @property
+    def reach_seconds(self) -> int:
+        """How far in time a gap looks on each side."""
+
+    def levels(self, seconds: Floats) -> Levels:
+        """The coarsest level at which each gap is a boundary, or ``len(scales_seconds)`` if at none."""
+
+    def select(self, tracks: Mapping[int, Timeline], levels: Mapping[int, Levels]) -> Profile:
+        """Decide the scale and all else that needs every photo, from each owner's track and tree."""
+
+    def cut(self, track: Timeline, levels: Levels, profile: Profile, owner: int) -> Bools:
+        """Which gaps of a track, or of a slice of it, part two events. A gap of 0 seconds never does."""
+
+    def detect(self, timeline: Timeline) -> Ints:
+        """Each photo's event, for all owners, numbered from 0 in order of first appearance."""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A whole timeline with its trees and profile, ready to be cut at any granularity."""
+
+    timeline: Timeline
+    indices: dict[int, Ints]
+    tracks: dict[int, Timeline]
+    levels: dict[int, Levels]
+    profile: Profile
+
+    @classmethod
+    def of(cls, timeline: Timeline, method: Incremental) -> "Analysis":
+        indices = dict(timeline.by_owner())
+        bare = Timeline(timeline.seconds, timeline.lat, timeline.lon)
+        tracks = {owner: bare.take(which) for owner, which in indices.items()}
+        levels = {owner: method.levels(track.seconds) for owner, track in tracks.items()}
+        return cls(timeline, indices, tracks, levels, method.select(tracks, levels))
+
+    def events(self, method: Incremental) -> Ints:
+        """Cut each track, and join what the owners shared. See `Incremental.detect`."""
+        segments = np.empty(len(self.timeline), dtype=np.int64)
+        for owner, indices in self.indices.items():
+            cuts = method.cut(self.tracks[owner], self.levels[owner], self.profile, owner)
+            # A segment is labelled by its first photo, which no other owner has.
+            segments[indices] = indices[np.flatnonzero(np.append(True, cuts))][labels_from_cuts(cuts)]
+        first_photos = join(self.timeline, segments)
+        return (np.cumsum(first_photos == np.arange(len(segments))) - 1)[first_photos]

@@ -1,0 +1,54 @@
+"""Time-based similarity analysis as printed (Cooper et al. 2003, Alg. 3)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from photoevents.detect.homes import find_homes
+from photoevents.detect.incremental import Analysis, Profile
+from photoevents.detect.scale import summed_confidence
+from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Timeline
+from photoevents.detect.tree import REACH_PHOTOS, time_levels
+from photoevents.times import MINUTE
+
+
+@dataclass(frozen=True, kw_only=True)
+class Similarity:
+    """Cut the boundary tree at the one scale with the highest confidence (Eq. 8).
+
+    The scales are the paper's: 100,000, 10,000 and 1,000 minutes. Positions play no part in the cut.
+    The methods are those of `photoevents.detect.incremental.Incremental`.
+
+    Parameters
+    ----------
+    granularity
+        Each step moves the cut by one scale, as far as there are scales.
+
+    Examples
+    --------
+    >>> Similarity().detect(Timeline.from_seconds([0, 60, 120, 900_000, 900_060])).tolist()
+    [0, 0, 0, 1, 1]
+    """
+
+    granularity: float = 0.0
+
+    scales_seconds: ClassVar[tuple[float, ...]] = (1e5 * MINUTE, 1e4 * MINUTE, 1e3 * MINUTE)
+    reach_photos: ClassVar[int] = REACH_PHOTOS
+    reach_seconds: ClassVar[int] = 0
+
+    def levels(self, seconds: Floats) -> Levels:
+        return time_levels(seconds, self.scales_seconds)
+
+    def select(self, tracks: Mapping[int, Timeline], levels: Mapping[int, Levels]) -> Profile:
+        scores = summed_confidence(tracks, levels, self.scales_seconds)
+        # The cut ignores homes, but event names leave them out.
+        homes = {owner: found for owner, track in tracks.items() if (found := find_homes(track))}
+        return Profile(int(np.argmax(scores)), scores, homes)
+
+    def cut(self, track: Timeline, levels: Levels, profile: Profile, owner: int) -> Bools:
+        return levels <= min(max(profile.level + round(self.granularity), 0), len(self.scales_seconds) - 1)
+
+    def detect(self, timeline: Timeline) -> Ints:
+        return Analysis.of(timeline, self).events(self)
