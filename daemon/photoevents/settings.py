@@ -1,0 +1,132 @@
+"""The settings file, checked so that every mistake gets a message that names the setting."""
+
+import os
+import re
+import tomllib
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from photoevents.errors import BadInput
+
+Mode = Literal["copy", "move", "link"]
+Owner = Annotated[str, Meta(min_length=1, max_length=100)]
+Granularity = Annotated[float, Meta(ge=-3, le=3)]
+PathText = Annotated[str, Meta(pattern=r"^[^\x00]+$")]
+
+MAX_BYTES = 1_000_000
+_CHOICES = {"mode": "copy, move or link", "method": "auto or similarity"}
+
+
+class Inbox(Struct, frozen=True, forbid_unknown_fields=True):
+    path: PathText
+    owner: Owner | None = None
+    mode: Mode | None = None
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    """Every setting, with its default. docs/settings.md explains them."""
+
+    library: PathText = "~/Pictures/Events"
+    inbox: tuple[Inbox, ...] = (Inbox("~/Pictures/Import"),)
+    mode: Mode = "copy"
+    owner: Owner = "me"
+    socket: PathText | None = None
+    method: Literal["auto", "similarity"] = "auto"
+    granularity: Granularity = 0.0
+    min_photos: Annotated[int, Meta(ge=1, le=1_000_000)] = 5
+    settle_days: Annotated[float, Meta(ge=0, le=100_000)] = 7.0
+    scan_minutes: Annotated[float, Meta(gt=0, le=100_000)] = 10.0
+    rescale_minutes: Annotated[float, Meta(gt=0, le=100_000)] = 60.0
+    event_folder: str = "{year}/{dates} {name}"
+    snapshots_folder: str = "{year}/{year}-{month} Snapshots"
+    undated_folder: str = "Undated"
+
+
+def user_folder(variable: str, default: str) -> str:
+    """Our folder below an XDG base folder. The specification says to ignore a relative one."""
+    base = os.environ.get(variable, "")
+    return os.path.join(base if os.path.isabs(base) else os.path.expanduser(default), "photoevents")
+
+
+def default_path() -> str:
+    return os.path.join(user_folder("XDG_CONFIG_HOME", "~/.config"), "config.toml")
+
+
+def absolute(path: str, base: str = "") -> str:
+    return os.path.abspath(os.path.join(base, os.path.expanduser(path)))
+
+
+def load(path: str | None = None) -> Settings:
+    """The settings in `path`, or in the default file if there is one. All paths come back absolute."""
+    file = path or default_path()
+    table = _read(file) if path or os.path.lexists(file) else {}
+    try:
+        settings = msgspec.convert(_tidied(table), Settings, strict=False)
+    except (msgspec.ValidationError, BadInput) as error:
+        raise BadInput(f"{file}: {_explained(str(error))}") from None
+
+    def located(text: str) -> str:
+        return absolute(os.path.expandvars(text), os.path.dirname(file))
+
+    return msgspec.structs.replace(
+        settings,
+        library=located(settings.library),
+        socket=settings.socket and located(settings.socket),
+        inbox=tuple(msgspec.structs.replace(inbox, path=located(inbox.path)) for inbox in settings.inbox),
+    )
+
+
+def _read(file: str) -> dict[str, Any]:
+    try:
+        with open(file, encoding="utf-8-sig") as stream:
+            text = stream.read(MAX_BYTES + 1)
+        if len(text) > MAX_BYTES:
+            raise BadInput(f"{file} is over 1 MB, which is too large for a settings file.")
+        return tomllib.loads(text)
+    except OSError as error:
+        raise BadInput(f"Cannot read the settings in {file}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise BadInput(f"{file} isn't UTF-8 text. Save it as UTF-8.") from None
+    except RecursionError:
+        raise BadInput(f"{file} is nested too deeply for a settings file.") from None
+    except ValueError as error:
+        raise BadInput(
+            f'{file} isn\'t valid TOML: {error}. Write settings as name = "text" or name = 1.5, in straight quotes.'
+        ) from None
+
+
+def _tidied(table: dict[str, Any]) -> dict[str, Any]:
+    """The table with names and choices in lower case, and each inbox as a table."""
+    tidy: dict[str, Any] = {}
+    for written, value in table.items():
+        name = re.sub(r"[-\s]", "_", written.strip().lower())
+        if name in tidy:
+            raise BadInput(f"`{name}` is set twice.")
+        if name == "inbox":
+            inboxes = value if isinstance(value, list) else [value]
+            value = [_tidied(inbox if isinstance(inbox, dict) else {"path": inbox}) for inbox in inboxes]
+        elif isinstance(value, str):
+            value = value.strip().lower() if name in _CHOICES else value.strip()
+        tidy[name] = value
+    return tidy
+
+
+def _explained(message: str) -> str:
+    """msgspec's message, in the words of a settings file."""
+    problem, _, where = message.partition(" - at `$.")
+    where = where.rstrip("`")
+    if unknown := re.search(r"unknown field `(.*)`", problem, re.DOTALL):
+        import difflib
+
+        name = unknown[1]
+        if where and name in Settings.__struct_fields__:
+            return f"`{name}` belongs above the first [[inbox]]."
+        known = (Inbox if where else Settings).__struct_fields__
+        close = difflib.get_close_matches(name, known, 1)
+        advice = f"Did you mean `{close[0]}`?" if close else f"The settings are {', '.join(known)}."
+        return f"there is no setting `{name}`{f' in {where}' if where else ''}. {advice}"
+    if choices := _CHOICES.get(where.rpartition(".")[2]):
+        return f"`{where}` must be {choices} ({problem})."
+    return f"`{where}` is wrong: {problem}." if where else problem

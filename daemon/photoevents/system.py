@@ -1,0 +1,124 @@
+"""The calls that only Linux has. Each says what it does elsewhere."""
+
+import errno
+import fcntl
+import os
+import re
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+_AT_FDCWD = -100
+_RENAME_NOREPLACE = 1
+_SYNC_FILE_RANGE_WRITE = 2
+
+
+@cache
+def _libc_function(name: str, *argument_types: str) -> Callable[..., None] | None:
+    """The C library's function, made to raise OSError."""
+    import ctypes
+
+    function = getattr(ctypes.CDLL(None, use_errno=True), name, None) if sys.platform == "linux" else None
+    if function is None:
+        return None
+    function.argtypes = [getattr(ctypes, kind) for kind in argument_types]
+
+    def call(*arguments: Any) -> None:
+        if function(*arguments):
+            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+
+    return call
+
+
+def rename_exclusive(source: str, target: str) -> None:
+    """Rename unless the target exists. Raises ENOSYS or EINVAL where that can't be asked for."""
+    call = _libc_function("renameat2", "c_int", "c_char_p", "c_int", "c_char_p", "c_uint")
+    if call is None:
+        raise OSError(errno.ENOSYS, os.strerror(errno.ENOSYS))
+    call(_AT_FDCWD, os.fsencode(source), _AT_FDCWD, os.fsencode(target), _RENAME_NOREPLACE)
+
+
+def flush(descriptor: int) -> None:
+    """Make one file or folder durable. On macOS, `fsync` stops at the drive's cache."""
+    if sys.platform == "darwin":
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+        except OSError:  # network shares refuse it
+            os.fsync(descriptor)
+    else:
+        os.fsync(descriptor)
+
+
+def flush_file_system(descriptor: int) -> None:
+    """Make a whole file system durable. Only for where `is_local` is true."""
+    call = _libc_function("syncfs", "c_int")
+    assert call is not None
+    call(descriptor)
+
+
+def start_writing(descriptor: int) -> None:
+    """Start a file's write-back now, so that the later sync has less to wait for. A hint only."""
+    if call := _libc_function("sync_file_range", "c_int", "c_int64", "c_int64", "c_uint"):
+        try:
+            call(descriptor, 0, 0, _SYNC_FILE_RANGE_WRITE)
+        except OSError as error:
+            if error.errno in (errno.EIO, errno.ENOSPC):
+                raise
+
+
+def drop_cache(descriptor: int) -> None:
+    """Have the next read of a synced file come from the disk. Does nothing elsewhere."""
+    if sys.platform == "linux":
+        os.posix_fadvise(descriptor, 0, 0, os.POSIX_FADV_DONTNEED)
+
+
+def has_writer(descriptor: int) -> bool | None:
+    """Whether a process has the file open for writing; None where that can't be told."""
+    if sys.platform != "linux":
+        return None
+    try:
+        # A writer that opens the file during the lease signals us. SIGIO would kill; SIGURG is ignored.
+        fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)
+        fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+        fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+    except BlockingIOError:
+        # NFS and SMB answer the same whenever the server hasn't delegated the file.
+        return True if is_local(os.readlink(f"/proc/self/fd/{descriptor}")) else None
+    except OSError:
+        return None
+    return False
+
+
+def is_local(path: str) -> bool:
+    """Whether the Linux kernel itself runs the path's file system, rather than a server or a FUSE program.
+
+    Only then are all changes reported to watchers, and only then does `syncfs` reach the disk.
+    """
+    if sys.platform != "linux":
+        return False
+    kind, longest = "", -1
+    with open("/proc/self/mounts", "rb") as mounts:
+        for _, point, name, *_ in map(bytes.split, mounts):
+            folder = os.fsdecode(re.sub(rb"\\(\d{3})", lambda octal: bytes([int(octal[1], 8)]), point))
+            if len(folder) >= longest and f"{path}/".startswith(folder.rstrip("/") + "/"):
+                kind, longest = name.decode(), len(folder)
+    return not kind.startswith(("fuse", "nfs", "cifs", "smb", "9p", "ceph", "afs", "vboxsf", "virtiofs"))
+
+
+def release_memory() -> None:
+    """Hand the memory that a large job has freed back to the system. Only glibc can."""
+    if call := _libc_function("malloc_trim", "c_size_t"):
+        try:
+            call(0)
+        except OSError:  # it returns 1 when it has released something
+            return
+
+
+def notify_service_manager(state: str) -> None:
+    """Tell systemd a state such as `READY=1`, if it started this process."""
+    if address := os.environ.get("NOTIFY_SOCKET"):
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:
+            manager.sendto(state.encode(), re.sub("^@", "\0", address))

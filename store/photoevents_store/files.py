@@ -1,0 +1,153 @@
+"""Each file that the library holds or once held, with its checksum and what it says about itself."""
+
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from os import fsencode
+from typing import Any, NamedTuple
+
+from photoevents_store.connection import Table, insert_sql
+
+
+class State(IntEnum):
+    PRESENT = 0
+    DELETED = 1  # by the user; only `import --again` brings it back
+    UNDONE = 2  # watched inboxes skip it, and `import` takes it again
+    LOST = 3  # its copy vanished before it was filed, so any source may bring it again
+
+
+class File(NamedTuple):
+    id: int
+    photo: int | None  # none for a spare copy that the user keeps in the library
+    state: int
+    folder: int | None
+    name: str
+    kept: int  # a `Kept`: it lies apart from the rest of its photo
+    size: int
+    mtime_ns: int
+    digest: bytes
+    original_name: str
+    companion_key: str
+    origin: int
+    action: int | None
+    kind: int
+    seconds: int | None
+    clock: int
+    offset_seconds: int | None
+    time_source: str
+    lat: float | None
+    lon: float | None
+    camera: str | None
+
+
+class Misplaced(NamedTuple):
+    """A file that isn't in the folder where it belongs."""
+
+    id: int
+    photo: int
+    folder: int
+    name: str
+    original_name: str
+    target: int
+    suffix: str
+    photo_digest: bytes
+
+
+class Entry(NamedTuple):
+    """A present file, as a folder's listing should show it."""
+
+    id: int
+    name: str
+    size: int
+    mtime_ns: int
+
+
+COLUMNS = ", ".join(f"files.{column}" for column in File._fields)
+_SELECT = f"SELECT {COLUMNS} FROM files"
+_MISPLACED = """SELECT files.id, photo, files.folder, files.name, original_name,
+        coalesce(kept_in, events.folder, ?) AS target, suffix, photos.digest
+    FROM photos CROSS JOIN files ON photo = photos.id LEFT JOIN events ON events.id = event
+    WHERE state = 0 AND NOT files.kept AND files.folder != target AND """
+
+
+class Files(Table):
+    def next_id(self) -> int:
+        return self.db.next_id("files")
+
+    def add(self, files: Iterable[File]) -> None:
+        self.db.run_each(
+            insert_sql("files", File._fields),
+            ((*f[:4], fsencode(f.name), *f[5:9], *map(fsencode, f[9:11]), *f[11:]) for f in files),
+        )
+
+    def update(self, ids: Iterable[int], **columns: Any) -> None:
+        if "name" in columns:
+            columns["name"] = fsencode(columns["name"])
+        self.db.update("files", ids, columns)
+
+    def place(self, places: Iterable[tuple[int, int, str]]) -> None:
+        """Record the (file, folder, name) of each."""
+        self.db.run_each(
+            "UPDATE files SET folder = ?, name = ? WHERE id = ?",
+            ((folder, fsencode(name), file) for file, folder, name in places),
+        )
+
+    def _where(self, condition: str, items: Iterable[Any]) -> list[File]:
+        return list(map(File._make, self.db.among(f"{_SELECT} WHERE {condition}", items)))
+
+    def get(self, ids: Iterable[int | None]) -> list[File]:
+        return self._where("id IN ({})", ids)
+
+    def of_photos(self, photos: Iterable[int]) -> list[File]:
+        return self._where("photo IN ({})", photos)
+
+    def of_action(self, action: int) -> list[File]:
+        return self._where("action IN ({}) AND state = 0", [action])
+
+    def photos_with_key(self, key: str, first: int, last: int) -> list[int]:
+        """The photos that have a present file of that companion key, dated between two times."""
+        sql = """SELECT photo FROM files
+            WHERE companion_key = ? AND seconds BETWEEN ? AND ? AND state = 0 AND photo IS NOT NULL"""
+        return self.db.column(sql, fsencode(key), first, last)
+
+    def digests_like(self, key: str, size: int, *, except_states: Iterable[int]) -> list[bytes]:
+        """The digests that a file of this name and size probably has, if it is a duplicate."""
+        sql = "SELECT digest FROM files WHERE companion_key = ? AND size = ? AND state NOT IN ({})"
+        return [digest for (digest,) in self.db.among(sql, except_states, fsencode(key), size)]
+
+    def in_folders(self, folders: Iterable[int]) -> list[File]:
+        """With the files that were last seen there."""
+        return self._where("folder IN ({})", folders)
+
+    def with_digests(self, digests: Iterable[bytes]) -> dict[bytes, list[File]]:
+        """The files that have each digest, or had it before an edit."""
+        wanted = set(digests)
+        found: dict[bytes, list[File]] = {}
+        for file in self._where("digest IN ({})", wanted):
+            found.setdefault(file.digest, []).append(file)
+        sql = f"""SELECT earlier.digest, {COLUMNS} FROM earlier_digests earlier
+            JOIN files ON files.id = file WHERE earlier.digest IN ({{}})"""
+        for digest, *row in self.db.among(sql, wanted):
+            found.setdefault(digest, []).append(File._make(row))
+        return found
+
+    def add_earlier_digests(self, file: int, digests: Iterable[bytes]) -> None:
+        self.db.run_each("INSERT OR IGNORE INTO earlier_digests VALUES (?, ?)", ((d, file) for d in digests))
+
+    def entries(self, folder: int) -> list[Entry]:
+        sql = "SELECT id, name, size, mtime_ns FROM files WHERE folder = ? AND state = 0"
+        return list(map(Entry._make, self.db.run(sql, folder)))
+
+    def names_in(self, folder: int) -> list[str]:
+        return self.db.column("SELECT name FROM files WHERE folder = ? AND state = 0", folder)
+
+    def misplaced(self, *, events: Iterable[int], photos: Iterable[int], undated: int) -> list[Misplaced]:
+        """Among the files of those events, and of those photos that have no event."""
+        rows = self.db.among(_MISPLACED + "event IN ({})", events, undated)
+        rows += self.db.among(_MISPLACED + "+event IS NULL AND photos.id IN ({})", photos, undated)
+        return list(map(Misplaced._make, rows))
+
+    def present(self) -> Iterator[tuple[str, File]]:
+        """Every present file with its folder's path, folder by folder."""
+        sql = f"""SELECT path, {COLUMNS} FROM folders CROSS JOIN files ON folder = folders.id
+            WHERE state = 0 ORDER BY path"""
+        return ((path, File._make(row)) for path, *row in self.db.run(sql))

@@ -1,0 +1,82 @@
+"""The library's folders. Paths are relative to the library, whose top is `.`."""
+
+import unicodedata
+from collections.abc import Iterable
+from os import fsencode
+from typing import NamedTuple
+
+from photoevents_store.connection import Table
+
+# The paths below a folder sort between "folder/" and "folder0".
+_BELOW = "(path > CAST(?1 || '/' AS BLOB) AND path < CAST(?1 || '0' AS BLOB))"
+
+
+class Folder(NamedTuple):
+    id: int
+    path: str
+    stamp: int | None
+
+
+def fold(path: str) -> str:
+    """A name as a disk that ignores case and Unicode form sees it."""
+    return path.lower() if path.isascii() else unicodedata.normalize("NFC", path).casefold()
+
+
+class Folders(Table):
+    def find(self, path: str) -> int | None:
+        found: int | None = self.db.value("SELECT id FROM folders WHERE path = ?", fsencode(path))
+        return found
+
+    def id_of(self, path: str) -> int:
+        """The folder's id, which is made if need be."""
+        sql = "INSERT INTO folders (path, folded) VALUES (?, ?) RETURNING id"
+        return self.find(path) or int(self.db.value(sql, fsencode(path), fsencode(fold(path))))
+
+    def paths(self, ids: Iterable[int | None]) -> dict[int, str]:
+        return dict(self.db.among("SELECT id, path FROM folders WHERE id IN ({})", set(ids)))
+
+    def path(self, folder: int) -> str:
+        return self.paths([folder])[folder]
+
+    def all(self) -> list[Folder]:
+        return list(map(Folder._make, self.db.run("SELECT id, path, stamp FROM folders ORDER BY path")))
+
+    def below(self, path: str) -> list[Folder]:
+        sql = f"SELECT id, path, stamp FROM folders WHERE {_BELOW}"
+        return list(map(Folder._make, self.db.run(sql, fsencode(path))))
+
+    def rename(self, folder: int, path: str) -> None:
+        """Give one folder a new path. What referred to a folder already there now refers to this one."""
+        if (other := self.find(path)) not in (None, folder):
+            self._repoint(other, folder)
+        self.db.update("folders", [folder], {"path": fsencode(path), "folded": fsencode(fold(path))})
+
+    def rename_tree(self, source: str, target: str) -> None:
+        for folder in self.below(source):
+            self.rename(folder.id, target + folder.path[len(source) :])
+        self.rename(self.id_of(source), target)
+
+    def drop_unused(self, ids: Iterable[int]) -> None:
+        """Forget those of the folders in which nothing lies or belongs."""
+        sql = """SELECT id FROM folders WHERE id IN ({})
+            AND NOT EXISTS (SELECT 1 FROM files WHERE folder = folders.id AND state = 0)
+            AND NOT EXISTS (SELECT 1 FROM events WHERE folder = folders.id)"""
+        for (folder,) in self.db.among(sql, ids):
+            self._repoint(folder, None)
+
+    def _repoint(self, old: int | None, new: int | None) -> None:
+        for table, column in (("files", "folder"), ("events", "folder"), ("photos", "kept_in")):
+            self.db.run(f"UPDATE {table} SET {column} = ? WHERE {column} = ?", new, old)
+        self.db.run("DELETE FROM folders WHERE id = ?", old)
+
+    def set_stamps(self, stamps: dict[str, int | None]) -> None:
+        self.db.run_each(
+            "UPDATE folders SET stamp = ? WHERE path = ?",
+            ((stamp, fsencode(path)) for path, stamp in stamps.items()),
+        )
+
+    def has_residents(self, folder: int) -> bool:
+        """Whether files lie in it that don't follow an event."""
+        sql = """SELECT 1 FROM files LEFT JOIN photos ON photos.id = photo
+            WHERE folder = ?1 AND state = 0 AND (files.kept OR photo IS NULL OR kept_in = ?1) LIMIT 1"""
+        return bool(self.db.value(sql, folder))

@@ -1,0 +1,89 @@
+"""The imports and corrections that can be undone, and what each correction replaced."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from photoevents_store.connection import Table
+
+DEPTH = 100  # how many actions can be undone
+
+
+class Action(NamedTuple):
+    id: int
+    kind: str
+    at: float
+
+
+class FormerPhoto(NamedTuple):
+    id: int
+    event: int | None
+    pin: int
+    kept: int
+    kept_in: str | None
+    shift_seconds: int
+
+
+class FormerEvent(NamedTuple):
+    id: int
+    name: str | None
+    is_small: int
+    hold: int
+    folder: str | None  # none for an event that the correction made
+
+
+# Folders are remembered by path, because a correction may rename or remove them.
+_KEEP_PHOTO = """INSERT OR IGNORE INTO former_photos VALUES ({action}, old.id, old.event, old.pin, old.kept,
+    (SELECT path FROM folders WHERE id = old.kept_in), old.shift_seconds)"""
+_KEEP_EVENT = """INSERT OR IGNORE INTO former_events VALUES ({action}, old.id, old.name, old.is_small, old.hold,
+    (SELECT path FROM folders WHERE id = old.folder))"""
+_KEEP_FOLDER = """INSERT OR IGNORE INTO former_events
+    SELECT {action}, id, name, is_small, hold, old.path FROM events WHERE folder = old.id"""
+_TRIGGERS = {
+    "keep_photo": ("UPDATE OF event, pin, kept, kept_in, shift_seconds ON photos", _KEEP_PHOTO),
+    "keep_event": ("UPDATE ON events", _KEEP_EVENT),
+    "keep_gone_event": ("DELETE ON events", _KEEP_EVENT),
+    "keep_folder": ("UPDATE OF path ON folders", _KEEP_FOLDER),
+}
+
+
+class History(Table):
+    def begin(self, kind: str, at: float) -> int:
+        action = int(self.db.value("INSERT INTO actions (kind, at) VALUES (?, ?) RETURNING id", kind, at))
+        for old in self.db.column("SELECT id FROM actions ORDER BY id DESC LIMIT -1 OFFSET ?", DEPTH):
+            self.drop(old)
+        return action
+
+    def extend(self, action: int, at: float) -> None:
+        self.db.update("actions", [action], {"at": at})
+
+    def last(self) -> Action | None:
+        rows = self.db.rows("SELECT id, kind, at FROM actions ORDER BY id DESC LIMIT 1")
+        return Action._make(rows[0]) if rows else None
+
+    def drop(self, action: int) -> None:
+        self.db.run("DELETE FROM former_photos WHERE action = ?", action)
+        self.db.run("DELETE FROM former_events WHERE action = ?", action)
+        self.db.run("DELETE FROM actions WHERE id = ?", action)
+
+    @contextmanager
+    def recording(self, action: int) -> Iterator[None]:
+        """Keep the first state of every photo and event that changes. Use it inside a transaction."""
+        for name, (when, keep) in _TRIGGERS.items():
+            self.db.run(f"CREATE TEMP TRIGGER {name} BEFORE {when} BEGIN {keep.format(action=action)}; END")
+        yield  # after an error, the rollback removes the triggers
+        for name in _TRIGGERS:
+            self.db.run(f"DROP TRIGGER {name}")
+
+    def former_photos(self, action: int) -> list[FormerPhoto]:
+        sql = f"SELECT {', '.join(FormerPhoto._fields)} FROM former_photos WHERE action = ?"
+        return list(map(FormerPhoto._make, self.db.run(sql, action)))
+
+    def former_events(self, action: int) -> list[FormerEvent]:
+        sql = f"SELECT {', '.join(FormerEvent._fields)} FROM former_events WHERE action = ?"
+        return list(map(FormerEvent._make, self.db.run(sql, action)))
+
+    def spare(self, *, photos: Iterable[int] = (), events: Iterable[int] = ()) -> None:
+        """Keep undo away from what the user has since arranged by hand."""
+        self.db.among("DELETE FROM former_photos WHERE id IN ({})", photos)
+        self.db.among("DELETE FROM former_events WHERE id IN ({})", events)

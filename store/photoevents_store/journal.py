@@ -1,0 +1,34 @@
+"""The file operations that are planned and not yet known to be durable."""
+
+from collections.abc import Iterable
+from os import fsencode
+
+from photoevents_store.connection import Table
+
+# phase, source, target, file, witness
+StepRow = tuple[int, str, str | None, int | None, str | None]
+
+
+class Journal(Table):
+    def add(self, steps: Iterable[StepRow]) -> None:
+        self.db.run_each(
+            "INSERT INTO steps (phase, source, target, file, witness) VALUES (?, ?, ?, ?, ?)",
+            (
+                (phase, fsencode(source), target and fsencode(target), file, witness and fsencode(witness))
+                for phase, source, target, file, witness in steps
+            ),
+        )
+
+    def first_phase(self) -> list[StepRow]:
+        sql = """SELECT phase, source, target, file, witness FROM steps
+            WHERE phase = (SELECT min(phase) FROM steps) ORDER BY id"""
+        return self.db.rows(sql)
+
+    def is_empty(self) -> bool:
+        return not self.db.value("SELECT 1 FROM steps LIMIT 1")
+
+    def retarget(self, file: int, target: str) -> None:
+        self.db.run("UPDATE steps SET target = ? WHERE file = ?", fsencode(target), file)
+
+    def finish(self, phase: int) -> None:
+        self.db.run("DELETE FROM steps WHERE phase = ?", phase)

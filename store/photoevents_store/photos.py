@@ -1,0 +1,120 @@
+"""Photos: a file and its companions, counted once, with the user's decisions about them."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from photoevents_store.connection import Table, insert_sql
+
+DEFAULT_OWNER = "me"
+
+
+class Pin(IntEnum):
+    """Why a photo stays in its event, whatever detection says."""
+
+    NONE = 0
+    SETTLED = 1  # the event has been quiet; new photos around it join it
+    ANCHOR = 2  # the user shaped the event; new photos around it join it
+    GUEST = 3  # the user moved it here from another time; its neighbours in time don't follow it
+
+
+class Kept(IntEnum):
+    """Why a photo or a file lies somewhere other than its event's folder."""
+
+    NO = 0
+    FOUND = 1  # it lay there when it was indexed; `refile` moves it
+    BY_HAND = 2
+
+
+class Photo(NamedTuple):
+    id: int
+    owner: int
+    digest: bytes  # its lead file's; breaks ties in time
+    present: int
+    seconds: int | None  # this and the next six are what its files say
+    clock: int
+    recorded_offset_seconds: int | None
+    time_source: str
+    lat: float | None
+    lon: float | None
+    camera: str | None
+    taken: int | None  # its place on the timeline; none when undated or no longer present
+    offset_seconds: int | None
+    inferred: int  # `taken` depends on the photos around it
+    shift_seconds: int = 0
+    event: int | None = None
+    pin: int = 0
+    kept: int = 0
+    kept_in: int | None = None
+    suffix: str = ""  # what its files' names were given after a clash
+
+
+_SELECT = f"SELECT {', '.join(Photo._fields)} FROM photos"
+_DESCRIPTION = Photo._fields[2:14]
+ANY_OWNER = "owner IN (SELECT id FROM owners)"  # lets a range of times use the timeline's index
+
+
+class Photos(Table):
+    def next_id(self) -> int:
+        return self.db.next_id("photos")
+
+    def owner_id(self, name: str) -> int:
+        """The owner's id, which is made if need be."""
+        found = self.db.value("SELECT id FROM owners WHERE name = ?", name)
+        return int(found or self.db.value("INSERT INTO owners (name) VALUES (?) RETURNING id", name))
+
+    def owners(self) -> dict[int, str]:
+        return dict(self.db.run("SELECT id, name FROM owners ORDER BY name"))
+
+    def add(self, photos: Iterable[Photo]) -> None:
+        self.db.run_each(insert_sql("photos", Photo._fields), photos)
+
+    def describe(self, photos: Iterable[Photo]) -> None:
+        """Write back what their files say, and the times that follow from it."""
+        assignments = ", ".join(f"{column} = ?" for column in _DESCRIPTION)
+        self.db.run_each(
+            f"UPDATE photos SET {assignments} WHERE id = ?", ((*photo[2:14], photo.id) for photo in photos)
+        )
+
+    def update(self, ids: Iterable[int], **columns: Any) -> None:
+        self.db.update("photos", ids, columns)
+
+    def _where(self, condition: str, *values: Any) -> list[Photo]:
+        return list(map(Photo._make, self.db.run(f"{_SELECT} WHERE {condition}", *values)))
+
+    def get(self, ids: Iterable[int | None]) -> list[Photo]:
+        return list(map(Photo._make, self.db.among(_SELECT + " WHERE id IN ({})", ids)))
+
+    def of_event(self, event: int | None, *, offset: int = 0, limit: int = -1) -> list[Photo]:
+        """In time order. No event stands for the undated photos."""
+        return self._where("event IS ? AND present = 1 ORDER BY taken, id LIMIT ? OFFSET ?", event, limit, offset)
+
+    def undated_count(self) -> int:
+        return int(self.db.value("SELECT count(*) FROM photos WHERE event IS NULL AND present = 1"))
+
+    def between(self, first: int, last: int, *, limit: int = -1) -> list[Photo]:
+        return self._where(f"{ANY_OWNER} AND taken BETWEEN ? AND ? ORDER BY taken, id LIMIT ?", first, last, limit)
+
+    def inferred_between(self, first: int, last: int) -> list[Photo]:
+        return self._where("inferred = 1 AND taken BETWEEN ? AND ?", first, last)
+
+    def offsets_between(self, first: int, last: int) -> list[tuple[int, int, str | None]]:
+        """The (UTC seconds, offset, camera) of the unshifted photos that recorded an offset, in UTC order."""
+        sql = f"""SELECT seconds - recorded_offset_seconds, recorded_offset_seconds, camera FROM photos
+            WHERE {ANY_OWNER} AND taken BETWEEN ? AND ? AND recorded_offset_seconds IS NOT NULL
+            AND shift_seconds = 0 ORDER BY 1, 2, 3"""
+        return self.db.rows(sql, first, last)
+
+    def times_between(self, first: int, last: int, *, except_clock: int) -> list[tuple[int, int]]:
+        """Each (taken, owner), in time order."""
+        sql = f"""SELECT taken, owner FROM photos
+            WHERE {ANY_OWNER} AND taken BETWEEN ? AND ? AND clock != ? ORDER BY taken"""
+        return self.db.rows(sql, first, last, except_clock)
+
+    def owned_after(self, ids: Iterable[int], owner_name: str) -> list[Photo]:
+        """Those of the photos whose owner's name sorts after this one."""
+        later = [owner for owner, name in self.owners().items() if name > owner_name]
+        return [photo for photo in self.get(ids) if photo.owner in later] if later else []
+
+    def cameras(self) -> list[str]:
+        return self.db.column("SELECT DISTINCT camera FROM photos WHERE camera IS NOT NULL AND present ORDER BY 1")

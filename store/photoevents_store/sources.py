@@ -1,0 +1,82 @@
+"""What became of each file in an inbox or on a card, so that an unchanged one is never read again."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from os import fsencode
+from typing import NamedTuple
+
+from photoevents_store.connection import Table, insert_sql
+
+
+class Verdict(IntEnum):
+    KNOWN = 0  # its content is that of `file`
+    IGNORED = 1  # no photo, video or sidecar
+    INCOMPLETE = 2
+    ORPHAN = 3  # a sidecar without its photo
+    FAILED = 4  # worth trying again even if it hasn't changed
+
+
+class Removal(IntEnum):
+    NO = 0
+    DUE = 1  # once the journal is empty
+    REFUSED = 2
+
+
+class Source(NamedTuple):
+    origin: int  # its folder
+    companion_key: str
+    name: str
+    signature: bytes  # changes whenever the file does
+    verdict: int
+    file: int | None = None
+    digest: bytes | None = None
+    reason: str | None = None  # why it is held back
+    removal: int = 0
+
+
+_COLUMNS = ", ".join(Source._fields)
+_WITH_FOLDER = f"SELECT path, {_COLUMNS} FROM sources JOIN origins ON origins.id = origin"
+
+
+class Sources(Table):
+    def find_origin(self, path: str) -> int | None:
+        found: int | None = self.db.value("SELECT id FROM origins WHERE path = ?", fsencode(path))
+        return found
+
+    def origin_id(self, path: str) -> int:
+        """The folder's id, which is made if need be."""
+        sql = "INSERT INTO origins (path) VALUES (?) RETURNING id"
+        return self.find_origin(path) or int(self.db.value(sql, fsencode(path)))
+
+    def with_keys(self, origin: int, keys: Iterable[str]) -> list[Source]:
+        sql = f"SELECT {_COLUMNS} FROM sources WHERE origin = ? AND companion_key IN ({{}})"
+        return list(map(Source._make, self.db.among(sql, map(fsencode, keys), origin)))
+
+    def save(self, sources: Iterable[Source]) -> None:
+        self.db.run_each(
+            insert_sql("sources", Source._fields, verb="INSERT OR REPLACE"),
+            ((s.origin, fsencode(s.companion_key), fsencode(s.name), *s[3:]) for s in sources),
+        )
+
+    def forget(self, sources: Iterable[Source]) -> None:
+        self.db.run_each(
+            "DELETE FROM sources WHERE origin = ? AND companion_key = ? AND name = ?",
+            ((s.origin, fsencode(s.companion_key), fsencode(s.name)) for s in sources),
+        )
+
+    def held(self, limit: int = -1) -> list[tuple[str, Source]]:
+        """The held-back files, each with its folder."""
+        return _located(self.db.rows(f"{_WITH_FOLDER} WHERE reason IS NOT NULL LIMIT ?", limit))
+
+    def held_count(self) -> int:
+        return int(self.db.value("SELECT count(*) FROM sources WHERE reason IS NOT NULL"))
+
+    def due_for_removal(self) -> list[tuple[str, Source]]:
+        return _located(self.db.rows(f"{_WITH_FOLDER} WHERE removal = 1"))
+
+    def of_files(self, files: Iterable[int]) -> list[tuple[str, Source]]:
+        return _located(self.db.among(_WITH_FOLDER + " WHERE file IN ({})", files))
+
+
+def _located(rows: list[tuple[str, ...]]) -> list[tuple[str, Source]]:
+    return [(row[0], Source._make(row[1:])) for row in rows]
