@@ -105,7 +105,7 @@ def _area(towns: list[Town], homes: Sequence[Position]) -> str:
 
 
 def _covering(names: list[str], at_most: int) -> str | None:
-    """The fewest names that cover most photos, in the alphabet's order so that more photos can't swap them."""
+    """The fewest names that cover most photos, sorted so that more photos can't swap them."""
     ranked = sorted(Counter(filter(None, names)).items(), key=lambda item: (-item[1], item[0]))
     for count in range(1, at_most + 1):
         if sum(photos for _, photos in ranked[:count]) >= AREA_SHARE * len(names):

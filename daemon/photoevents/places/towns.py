@@ -48,7 +48,7 @@ def is_position(lat: float, lon: float) -> bool:
 
 def search_keys(lat: NDArray[np.float64], lon: NDArray[np.float64]) -> NDArray[np.float64]:
     """What the towns are sorted by."""
-    return np.floor(lat * _BANDS_PER_DEGREE) * _BAND_WIDTH + lon
+    return np.asarray(np.floor(lat * _BANDS_PER_DEGREE) * _BAND_WIDTH + lon)
 
 
 def nearest_town(lat: float, lon: float) -> Town | None:

@@ -1,0 +1,74 @@
+"""Keeps pictures' features between runs, since decoding is nearly all of the `joint` method's time.
+
+The cache is one private file with the most recently used pictures. It is only a shortcut: where it is
+damaged or can't be written, the features are computed again.
+"""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+
+from photoevents.media.features import FEATURE_COUNT, file_features
+
+MOST_PICTURES = 100_000  # 78 MB
+_KEY_BYTES = 16
+_ENTRY = np.dtype([("key", f"V{_KEY_BYTES}"), ("features", np.float32, FEATURE_COUNT)])
+
+Features = NDArray[np.float32]
+
+
+def cache_path() -> Path:
+    """The number in its name changes whenever the features do."""
+    return user_cache_path("photoevents") / "features-1.bin"
+
+
+def cached_features(paths: Sequence[str], cache: Path, *, most: int = MOST_PICTURES) -> Features:
+    """One row for each file."""
+    keys = [_key(path) for path in paths]
+    known = _load(cache)
+    missing = {key: path for key, path in zip(keys, paths, strict=True) if key not in known}
+    if missing:
+        # Pillow decodes without holding the interpreter's lock.
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+            known.update(zip(missing, pool.map(file_features, missing.values()), strict=True))
+        for key in keys:
+            known[key] = known.pop(key)
+        with suppress(OSError):
+            _save(cache, list(known.items())[-most:])
+    return np.array([known[key] for key in keys], dtype=np.float32).reshape(len(keys), FEATURE_COUNT)
+
+
+def _key(path: str) -> bytes:
+    """Changes when the file does, and doesn't give its name away."""
+    identity: list[object] = [os.path.abspath(path)]
+    with suppress(OSError):
+        status = os.stat(path)
+        identity += [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+    return hashlib.blake2b(ascii(identity).encode(), digest_size=_KEY_BYTES).digest()
+
+
+def _load(cache: Path) -> dict[bytes, Features]:
+    try:
+        entries = np.fromfile(cache, dtype=_ENTRY)
+    except OSError:
+        return {}
+    return dict(zip(entries["key"].tolist(), entries["features"], strict=True))
+
+
+def _save(cache: Path, entries: list[tuple[bytes, Features]]) -> None:
+    cache.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    descriptor, name = tempfile.mkstemp(dir=cache.parent, prefix=".features-")  # readable only by the user
+    try:
+        with open(descriptor, "wb") as file:
+            file.write(np.array(entries, dtype=_ENTRY).data)
+        os.replace(name, cache)
+    finally:
+        Path(name).unlink(missing_ok=True)

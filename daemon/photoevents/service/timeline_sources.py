@@ -1,0 +1,37 @@
+"""Reads a timeline from a CSV file, a folder of photos or a tree of event folders."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+
+from photoevents.detect.labels import UNLABELLED, Example
+from photoevents.errors import BadInput
+from photoevents.service.timeline_csv import read_csv
+from photoevents.service.timeline_records import Records
+
+
+def read_records(path: Path, *, date_order: str | None = None, pictures: bool = False) -> Records:
+    """With `pictures`, a folder's photos get their features too."""
+    if not os.path.isdir(path):
+        records = read_csv(path, date_order=date_order)
+    else:
+        # The media readers take longer to import than most CSV files take to read.
+        from photoevents.service.timeline_photos import read_photos
+
+        records = read_photos(path, pictures=pictures)
+    if undated := int(np.isnan(records.photos.seconds).sum()):
+        records.notes.append(
+            f"{path}: {undated:,} of {len(records.photos):,} photos have no time, and so no event."
+        )
+    return records
+
+
+def as_example(records: Records) -> Example:
+    """The timeline with the events that a person gave it."""
+    if records.events is None or (records.events[records.order] == UNLABELLED).all():
+        raise BadInput(
+            f"{records.source} has no labelled photos. "
+            "Give a CSV with a filled `event` column, or a folder that holds one folder for each event."
+        )
+    return Example(records.timeline, records.events[records.order])
