@@ -116,7 +116,7 @@ def _best_path(votes: Floats) -> Ints:
     totals = votes.copy()
     for month in range(1, len(votes)):
         totals[month] += np.maximum(totals[month - 1], totals[month - 1].max() - _MOVE_MONTHS)
-    path = totals.argmax(axis=1)
+    path: Ints = totals.argmax(axis=1)
     for month in range(len(votes) - 2, -1, -1):
         if totals[month, path[month + 1]] >= totals[month, path[month]] - _MOVE_MONTHS:
             path[month] = path[month + 1]

@@ -87,7 +87,8 @@ def _coincide(begin: Floats, end: Floats, a: Ints, b: Ints) -> Bools:
     overlap = np.minimum(end[a], end[b]) - np.maximum(begin[a], begin[b])
     longer = np.maximum(end[a] - begin[a], end[b] - begin[b])
     padding = 2 * REACH_SECONDS
-    return (overlap >= -REACH_SECONDS / 4) & (overlap + padding >= _SHARED_TIME * (longer + padding))
+    shared = (overlap + padding) / (longer + padding)
+    return np.asarray((overlap >= -REACH_SECONDS / 4) & (shared >= _SHARED_TIME))
 
 
 def _beside(timeline: Timeline, placed: _Members, a: Ints, b: Ints) -> Bools:

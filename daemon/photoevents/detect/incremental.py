@@ -12,6 +12,7 @@ from typing import Protocol
 
 import numpy as np
 
+from photoevents.detect.habits import Habit
 from photoevents.detect.homes import Home, home_at
 from photoevents.detect.household import join
 from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Timeline, labels_from_cuts
@@ -29,11 +30,14 @@ class Profile:
         The score of each scale.
     homes
         Each owner's homes in time order. An owner with no known home is left out.
+    habits
+        How each owner photographs, in time order.
     """
 
     level: int
     confidence: tuple[float, ...]
     homes: dict[int, tuple[Home, ...]] = field(default_factory=dict)
+    habits: dict[int, tuple[Habit, ...]] = field(default_factory=dict)
 
     def homes_at(self, seconds: float) -> list[tuple[float, float]]:
         """The latitude and longitude of all owners' homes at a time."""
@@ -98,4 +102,5 @@ class Analysis:
             # A segment is labelled by its first photo, which no other owner has.
             segments[indices] = indices[np.flatnonzero(np.append(True, cuts))][labels_from_cuts(cuts)]
         first_photos = join(self.timeline, segments)
-        return (np.cumsum(first_photos == np.arange(len(segments))) - 1)[first_photos]
+        numbers: Ints = np.cumsum(first_photos == np.arange(len(segments))) - 1
+        return numbers[first_photos]

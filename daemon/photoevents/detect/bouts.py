@@ -1,0 +1,92 @@
+"""Bouts of photography: runs of photos with no long pause and no journey between them.
+
+`auto` reasons about bouts rather than photos. A bout never passes 04:00, so that what is known of it
+depends on one day's photos at most. The end of a bout isn't a boundary in itself.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from photoevents.detect.geo import distance_km
+from photoevents.detect.homes import HOME_KM
+from photoevents.detect.timeline import Bools, Floats, Ints, Timeline
+from photoevents.times import DAY, HOUR, MINUTE
+
+EVENT_PHOTOS = 5
+"""Fewer photos than this are snapshots."""
+
+JOURNEY_SECONDS = HOUR
+"""A change of town in less time than this is taken for a wrong position."""
+
+LINGER_SECONDS = (10 * MINUTE, 2 * HOUR)
+"""A photo this long after the last is a new moment of the same outing: no retake, and no new errand."""
+
+_DAY_STARTS = 4 * HOUR
+
+
+def day_of(seconds: Floats) -> Ints:
+    """Days numbered from 1970. They begin at 04:00, so that an evening keeps its small hours."""
+    return np.floor((seconds - _DAY_STARTS) / DAY).astype(np.int64)
+
+
+def new_moments(seconds: Floats) -> Bools:
+    """For each photo, whether it opens a new moment of an outing. Snapshots are one moment each."""
+    gaps = np.diff(seconds, prepend=seconds[:1])
+    return (gaps >= LINGER_SECONDS[0]) & (gaps <= LINGER_SECONDS[1])
+
+
+def run_starts(breaks: Bools) -> Ints:
+    """The first index of each run, given which gaps lie between runs."""
+    return np.append(0, np.flatnonzero(breaks) + 1)
+
+
+@dataclass(frozen=True)
+class Bouts:
+    """The b bouts of a track that isn't empty. Every attribute has shape (b,).
+
+    Attributes
+    ----------
+    first, last
+        The indices of each bout's first and last photo. ``last[:-1]`` are the gaps between bouts.
+    begin, end
+        Their times, in seconds.
+    day
+        See `day_of`.
+    moments
+        How many moments follow the first.
+    """
+
+    first: Ints
+    last: Ints
+    begin: Floats
+    end: Floats
+    day: Ints
+    moments: Ints
+
+    @classmethod
+    def of(cls, track: Timeline, *, pause_seconds: float) -> "Bouts":
+        gaps, days = np.diff(track.seconds), day_of(track.seconds)
+        breaks = (gaps > pause_seconds) | (np.diff(days) > 0)
+        long = np.flatnonzero(gaps > JOURNEY_SECONDS)
+        moved = distance_km(track.lat[long], track.lon[long], track.lat[long + 1], track.lon[long + 1])
+        breaks[long[moved > HOME_KM]] = True
+        first = run_starts(breaks)
+        last = np.append(first[1:], len(track)) - 1
+        moments = np.add.reduceat(
+            new_moments(track.seconds) & np.append(False, ~breaks), first, dtype=np.int64
+        )
+        return cls(first, last, track.seconds[first], track.seconds[last], days[first], moments)
+
+    @property
+    def photos(self) -> Ints:
+        return self.last - self.first + 1
+
+    @property
+    def hours(self) -> Floats:
+        return (self.end - self.begin) / HOUR
+
+    @property
+    def weight(self) -> Ints:
+        """How much was photographed. A photo that opens a new moment counts twice."""
+        return self.photos + self.moments

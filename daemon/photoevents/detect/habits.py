@@ -1,0 +1,79 @@
+"""How one person photographs, month by month.
+
+Ten photos are an outing for one person and an ordinary Tuesday for another. And one library can hold
+years of holidays from a camera, then years of daily life from a phone, which no one scale fits.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from photoevents.detect.bouts import day_of, new_moments, run_starts
+from photoevents.detect.scale import MONTH_SECONDS, Evidence
+from photoevents.detect.timeline import Floats, Ints
+from photoevents.times import DAY
+
+# The ordinary day is the median of this many days on each side, so a long journey doesn't become it.
+_ORDINARY_DAYS = 75
+# A shorter timeline is padded with empty days, since it may be nothing but one holiday.
+_LEAST_DAYS = 44
+# A period has its own scale only if this many months on each side point this many levels away.
+_SCALE_MONTHS, _LEAST_SHIFT = 6, 2
+_LEAST_COVERED_SECONDS = 9 * MONTH_SECONDS
+
+
+@dataclass(frozen=True)
+class Habit:
+    """A way of photographing, from a time until the next habit. The first covers all earlier times too.
+
+    Attributes
+    ----------
+    ordinary_weight
+        The median day's weight (see `Bouts.weight`). It is 0 for someone with no photos on most days.
+    level_shift
+        How many levels finer than the library's this period is cut.
+    """
+
+    since_seconds: float
+    ordinary_weight: int = 0
+    level_shift: int = 0
+
+
+def find_habits(seconds: Floats, months: Ints, evidence: Evidence, level: int) -> tuple[Habit, ...]:
+    """One track's habits in time order, from its evidence by month and the library's level."""
+    found = np.column_stack((_ordinary_weights(seconds, months), _level_shifts(months, evidence, level)))
+    changes = run_starts(np.count_nonzero(np.diff(found, axis=0), axis=1) > 0)
+    return tuple(Habit(float(months[m] * MONTH_SECONDS), *found[m].tolist()) for m in changes)
+
+
+def habits_at(habits: Sequence[Habit], seconds: Floats) -> tuple[Ints, Ints]:
+    """The ordinary weight and the level shift at each time. Both are 0 where no habit is known."""
+    known = habits or [Habit(0.0)]
+    which = np.searchsorted([habit.since_seconds for habit in known[1:]], seconds, side="right")
+    weights, shifts = np.array([(habit.ordinary_weight, habit.level_shift) for habit in known]).T
+    return weights[which], shifts[which]
+
+
+def _ordinary_weights(seconds: Floats, months: Ints) -> Ints:
+    day = day_of(seconds)
+    starts = run_starts(np.diff(day) > 0)
+    days, weights = day[starts], np.add.reduceat(1 + new_moments(seconds), starts)
+    middles = (months * MONTH_SECONDS + MONTH_SECONDS // 2) // DAY
+    lows = np.searchsorted(days, middles - _ORDINARY_DAYS)
+    highs = np.searchsorted(days, middles + _ORDINARY_DAYS)
+    # The median has half of the window's days above it, so only the days with photos need sorting.
+    halves = np.maximum(days[highs - 1] - days[lows] + 1, _LEAST_DAYS) // 2
+    ordinary = np.zeros(len(months), dtype=np.int64)
+    for month in np.flatnonzero(highs - lows > halves):
+        ordinary[month] = np.sort(weights[lows[month] : highs[month]])[-halves[month] - 1]
+    return ordinary
+
+
+def _level_shifts(months: Ints, evidence: Evidence, level: int) -> Ints:
+    starts = np.searchsorted(months, months - _SCALE_MONTHS)
+    around = evidence.windows(starts, np.searchsorted(months, months + _SCALE_MONTHS, side="right"))
+    shifts = around.level() - level
+    return np.where(
+        (np.abs(shifts) >= _LEAST_SHIFT) & (around.covered_seconds >= _LEAST_COVERED_SECONDS), shifts, 0
+    )
