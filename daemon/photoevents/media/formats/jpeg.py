@@ -1,0 +1,142 @@
+"""JPEG, and what cameras append to one: further pictures, or the video of a motion photo."""
+
+import io
+import re
+import struct
+
+from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings
+from photoevents.media.formats import movie
+from photoevents.media.metadata import exif, iptc, xmp
+from photoevents.media.source import KIB, Source
+
+START, END = b"\xff\xd8\xff", b"\xff\xd9"
+MAX_PICTURES = 16
+
+_APP1, _APP2, _APP13, _SCAN = 0xE1, 0xE2, 0xED, 0xDA
+_WITHOUT_LENGTH = frozenset({0x01, *range(0xD0, 0xDA)})
+_XMP = b"http://ns.adobe.com/xap/1.0/\0"
+_PHOTOSHOP = b"Photoshop 3.0\0"
+_PICTURE_INDEX, _PICTURE_LIST = b"MPF\0", 0xB002
+_SAMSUNG_END = b"SEFT"
+
+
+class Header:
+    """The segments before the picture data."""
+
+    def __init__(self, source: Source, start: int, found: Findings) -> None:
+        self.data_start: int | None = None  # None if the file ends first
+        self.xmp = b""
+        self.picture_index: tuple[int, int] | None = None
+        self._resources: list[bytes] = []
+        self._walk(source, start + 2, found)
+        if self.xmp:
+            xmp.read_embedded(self.xmp, found)
+        if self._resources:
+            iptc.read_resources(b"".join(self._resources), found)
+
+    def _walk(self, source: Source, position: int, found: Findings) -> None:
+        while len(head := source.read(position, 4)) == 4:
+            prefix, marker, high, low = head
+            if prefix != 0xFF or marker in (0, 0xFF):
+                # Decoders skip whatever lies between segments, so such files are in use.
+                position = _next_marker(source, position + 1)
+            elif marker in _WITHOUT_LENGTH:
+                position += 2
+            elif marker == _SCAN:
+                self.data_start = position
+                return
+            else:
+                length = high << 8 | low
+                if marker in (_APP1, _APP2, _APP13):
+                    self._take(source, marker, position + 4, length - 2, found)
+                position += 2 + length
+
+    def _take(self, source: Source, marker: int, start: int, length: int, found: Findings) -> None:
+        if marker == _APP2:
+            if source.read(start, 4) == _PICTURE_INDEX:
+                self.picture_index = start + 4, length - 4
+            return
+        content = source.read(start, length)
+        if content.startswith(b"Exif"):
+            exif.read_block(content, found)
+        elif content.startswith(_XMP):
+            self.xmp = self.xmp or content[len(_XMP) :]
+        elif content.startswith(_PHOTOSHOP) and len(self._resources) < 64:
+            self._resources.append(content[len(_PHOTOSHOP) :])
+
+
+def parse(source: Source, found: Findings) -> None:
+    header = Header(source, 0, found)
+    ending = source.tail(4)
+    if header.data_start is None:
+        # A damaged length can send the walk astray in a file that is all there.
+        if not ending.endswith(END) or _ends_with_thumbnail(source):
+            found.problem = _missing_end(source)
+    elif not ending.endswith(END) and ending != _SAMSUNG_END:
+        found.problem = _check_unusual_end(source, header, header.data_start)
+
+
+def _next_marker(source: Source, position: int) -> int:
+    while block := source.read(position, 4 * KIB):
+        if match := re.search(rb"\xff[^\x00\xff]", block):
+            return position + match.start()
+        position += max(1, len(block) - 1)
+    return position
+
+
+def _ends_with_thumbnail(source: Source) -> bool:
+    """Whether the end marker closes a second picture that began inside the header."""
+    tail = source.tail(64 * KIB)
+    return tail.rfind(START) > max(0, tail.rfind(END, 0, -2)) or len(tail) < 64
+
+
+def _missing_end(source: Source) -> str:
+    return CUT_OFF if any(source.tail(16)) else ZERO_TAIL
+
+
+def _check_unusual_end(source: Source, header: Header, data_start: int) -> str | None:
+    """Picture data never holds the end marker, so one anywhere after its start shows that it is whole."""
+    if problem := _check_further_pictures(source, header):
+        return problem
+    if b"MotionPhoto" in header.xmp or b"MicroVideo" in header.xmp:
+        video_start = _find_video(source, header.xmp, data_start)
+        if video_start is not None:
+            return movie.check_appended(source, video_start)
+    near_end = max(data_start, source.size - 64 * KIB)
+    if source.find(END, near_end) < 0 and source.find(END, data_start) < 0:
+        return _missing_end(source)
+    return None
+
+
+def _check_further_pictures(source: Source, header: Header) -> str | None:
+    """Editors drop these pictures and keep their index, so only one that does begin can be cut off."""
+    if not header.picture_index:
+        return None
+    index_start, index_length = header.picture_index
+    index = source.read(index_start, index_length)
+    tiff = exif.Tiff(io.BytesIO(index))
+    field = tiff.field(tiff.directory(tiff.first_directory()), _PICTURE_LIST)
+    if not field:
+        return None
+    layout = struct.Struct("<4xII4x" if tiff.endian == "I" else ">4xII4x")
+    entries = index[field.field_offset :][: min(field.field_length, MAX_PICTURES * layout.size)]
+    for length, offset in layout.iter_unpack(entries[: len(entries) - len(entries) % layout.size]):
+        start = index_start + offset
+        if offset and source.read(start, len(START)) == START:
+            if start + length > source.size:
+                return CUT_OFF
+            if source.ends_in_zeros(start, length, window=max(KIB, min(length // 4, 64 * KIB))):
+                return ZERO_TAIL
+    return None
+
+
+def _find_video(source: Source, packet: bytes, data_start: int) -> int | None:
+    """The XMP states the video's distance from the end of the file, which only holds in a whole file."""
+    for distance in re.findall(rb'(?:Length|MicroVideoOffset)(?:="|>)(\d{1,10})', packet)[-MAX_PICTURES:]:
+        if source.read(source.size - int(distance) + 4, 4) == b"ftyp":
+            return source.size - int(distance)
+    position = source.find(END, data_start)
+    while position >= 0 and (position := source.find(b"ftyp", position + 1)) >= 0:
+        if 16 <= source.number(position - 4, 4) <= 256:
+            return position - 4
+    return None

@@ -1,0 +1,55 @@
+"""Formats with little or nothing to say about a photo, of which mostly just the end is checked."""
+
+from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings
+from photoevents.media.metadata import iptc
+from photoevents.media.source import KIB, Source
+
+_ASF_FILE_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
+_ASF_BROADCAST = 1
+
+
+def parse_nothing(_source: Source, found: Findings) -> None:
+    found.end_checked = False
+
+
+def parse_gif(source: Source, found: Findings) -> None:
+    """Walking a GIF takes a read for every 255 bytes, so it is left for files that end oddly."""
+    if source.tail(2) == b"\0;":
+        return
+    position = 13 + _palette_bytes(source.number(10, 1))
+    while (introducer := source.read(position, 1)) in (b"!", b","):
+        position += 2 if introducer == b"!" else 11 + _palette_bytes(source.number(position + 9, 1))
+        while length := source.number(position, 1):
+            position += 1 + length
+        position += 1
+    if position > source.size:
+        found.problem = CUT_OFF
+    elif introducer == b"\0" and not any(source.tail(8)):
+        found.problem = ZERO_TAIL
+
+
+def _palette_bytes(flags: int) -> int:
+    return 3 * (2 << (flags & 7)) if flags & 0x80 else 0
+
+
+def parse_bmp(source: Source, found: Findings) -> None:
+    length = int.from_bytes(source.read(2, 4), "little")
+    found.end_checked = length > 0
+    if length > source.size + 14:  # some programs count the header twice
+        found.problem = CUT_OFF
+
+
+def parse_psd(source: Source, found: Findings) -> None:
+    found.end_checked = False
+    start = 34 + source.number(26, 4)
+    length = source.number(start - 4, 4)
+    if start + length >= source.size:
+        found.problem = CUT_OFF
+    iptc.read_resources(source.read(start, length), found)
+
+
+def parse_asf(source: Source, found: Findings) -> None:
+    properties = source.read(0, 64 * KIB).partition(_ASF_FILE_PROPERTIES)[2]
+    found.end_checked = len(properties) > 72 and not properties[72] & _ASF_BROADCAST
+    if found.end_checked and int.from_bytes(properties[24:32], "little") > source.size:
+        found.problem = CUT_OFF

@@ -1,0 +1,156 @@
+"""MP4, MOV and 3GP, and Canon's CR3, which is built like them."""
+
+import io
+from collections.abc import Iterator
+
+from photoevents.media.facts import Clock
+from photoevents.media.findings import Findings, Trust
+from photoevents.media.formats import movie
+from photoevents.media.formats.boxes import Box, boxes, child, children, content
+from photoevents.media.metadata import exif, makers, videotags, xmp
+from photoevents.media.source import KIB, Source
+from photoevents.media.stamps import MAX_OFFSET_SECONDS, SECONDS_1904_TO_1970, Stamp, parse_offset, stamp_at
+from photoevents.times import MINUTE
+
+CANON_UUID = bytes.fromhex("85c0b687820f11e08111f4ce462b6a48")
+_XMP_UUID = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
+_THUMBNAIL_HOLDERS = frozenset({b"CNTH", b"PANA", b"LEIC", b"PENT", b"QVMI", b"RMKN", b"OLYM", b"TAGS"})
+# GoPros, and still cameras from before time zone settings, write their own clock where UTC belongs.
+_LOCAL_CLOCK_SIGNS = frozenset({b"GPMF", b"FIRM", b"GoPr", b"TAGS"})
+_YEAR_1990 = 631_152_000
+
+
+def parse(source: Source, found: Findings) -> None:
+    top: list[Box] = []
+    for box in boxes(source, 0, source.size):
+        top.append(box)
+        if box.name == b"moov":
+            _Movie(source, found).read(box)
+        elif box.name in (b"uuid", b"meta"):
+            _Movie(source, found).read_notes([box])
+    found.problem = movie.check(source, top)
+    # A file of fragments that is cut between two of them looks whole.
+    found.end_checked = not movie.is_fragmented(top) or top[-1].name == b"mfra"
+
+
+class _Movie:
+    """Gathers the notes that are scattered over a movie's boxes."""
+
+    def __init__(self, source: Source, found: Findings) -> None:
+        self.source = source
+        self.found = found
+        self.texts: dict[str, str] = {}
+        self.keeps_local_time = False
+        self.offset_seconds: int | None = None
+
+    def read(self, index: Box) -> None:
+        parts = list(children(self.source, index))
+        self.read_notes(parts)
+        for box in parts:
+            if box.name == b"mvhd":
+                self.found.add_stamp(Trust.CONTAINER, self._creation_time(box))
+
+    def read_notes(self, parts: list[Box]) -> None:
+        for box in parts:
+            if box.name == b"udta":
+                for note in children(self.source, box):
+                    self._read_note(note)
+            elif box.name == b"meta":
+                self._read_meta(box)
+            elif box.name == b"uuid":
+                self._read_extension(box)
+        videotags.read_tags(self.texts, self.found)
+
+    def _creation_time(self, header: Box) -> Stamp | None:
+        is_wide = self.source.number(header.start, 1) == 1
+        seconds = self.source.number(header.start + 4, 8 if is_wide else 4)
+        if seconds >= SECONDS_1904_TO_1970:
+            seconds -= SECONDS_1904_TO_1970
+        elif seconds < _YEAR_1990:  # anything later is from a program that counts from 1970
+            return None
+        offset = self.offset_seconds
+        if offset is None:
+            offset = parse_offset(self.texts.get("com.samsung.android.utc_offset"))
+        if offset is not None:
+            return stamp_at(seconds + offset, Clock.LOCAL, offset)
+        return stamp_at(seconds, Clock.LOCAL if self.keeps_local_time else Clock.UTC)
+
+    def _read_note(self, note: Box) -> None:
+        source, found = self.source, self.found
+        self.keeps_local_time |= note.name in _LOCAL_CLOCK_SIGNS
+        if note.name.startswith(b"\xa9") or note.name == b"date":
+            self.texts.setdefault(note.name.decode("latin-1").lower(), self._text(note))
+        elif note.name in (b"manu", b"modl"):
+            self.texts.setdefault(note.name.decode(), content(source, note, skip=6).decode(errors="replace"))
+        elif note.name == b"meta":
+            self._read_meta(note)
+        elif note.name == b"XMP_":
+            self._read_xmp(content(source, note))
+        elif note.name == b"loci":
+            self._read_place(content(source, note, skip=6))
+        elif note.name == b"GPMF":
+            self._read_gopro(content(source, note))
+        elif note.name == b"MVTG":
+            exif.read_bare_directory(content(source, note, skip=16), found)
+        elif note.name == b"NCDT" and (tags := child(source, note, b"NCTG")):
+            makers.read_nikon(content(source, tags), found)
+        elif note.name in _THUMBNAIL_HOLDERS:
+            makers.read_thumbnail(source.read(note.start, min(note.end - note.start, 128 * KIB)), found)
+
+    def _text(self, note: Box) -> str:
+        """A text follows a length and a language, or lies in a `data` box, or stands alone."""
+        data = self.source.read(note.start, min(note.end - note.start, KIB))
+        if data[4:8] == b"data":
+            data = data[16 : int.from_bytes(data[:4])]
+        elif (length := int.from_bytes(data[:2])) <= len(data):
+            data = data[4 : 4 + length]
+        return data.decode(errors="replace")
+
+    def _read_meta(self, meta: Box) -> None:
+        # In MP4 this box begins with a version and flags; in QuickTime it doesn't.
+        skip = 0 if self.source.number(meta.start, 4) else 4
+        parts = {box.name: box for box in children(self.source, meta, skip=skip)}
+        names = dict(self._key_names(parts[b"keys"])) if b"keys" in parts else {}
+        for item in children(self.source, parts[b"ilst"]) if b"ilst" in parts else ():
+            name = names.get(item.name, item.name).decode("latin-1").lower()
+            self.texts.setdefault(name, self._text(item))
+        if b"xml " in parts and makers.is_sony_xml(document := content(self.source, parts[b"xml "])):
+            makers.read_sony_xml(document, self.found)
+
+    def _key_names(self, keys: Box) -> Iterator[tuple[bytes, bytes]]:
+        for number, key in enumerate(children(self.source, keys, skip=8), start=1):
+            yield number.to_bytes(4), self.source.read(key.start, min(key.end - key.start, 100))
+
+    def _read_extension(self, box: Box) -> None:
+        uuid = self.source.read(box.start, 16)
+        if uuid == _XMP_UUID:
+            self._read_xmp(content(self.source, box, skip=16))
+        elif uuid == CANON_UUID:
+            for part in children(self.source, box, skip=16):
+                if part.name in (b"CMT1", b"CMT2"):
+                    exif.read_block(content(self.source, part), self.found)
+                elif part.name == b"CMT4":
+                    tiff = exif.Tiff(io.BytesIO(content(self.source, part)))
+                    exif.read_gps(tiff, tiff.directory(tiff.first_directory()), self.found)
+                elif part.name == b"CNTH":
+                    self._read_note(part)
+
+    def _read_xmp(self, packet: bytes) -> None:
+        """Editors copy the header's UTC into XMP. There it says no more about the place than before."""
+        xmp.read_embedded(packet, self.found)
+        stamp = self.found.stamps.get(Trust.XMP_DIGITIZED)
+        if stamp and stamp.offset_seconds == 0:
+            self.found.stamps[Trust.XMP_DIGITIZED] = Stamp(stamp.seconds, Clock.UTC)
+
+    def _read_place(self, place: bytes) -> None:
+        """3GPP's form: a name, a role, then longitude and latitude in 16.16 fixed point."""
+        numbers = place.partition(b"\0")[2][1:9]
+        lon, lat = (int.from_bytes(half, signed=True) / 65536 for half in (numbers[:4], numbers[4:]))
+        self.found.add_position(lat, lon)
+
+    def _read_gopro(self, settings: bytes) -> None:
+        """The models that state a time zone keep the header in UTC."""
+        self.found.add_camera("GoPro", makers.gopro_field(settings, b"MINFc").decode(errors="replace"))
+        if zone := makers.gopro_field(settings, b"TZONs"):
+            offset = int.from_bytes(zone[:2], signed=True) * MINUTE
+            self.offset_seconds = offset if abs(offset) <= MAX_OFFSET_SECONDS else None

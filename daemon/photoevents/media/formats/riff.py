@@ -1,0 +1,94 @@
+"""WebP and AVI, the two RIFF formats."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings, Trust
+from photoevents.media.metadata import exif, xmp
+from photoevents.media.source import KIB, Source
+from photoevents.media.stamps import parse_stamp
+
+MAX_DEPTH = 4
+
+_UNSTATED = (0, 0xFFFFFFFF)  # lengths from programs that wrote to a pipe
+_HAS_INDEX = 0x10
+_DATES = {b"IDIT": Trust.ORIGINAL, b"ICRD": Trust.TEXT}
+
+
+class Chunk(NamedTuple):
+    name: bytes
+    start: int
+    length: int
+
+
+def parse_webp(source: Source, found: Findings) -> None:
+    end = 8 + _little(source, 4)
+    parts = list(_chunks(source, 12, end))
+    for name, read in ((b"EXIF", exif.read_block), (b"XMP ", xmp.read_embedded)):
+        if note := next((chunk for chunk in parts if chunk.name == name), None):
+            read(source.read(note.start, note.length), found)
+    if end > source.size + 1:  # the last chunk's padding is often left off
+        found.problem = CUT_OFF
+    elif _ends_unwritten(source, parts, end):
+        found.problem = ZERO_TAIL
+
+
+def _ends_unwritten(source: Source, parts: list[Chunk], end: int) -> bool:
+    walked_to = parts[-1].start + parts[-1].length if parts else 12
+    if end - walked_to > 8:
+        return source.ends_in_zeros(walked_to, end - walked_to, window=KIB)
+    name, start, length = parts[-1] if parts else (b"", 0, 0)
+    return name in (b"VP8 ", b"VP8L", b"ANMF") and source.ends_in_zeros(start, length, window=KIB)
+
+
+def parse_avi(source: Source, found: Findings) -> None:
+    length = _little(source, 4)
+    found.end_checked = length not in _UNSTATED
+    parts = list(_leaves(source, 12, 8 + length if found.end_checked else source.size))
+    notes = {chunk.name: chunk for chunk in reversed(parts)}
+    if b"strd" in notes and source.read(notes[b"strd"].start, 4) == b"AVIF":
+        exif.read_bare_directory(source.read(notes[b"strd"].start + 8, notes[b"strd"].length - 8), found)
+    for name, trust in _DATES.items():
+        if name in notes:
+            text = source.read(notes[name].start, min(notes[name].length, 64)).decode(errors="replace")
+            found.add_stamp(trust, parse_stamp(text.strip("\0\r\n ")))
+    if b"_PMX" in notes:
+        xmp.read_embedded(source.read(notes[b"_PMX"].start, notes[b"_PMX"].length), found)
+    if found.end_checked:
+        found.problem = _check_avi(source, notes)
+
+
+def _check_avi(source: Source, notes: dict[bytes, Chunk]) -> str | None:
+    """A long video goes on in further RIFF chunks. Some cameras count the header into their length."""
+    last = [chunk for chunk in _chunks(source, 0, source.size) if chunk.name == b"RIFF"][-1]
+    if last.start + last.length > source.size + 8:
+        return CUT_OFF
+    promises_index = b"avih" in notes and _little(source, notes[b"avih"].start + 12) & _HAS_INDEX
+    has_index = b"idx1" in notes and last.start == 8
+    if promises_index and not has_index and source.ends_in_zeros(last.start, last.length, window=16):
+        return ZERO_TAIL if last.start == 8 or _ends_in_long_silence(source, last) else None
+    return None
+
+
+def _ends_in_long_silence(source: Source, part: Chunk) -> bool:
+    return source.ends_in_zeros(part.start, part.length, window=1024 * KIB)
+
+
+def _leaves(source: Source, start: int, end: int, depth: int = 0) -> Iterator[Chunk]:
+    """The chunks in all lists but the one with the frames."""
+    for chunk in _chunks(source, start, end):
+        if chunk.name != b"LIST":
+            yield chunk
+        elif depth < MAX_DEPTH and source.read(chunk.start, 4) != b"movi":
+            yield from _leaves(source, chunk.start + 4, chunk.start + chunk.length, depth + 1)
+
+
+def _chunks(source: Source, start: int, end: int) -> Iterator[Chunk]:
+    while start + 8 <= end and len(head := source.read(start, 8)) == 8 and any(head[:4]):
+        length = int.from_bytes(head[4:], "little")
+        yield Chunk(head[:4], start + 8, length)
+        start += 8 + length + length % 2
+
+
+def _little(source: Source, start: int) -> int:
+    return int.from_bytes(source.read(start, 4), "little")

@@ -1,0 +1,143 @@
+"""TIFF, and the raw formats built on it: DNG, CR2, NEF, ARW, ORF, PEF, RW2 and their like."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from exifread.tags.fields import FIELD_DEFINITIONS
+
+from photoevents.media.facts import Kind
+from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings
+from photoevents.media.formats import jpeg
+from photoevents.media.metadata import exif, iptc, xmp
+from photoevents.media.metadata.exif import Directory, Tiff
+from photoevents.media.source import KIB, Source
+
+MAX_DIRECTORIES = 64
+
+COMPRESSION, PHOTOMETRIC = 0x0103, 0x0106
+STRIPS, TILES, PREVIEW = (0x0111, 0x0117), (0x0144, 0x0145), (0x0201, 0x0202)  # positions and lengths
+PANASONIC_PREVIEW, _PANASONIC_DATA = 0x002E, 0x0118
+_SUBDIRECTORIES, _DNG_VERSION = 0x014A, 0xC612
+_BLOCKS = {0x02BC: xmp.read_embedded, 0x83BB: iptc.read_records, 0x8649: iptc.read_resources}
+SENSOR_DATA = (32803, 34892)  # values of PHOTOMETRIC: a colour filter array, and linear raw
+# Compressions whose data never ends in a long run of zeros: LZW, JPEG, Deflate, PackBits and JPEG XL.
+_SELF_ENDING = frozenset({5, 7, 8, 32773, 32946, 34892, 52546})
+
+
+class Extent(NamedTuple):
+    end: int
+    start: int
+    zero_window: int  # so many zeros at its end show unwritten space; 0 if they could be a black picture
+
+
+def parse(source: Source, found: Findings) -> None:
+    tiff = Tiff(source.file)
+    main = tiff.directory(tiff.first_directory())
+    if not main:
+        found.problem = CUT_OFF if tiff.first_directory() + 14 > source.size else ZERO_TAIL
+        return
+    exif.read_main(tiff, main, found)
+    for tag, read in _BLOCKS.items():
+        if field := tiff.field(main, tag):
+            read(source.read(field.field_offset, field.field_length), found)
+    if is_panasonic(source):
+        _parse_panasonic(source, tiff, main, found)
+        return
+    pictures = list(directories(tiff))
+    if _holds_sensor_data(source, tiff, pictures):
+        found.kind = Kind.RAW
+    extents = [extent for _, picture in pictures for extent in _extents(tiff, picture, found.kind)]
+    found.end_checked = bool(extents)
+    found.problem = _check_tables(source, tiff, pictures) or _check_extents(source, extents)
+
+
+def is_panasonic(source: Source) -> bool:
+    return source.read(0, 4) == b"IIU\0"
+
+
+def directories(tiff: Tiff) -> Iterator[tuple[int, Directory]]:
+    """Every picture's directory with its position, the main one first."""
+    positions = [tiff.first_directory()]
+    for position in positions:
+        directory = tiff.directory(position)
+        yield position, directory
+        linked = tiff.integers(directory, _SUBDIRECTORIES)
+        # The link to a next directory is often rubbish in files that need none.
+        following = tiff.next_directory(position) if directory else 0
+        if following and _describes_picture(tiff.directory(following)):
+            linked.append(following)
+        positions += [link for link in linked if link and link not in positions]
+        del positions[MAX_DIRECTORIES:]
+
+
+def _describes_picture(directory: Directory) -> bool:
+    return any(
+        positions in directory and lengths in directory for positions, lengths in (STRIPS, TILES, PREVIEW)
+    )
+
+
+def _holds_sensor_data(source: Source, tiff: Tiff, pictures: list[tuple[int, Directory]]) -> bool:
+    return source.read(8, 2) == b"CR" or any(
+        _DNG_VERSION in picture or tiff.integer(picture, PHOTOMETRIC) in SENSOR_DATA
+        for _, picture in pictures
+    )
+
+
+def _extents(tiff: Tiff, picture: Directory, kind: Kind) -> Iterator[Extent]:
+    """Where each picture's last strip or tile lies."""
+    compression = tiff.integer(picture, COMPRESSION)
+    if compression in _SELF_ENDING:
+        window = 4 * KIB
+    elif kind is Kind.RAW and (compression > 1 or tiff.integer(picture, PHOTOMETRIC) != SENSOR_DATA[1]):
+        window = 64 * KIB  # a sensor's noise is never zero for so long
+    else:
+        window = 0
+    for positions, lengths in (STRIPS, TILES, PREVIEW):
+        start, length = _last_value(tiff, picture, positions), _last_value(tiff, picture, lengths)
+        if start and length:
+            yield Extent(start + length, start, window)
+
+
+def _last_value(tiff: Tiff, picture: Directory, tag: int) -> int:
+    field = tiff.field(picture, tag)
+    if not field or not field.field_length:
+        return 0
+    width = FIELD_DEFINITIONS[field.field_type][0]
+    return tiff.s2n(field.field_offset + field.field_length - width, width)
+
+
+def _check_tables(source: Source, tiff: Tiff, pictures: list[tuple[int, Directory]]) -> str | None:
+    """Many programs write the directories and their lists of strips last."""
+    for position, picture in pictures:
+        if position + 2 + 12 * min(tiff.s2n(position, 2), exif.MAX_ENTRIES) > source.size:
+            return CUT_OFF
+        if not picture and source.ends_in_zeros(position, 14, window=14):
+            return ZERO_TAIL
+        for tag in (*STRIPS, *TILES):
+            field = tiff.field(picture, tag)
+            if field and field.field_offset + field.field_length > source.size:
+                return CUT_OFF
+    return None
+
+
+def _check_extents(source: Source, extents: list[Extent]) -> str | None:
+    if not extents:
+        return None
+    end, start, window = max(extents)
+    if end > source.size:
+        return CUT_OFF
+    return ZERO_TAIL if window and source.ends_in_zeros(start, end - start, window=window) else None
+
+
+def _parse_panasonic(source: Source, tiff: Tiff, main: Directory, found: Findings) -> None:
+    """RW2 keeps most of its EXIF in its preview, and doesn't reliably state its sensor data's length."""
+    found.end_checked = False
+    if preview := tiff.field(main, PANASONIC_PREVIEW):
+        jpeg.Header(source, preview.field_offset, found)
+        if preview.field_offset + preview.field_length > source.size:
+            found.problem = CUT_OFF
+    start = tiff.integer(main, _PANASONIC_DATA)
+    if start >= source.size:
+        found.problem = CUT_OFF
+    elif start and source.ends_in_zeros(start, source.size - start, window=64 * KIB):
+        found.problem = ZERO_TAIL

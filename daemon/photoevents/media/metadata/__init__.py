@@ -1,0 +1,1 @@
+"""The kinds of metadata that containers and sidecars carry, one a file."""

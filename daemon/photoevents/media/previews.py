@@ -1,0 +1,83 @@
+"""Finding the JPEG previews that cameras put inside raw files."""
+
+import io
+from collections.abc import Iterator
+
+from photoevents.media import signatures
+from photoevents.media.formats import jpeg, movie, quicktime, raws, tiff
+from photoevents.media.formats.boxes import Box, boxes, child, children, content
+from photoevents.media.metadata import exif
+from photoevents.media.source import Source
+
+_MAKER_NOTE = 0x927C
+_OLYMPUS_SETTINGS, _OLYMPUS_PREVIEW = 0x2020, (0x0101, 0x0102)
+_CANON_PREVIEW_UUID = bytes.fromhex("eaf42b5e1c984b88b9fbb7dc406e4d16")
+
+Extent = tuple[int, int]  # a position and a length
+
+
+def find_previews(source: Source, known: signatures.Format) -> tuple[list[Extent], int]:
+    """Where the previews lie, smallest first, and the raw file's EXIF orientation, or 0."""
+    orientation = 0
+    if known is signatures.RAF:
+        extents = raws.raf_extents(source)[:1]
+    elif known is signatures.CRW:
+        extents = [
+            (start, length) for tag, start, length in raws.crw_records(source) if tag == raws.CRW_PREVIEW
+        ]
+    elif known is signatures.CR3:
+        top = list(boxes(source, 0, source.size))
+        extents, orientation = list(_in_cr3(source, top)), _cr3_orientation(source, top)
+    elif known in (signatures.TIFF, signatures.TIFF_RAW):
+        structure = exif.Tiff(source.file)
+        main = structure.directory(structure.first_directory())
+        extents = [*_in_tiff(source, structure, main), *_in_olympus_note(source, structure, main)]
+        orientation = structure.integer(main, exif.ORIENTATION)
+    else:
+        extents = []
+    pictures = {extent for extent in extents if source.read(extent[0], len(jpeg.START)) == jpeg.START}
+    return sorted(pictures, key=lambda extent: extent[::-1]), orientation
+
+
+def _in_tiff(source: Source, structure: exif.Tiff, main: exif.Directory) -> Iterator[Extent]:
+    if tiff.is_panasonic(source) and (field := structure.field(main, tiff.PANASONIC_PREVIEW)):
+        yield field.field_offset, field.field_length
+    for _, picture in tiff.directories(structure):
+        # Sensor data is often a lossless JPEG, which is no picture to look at.
+        if structure.integer(picture, tiff.PHOTOMETRIC) not in tiff.SENSOR_DATA:
+            for positions, lengths in (tiff.PREVIEW, tiff.STRIPS):
+                if len(starts := structure.integers(picture, positions)) == 1:
+                    yield starts[0], structure.integer(picture, lengths)
+
+
+def _in_olympus_note(source: Source, structure: exif.Tiff, main: exif.Directory) -> Iterator[Extent]:
+    """ORF's preview is listed only in the maker's note, whose positions count from its own start."""
+    note = structure.field(structure.subdirectory(main, exif.EXIF_DIRECTORY), _MAKER_NOTE)
+    for signature, header_length in ((b"OLYMPUS\0", 12), (b"OM SYSTEM\0", 16)):
+        if note and source.read(note.field_offset, len(signature)) == signature:
+            inner = exif.Tiff(source.file, note.field_offset, endian=structure.endian)
+            settings = inner.subdirectory(inner.directory(header_length), _OLYMPUS_SETTINGS)
+            start, length = (inner.integer(settings, tag) for tag in _OLYMPUS_PREVIEW)
+            yield note.field_offset + start, length
+
+
+def _in_cr3(source: Source, top: list[Box]) -> Iterator[Extent]:
+    for box in top:
+        if box.name == b"uuid" and source.read(box.start, 16) == _CANON_PREVIEW_UUID:
+            start = box.start + max(0, source.read(box.start, 128).find(jpeg.START))
+            yield start, box.end - start
+        elif box.name == b"moov" and (track := child(source, box, b"trak")):
+            if full_size := movie.last_sample(source, movie.sample_tables(source, track)):
+                yield full_size
+
+
+def _cr3_orientation(source: Source, top: list[Box]) -> int:
+    for index in (box for box in top if box.name == b"moov"):
+        for box in children(source, index):
+            if box.name == b"uuid" and source.read(box.start, 16) == quicktime.CANON_UUID:
+                if main := child(source, box._replace(start=box.start + 16), b"CMT1"):
+                    structure = exif.Tiff(io.BytesIO(content(source, main)))
+                    return structure.integer(
+                        structure.directory(structure.first_directory()), exif.ORIENTATION
+                    )
+    return 0

@@ -1,0 +1,106 @@
+"""Telling a file's format from its first bytes."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from photoevents.media.facts import Kind
+from photoevents.media.findings import Findings
+from photoevents.media.formats import (
+    heif,
+    jpeg,
+    jxl,
+    matroska,
+    mpegts,
+    plain,
+    png,
+    quicktime,
+    raws,
+    riff,
+    tiff,
+)
+from photoevents.media.source import Source
+
+HEAD_BYTES = 1024
+
+
+class Format(NamedTuple):
+    kind: Kind
+    parse: Callable[[Source, Findings], None]
+
+
+JPEG = Format(Kind.IMAGE, jpeg.parse)
+TIFF = Format(Kind.IMAGE, tiff.parse)
+TIFF_RAW = Format(Kind.RAW, tiff.parse)
+HEIF = Format(Kind.IMAGE, heif.parse)
+CR3 = Format(Kind.RAW, quicktime.parse)
+RAF = Format(Kind.RAW, raws.parse_raf)
+CRW = Format(Kind.RAW, raws.parse_crw)
+_MOVIE = Format(Kind.VIDEO, quicktime.parse)
+_UNREAD_IMAGE, _UNREAD_RAW, _UNREAD_VIDEO = (
+    Format(kind, plain.parse_nothing) for kind in (Kind.IMAGE, Kind.RAW, Kind.VIDEO)
+)
+
+# Each row: where in the file to look, what may stand there, and the format that it shows.
+_SIGNATURES: tuple[tuple[int, bytes | tuple[bytes, ...], Format], ...] = (
+    (0, jpeg.START, JPEG),
+    (0, b"\x89PNG\r\n\x1a\n", Format(Kind.IMAGE, png.parse)),
+    (0, (b"II*\0", b"MM\0*"), TIFF),
+    (0, (b"IIRO", b"IIRS", b"MMOR", b"IIU\0"), TIFF_RAW),  # Olympus and Panasonic
+    (0, b"FUJIFILMCCD-RAW", RAF),
+    (6, b"HEAPCCDR", CRW),
+    (0, b"\0MRM", Format(Kind.RAW, raws.parse_mrw)),
+    (0, b"\0\0\0\x0cJXL \r\n\x87\n", Format(Kind.IMAGE, jxl.parse)),
+    (0, b"\x1aE\xdf\xa3", Format(Kind.VIDEO, matroska.parse)),
+    (0, (b"GIF87a", b"GIF89a"), Format(Kind.IMAGE, plain.parse_gif)),
+    (0, (b"8BPS\0\1", b"8BPS\0\2"), Format(Kind.IMAGE, plain.parse_psd)),
+    (0, b"0&\xb2u\x8ef\xcf\x11", Format(Kind.VIDEO, plain.parse_asf)),
+    (0, (b"II+\0\x08\0", b"MM\0+\0\x08"), _UNREAD_IMAGE),  # BigTIFF
+    (0, (b"\0\0\0\x0cjP  \r\n\x87\n", b"\xffO\xffQ", b"II\xbc\1"), _UNREAD_IMAGE),  # JPEG 2000 and XR
+    (0, (b"FOVb", b"IIII"), _UNREAD_RAW),  # Sigma and Phase One
+    (0, (b"\0\0\1\xba", b"\0\0\1\xb3", b"FLV\1"), _UNREAD_VIDEO),  # MPEG and Flash
+    (0, (b"\x06\x0e+4\2\5\1\1", b"\x1f\x07\0\x3f", b"\x1f\x07\0\xbf"), _UNREAD_VIDEO),  # MXF and DV
+    (28, b"\x80theora", _UNREAD_VIDEO),
+)
+_RIFF_FORMS = {b"WEBP": Format(Kind.IMAGE, riff.parse_webp), b"AVI ": Format(Kind.VIDEO, riff.parse_avi)}
+_PICTURE_BRANDS = {
+    b"heic",
+    b"heix",
+    b"heim",
+    b"heis",
+    b"hevc",
+    b"hevx",
+    b"mif1",
+    b"mif2",
+    b"msf1",
+    b"avif",
+    b"avis",
+}
+_FIRST_BOXES = (b"moov", b"mdat", b"wide", b"free", b"skip", b"pnot")  # of QuickTime files without a brand
+_BMP_HEADER_LENGTHS = (12, 40, 52, 56, 64, 108, 124)
+
+
+def identify(head: bytes, suggested: Kind | None) -> Format | None:
+    """`suggested` is the kind by extension. It only confirms signatures so short that text could match."""
+    for start, marks, known in _SIGNATURES:
+        if head.startswith(marks, start):
+            return None if head.startswith(b"IIII") and suggested is not Kind.RAW else known
+    if head.startswith(b"ftyp", 4):
+        return _by_brand(head)
+    if head.startswith(b"RIFF"):
+        return _RIFF_FORMS.get(head[8:12])
+    if head.startswith(_FIRST_BOXES, 4) and (suggested is Kind.VIDEO or head[0] == 0):
+        return _MOVIE
+    if head.startswith(b"BM") and int.from_bytes(head[14:18], "little") in _BMP_HEADER_LENGTHS:
+        return Format(Kind.IMAGE, plain.parse_bmp)
+    if head.startswith(b"\xff\x0a") and suggested is Kind.IMAGE:  # a bare JPEG XL code stream
+        return _UNREAD_IMAGE
+    if mpegts.packet_stride(head) and not head.isascii():
+        return Format(Kind.VIDEO, mpegts.parse)
+    return None
+
+
+def _by_brand(head: bytes) -> Format:
+    brands = {head[start : start + 4] for start in range(8, min(int.from_bytes(head[:4]), len(head)), 4)}
+    if b"crx " in brands:
+        return CR3
+    return HEIF if brands & _PICTURE_BRANDS else _MOVIE
