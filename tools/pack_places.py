@@ -32,6 +32,7 @@ CONTINENTS = {
     "OC": "Oceania",
     "SA": "South America",
 }
+FAME_MARGIN = 5  # a few names more mean nothing
 AS_SPOKEN = {"New York City": "New York", "The Netherlands": "Netherlands"}
 
 
@@ -40,32 +41,33 @@ def reach_km(population: int) -> float:
     return float(0.09 * population**0.37)
 
 
-def find_cities(towns: list[Record], countries: dict[str, Record]) -> list[int]:
+def fame(town: Record) -> int:
+    """A well-known place has names in many languages."""
+    return len(town["alternatenames"])
+
+
+def could_be_suburb(town: Record, city: Record) -> bool:
+    """Sintra isn't a suburb of its larger but less known neighbours."""
+    return town["countrycode"] == city["countrycode"] and fame(town) <= fame(city) + FAME_MARGIN
+
+
+def find_cities(towns: list[Record]) -> list[int]:
     """For each town, largest first, the index of the city that it is a suburb of, or its own."""
     lat, lon = (np.radians([town[key] for town in towns]) for key in ("latitude", "longitude"))
     points = EARTH_KM * np.column_stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
     index = KDTree(points)
     cities = list(range(len(towns)))
     claims = [1.0] * len(towns)  # the distance to the town's city, as a share of that city's reach
-    capitals = {
-        i for i, town in enumerate(towns) if town["name"] == countries[town["countrycode"]]["capital"]
-    }
     for i, city in enumerate(towns):
         if cities[i] != i or not city["population"]:
             continue
         reach = reach_km(city["population"])
         for j in index.query_ball_point(points[i], reach):
-            if (
-                j > i
-                and cities[j] == j
-                and j not in capitals
-                and towns[j]["countrycode"] == city["countrycode"]
-            ):
-                # A neighbour of like size keeps its name: Yokohama isn't Tokyo, nor Oakland San Francisco.
-                share = towns[j]["population"] / city["population"]
-                claim = float(np.linalg.norm(points[i] - points[j])) / reach
-                if claim < min(claims[j], 1 - share**1.5):
-                    cities[j], claims[j] = i, claim
+            claim = float(np.linalg.norm(points[i] - points[j])) / reach
+            # A neighbour of like size keeps its name: Yokohama isn't Tokyo, nor Oakland San Francisco.
+            limit = 1 - (towns[j]["population"] / city["population"]) ** 1.5
+            if j > i and claim < min(claims[j], limit) and could_be_suburb(towns[j], city):
+                cities[j], claims[j] = i, claim
     return cities
 
 
@@ -94,7 +96,7 @@ def numbered(values: Iterable[Any]) -> dict[Any, int]:
 
 def pack(towns: list[Record], countries: dict[str, Record], named: list[Record]) -> dict[str, NDArray[Any]]:
     towns = sorted(towns, key=lambda town: (-town["population"], town["geonameid"]))
-    cities = find_cities(towns, countries)
+    cities = find_cities(towns)
     region_names = name_regions(towns, named)
     city_ids = numbered(cities)
     zone_ids = numbered(town["timezone"] for town in towns)

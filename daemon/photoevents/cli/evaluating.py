@@ -75,7 +75,8 @@ def _print_tables(results: list[Result]) -> None:
 
 def _table(results: list[Result]) -> str:
     first = results[0]
-    title = f"{printable(first.source or 'Mean of the sources')}: {first.photos:,} photos in {first.events:,} events"
+    source = printable(first.source or "Mean of the sources")
+    title = f"{source}: {first.photos:,} photos in {first.events:,} events"
     rows = [_HEADINGS] + [
         [
             result.method + "*" * result.cross_validated,

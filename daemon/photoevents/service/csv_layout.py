@@ -34,6 +34,7 @@ class Table:
     path: Path
     content: bytes
     separator: str
+    padded: bool  # with a space after each separator
     header_line: int  # from 1
     header: list[str]
 
@@ -48,7 +49,7 @@ class Table:
         """Each row that holds anything, as wide as the header, with the number of its last line."""
         lines = islice(_lines(self.content), self.header_line, None)
         # Strict, because an unclosed quote would otherwise swallow the rows after it.
-        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=self.padded, strict=True)
         width, line = len(self.header), self.header_line
         try:
             for row in reader:
@@ -79,7 +80,7 @@ def open_table(path: Path, key: str) -> Table:
         splits = [(separator, _split(line, separator)) for separator in _SEPARATORS]
         separator, header = max(splits, key=lambda split: (_holds(split[1], key), len(split[1])))
         if _holds(header, key):
-            return Table(path, content, separator, number, header)
+            return Table(path, content, separator, f"{separator} " in line, number, header)
     raise BadInput(
         f"Cannot read {path}: found no header with a `{key}` column. "
         f"Give the column of capture times that name, and save the file as CSV in UTF-8."
@@ -103,7 +104,7 @@ def _lines(content: bytes) -> Iterator[str]:
 
 def _split(line: str, separator: str) -> list[str]:
     """The cells of a line that could be a header; none for any other."""
-    if len(line) > csv.field_size_limit() or line.count(separator) >= MOST_COLUMNS:
+    if len(line) > csv.field_size_limit() or line.count(separator) >= MOST_COLUMNS or "\0" in line:
         return []
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
 

@@ -26,7 +26,15 @@ _BLANKS = frozenset(
         "\N{EM DASH}",
     ]
 )
-_SPELLINGS = str.maketrans({",": ".", "\N{MINUS SIGN}": "-", "\N{EN DASH}": "-"})
+_SPELLINGS = str.maketrans(
+    {
+        ",": ".",
+        "\N{FULLWIDTH FULL STOP}": ".",
+        "\N{FULLWIDTH HYPHEN-MINUS}": "-",
+        "\N{MINUS SIGN}": "-",
+        "\N{EN DASH}": "-",
+    }
+)
 _NUMBER = r"\d{1,3}(?:\.\d*)?"
 _ANGLE = re.compile(
     rf"(?P<before>[nsew+-])? ?(?P<degrees>{_NUMBER}) ?(?:(?:°|deg) ?"

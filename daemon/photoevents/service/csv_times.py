@@ -25,7 +25,9 @@ _LONGEST = 80
 _SPREADSHEET_EPOCH_DAYS = 25569  # 1970-01-01 as a spreadsheet counts days
 _NOT_A_TIME = "is not a date and time. Write it as in 2026-08-14T09:30:00."
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-_FILLERS = re.compile(r"\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|at|of)\b|(?<=\d)(?:st|nd|rd|th)\b")
+_FILLERS = re.compile(
+    r"\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|at|of)\b|(?<=\d)(?:st|nd|rd|th)\b|[年月日]"
+)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _PARTS = re.compile(r"\d+|[^\W\d_]+")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:[t_ -]?(\d\d)(\d\d)(\d\d)(.*))?")
@@ -50,7 +52,7 @@ def read_times(cells: list[str], date_order: str | None = None) -> Floats:
     # Reversed, so that each date keeps the first cell that has it.
     first_cells = dict(zip(reversed(dates), reversed(cells), strict=True))
     midnights = _midnights({text: first_cells[text] for text in dict.fromkeys(dates) if text}, date_order)
-    times = np.array([midnights.get(text, 0) for text in dates]) + np.array(seconds)
+    times = np.array([midnights.get(text, 0) for text in dates]) + np.array(seconds, dtype=np.float64)
     return _localised(times, np.array(offsets))
 
 

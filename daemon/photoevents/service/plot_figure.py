@@ -43,8 +43,9 @@ def draw(view: View) -> Figure:
     scales = len(view.scales_seconds)
     heights = [3.3, 0.9 + 0.2 * scales, 0.5 + 0.13 * scales, 0.35 if view.labels is None else 0.7]
     figure = Figure(figsize=(12, sum(heights) + 2), layout="constrained")
-    top, bottom = figure.subfigures(2, 1, height_ratios=[heights[0], sum(heights[1:]) + 1.4])
-    figure.suptitle(_title(view), x=0.01, ha="left", fontsize=13, fontweight="bold")
+    halves = figure.add_gridspec(2, 1, height_ratios=[heights[0], sum(heights[1:]) + 1.4])
+    top, bottom = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
+    figure.suptitle(_title(view), x=0.045, ha="left", fontsize=13, fontweight="bold")
     for axes, level in zip(top.subplots(1, 3), _matrix_levels(view), strict=True):
         _draw_similarity(axes, view, level)
     rows = bottom.subplots(3, 1, sharex=True, height_ratios=heights[1:])
@@ -67,12 +68,10 @@ def _title(view: View) -> str:
 
 def _matrix_levels(view: View) -> list[int]:
     """The selected scale, with a finer and a coarser one where the tree has them."""
-    count = len(view.scales_seconds)
-    step = max(count // 4, 1)
-    finest = min(max(view.profile.level + step, 2 * step), count - 1)
-    if (finest - view.profile.level) % step:
-        return [count - 1, view.profile.level, view.profile.level - step]
-    return [finest, finest - step, finest - 2 * step]
+    count, selected = len(view.scales_seconds), view.profile.level
+    others = [level for level in range(count) if level != selected]
+    others.sort(key=lambda level: abs(abs(level - selected) - count // 4))
+    return sorted([selected, *others[:2]], reverse=True)
 
 
 def _draw_similarity(axes: Axes, view: View, level: int) -> None:
@@ -102,7 +101,7 @@ def _draw_novelty(axes: Axes, view: View) -> None:
         axes.fill_between(places, floor, curve, color=colour, alpha=0.25, linewidth=0)
         axes.plot(places, curve, color=colour, linewidth=0.6)
         if len(new := np.flatnonzero(view.levels == level)) <= _MOST_MARKS:
-            axes.plot(new + 1, floor - 0.92 * scores[new], ".", color=colour, markersize=4, clip_on=False)
+            axes.plot(new + 1, floor - 0.92 * scores[new], ".", color=colour, markersize=4)
     _scale_ticks(axes, view, "Novelty at each scale. A dot is a peak that adds a boundary to the tree")
 
 
@@ -172,4 +171,5 @@ def _spread(count: int, most: int) -> Ints:
 
 
 def _duration(seconds: float) -> str:
-    return f"{seconds / HOUR:.2g} h" if seconds < 2 * DAY else f"{seconds / DAY:.2g} days"
+    count, unit = (seconds / HOUR, "h") if seconds < 2 * DAY else (seconds / DAY, "days")
+    return f"{round(count, 1 if count < 10 else 0):g} {unit}"

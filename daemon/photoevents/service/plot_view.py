@@ -1,14 +1,16 @@
 """What `plot` shows: a range of one owner's photos, with the numbers that decided its events."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from photoevents.detect.incremental import Analysis, Incremental, Profile
+from photoevents.detect.methods import make_detector
 from photoevents.detect.novelty import novelty
 from photoevents.detect.timeline import Floats, Ints, Levels, Timeline
 from photoevents.errors import BadInput
+from photoevents.service.timeline_records import Records
 from photoevents.times import to_datetime
 
 
@@ -19,11 +21,14 @@ class Detection(NamedTuple):
     events: Ints
     method: Incremental
     profile: Profile
+    labels: Ints | None = None  # a person's events
 
     @classmethod
-    def of(cls, timeline: Timeline, method: Incremental) -> "Detection":
-        analysis = Analysis.of(timeline, method)
-        return cls(timeline, analysis.events(method), method, analysis.profile)
+    def of_records(cls, records: Records, name: str, *, granularity: float = 0.0) -> "Detection":
+        """`name` is that of a method with a tree."""
+        method = cast(Incremental, make_detector(name, granularity=granularity))
+        analysis = Analysis.of(records.timeline, method)
+        return cls(records.timeline, analysis.events(method), method, analysis.profile, records.labels)
 
 
 @dataclass(frozen=True)
@@ -40,9 +45,7 @@ class View:
     owners: int  # how many have photos in the range
 
 
-def view_of(
-    detection: Detection, labels: Ints | None = None, *, start: float | None = None, stop: float | None = None
-) -> View:
+def view_of(detection: Detection, *, start: float | None = None, stop: float | None = None) -> View:
     """The photos from `start` until just before `stop`, in seconds.
 
     Each owner has a tree of their own, so only the one with the most photos in the range is shown.
@@ -69,7 +72,7 @@ def view_of(
         method.levels(wider)[gaps],
         detection.profile,
         detection.events[shown],
-        None if labels is None else labels[shown],
+        None if detection.labels is None else detection.labels[shown],
         len(tracks),
     )
 

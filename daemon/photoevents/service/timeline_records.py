@@ -35,6 +35,13 @@ class Records:
     def timeline(self) -> Timeline:
         return self.photos.take(self.order)
 
+    @cached_property
+    def labels(self) -> Ints | None:
+        """The person's events in the order of the timeline, or None if no photo has one."""
+        if self.events is None or (self.events[self.order] == UNLABELLED).all():
+            return None
+        return self.events[self.order]
+
 
 def number_names(names: Sequence[str]) -> Ints:
     """Number the names in the alphabet's order, whatever their case. An empty name is `UNLABELLED`."""

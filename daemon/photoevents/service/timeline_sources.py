@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from photoevents.detect.labels import UNLABELLED, Example
+from photoevents.detect.labels import Example
 from photoevents.errors import BadInput
 from photoevents.service.timeline_csv import read_csv
 from photoevents.service.timeline_records import Records
@@ -29,9 +29,9 @@ def read_records(path: Path, *, date_order: str | None = None, pictures: bool = 
 
 def as_example(records: Records) -> Example:
     """The timeline with the events that a person gave it."""
-    if records.events is None or (records.events[records.order] == UNLABELLED).all():
+    if records.labels is None:
         raise BadInput(
             f"{records.source} has no labelled photos. "
             "Give a CSV with a filled `event` column, or a folder that holds one folder for each event."
         )
-    return Example(records.timeline, records.events[records.order])
+    return Example(records.timeline, records.labels)

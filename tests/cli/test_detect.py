@@ -1,0 +1,107 @@
+import csv
+import io
+import random
+from datetime import datetime
+
+import pytest
+from click.testing import CliRunner
+
+from photoevents.cli.main import main
+from photoevents.detect.methods import METHODS
+from photoevents.samples import jpeg
+from tests.shared_data import shared
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+
+def detect(*arguments, content=None):
+    if content is not None:
+        with open("in.csv", "wb") as file:
+            file.write(content.encode(errors="surrogateescape"))
+    return CliRunner().invoke(main, ["detect", *map(str, arguments)], catch_exceptions=False)
+
+
+def events(result):
+    assert result.exit_code == 0, result.stderr
+    return [row["event"] for row in csv.DictReader(io.StringIO(result.stdout))]
+
+
+def test_rows_come_back_in_their_order_with_every_cell():
+    result = detect(
+        "in.csv", content='note,taken\n"a, b",2026-09-05 15:00\n caf\udce9,2026-03-01\nx,2026-09-05 16:00\n'
+    )
+    assert result.stdout_bytes == (
+        b'note,taken,event\n"a, b",2026-09-05 15:00,2\n caf\xe9,2026-03-01,1\nx,2026-09-05 16:00,2\n'
+    )
+
+
+def test_an_old_event_column_is_replaced():
+    result = detect("in.csv", content="Event;Taken\nold;2026-03-01\nother;2026-03-01\n")
+    assert result.stdout == "event,Taken\n1,2026-03-01\n1,2026-03-01\n"
+
+
+def test_a_header_alone_gives_a_header():
+    assert detect("in.csv", content="taken\n").stdout == "taken,event\n"
+
+
+def test_a_row_without_a_time_gets_no_event_and_a_note():
+    result = detect("in.csv", content="taken,name\n,a\n2026-03-01,b\n")
+    assert events(result) == ["", "1"]
+    assert "1 of 2 photos have no time" in result.stderr
+
+
+@pytest.mark.parametrize("method", [name for name in METHODS if not METHODS[name].needs_pictures])
+def test_shuffled_rows_get_the_same_events(method):
+    sample = shared("timelines", "other", "sed2013_sample.csv")
+    options = ["--method", method, *(["--train", sample] if METHODS[method].learns else [])]
+    header, *rows = sample.read_text().splitlines()
+    random.Random(0).shuffle(rows)
+    shuffled = detect("in.csv", *options, content="\n".join([header, *rows]))
+    assert len(set(events(shuffled))) > 5
+    assert sorted(shuffled.stdout.splitlines()) == sorted(detect(sample, *options).stdout.splitlines())
+
+
+def test_granularity_and_date_order():
+    content = "taken\n01/02/2026\n02/02/2026\n"
+    options = ["in.csv", "--method", "threshold", "--date-order"]
+    assert events(detect(*options, "dmy", content=content)) == ["1", "1"]
+    assert events(detect(*options, "dmy", "--granularity", "1")) == ["1", "2"]
+    assert events(detect(*options, "mdy")) == ["1", "2"]
+
+
+@pytest.mark.parametrize("method", ["auto", "joint"])
+def test_a_folder_of_photos(tmp_path, method):
+    (tmp_path / "card").mkdir()
+    for n in range(12):
+        (tmp_path / "card" / f"{n:02}.jpg").write_bytes(jpeg(datetime(2026, 9 - n // 6 * 4, 1, 12, n)))
+    result = detect("card", "--method", method)
+    assert events(result) == ["2"] * 6 + ["1"] * 6
+    assert (tmp_path / "cache" / "photoevents").exists() == (method == "joint")
+    assert detect("in.csv", content=result.stdout).stdout == result.stdout
+
+
+def test_a_social_method_warns_about_one_owner():
+    result = detect("in.csv", "--method", "social-vote", content="taken\n2026-03-01\n")
+    assert events(result) == ["1"]
+    assert "many owners" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["missing.csv"], "missing.csv: No such file"),
+        (["in.csv", "--method", "lvq"], "Pass --train"),
+        (["in.csv", "--method", "lvq", "--train", "in.csv"], "in.csv has no labelled photos"),
+        (["in.csv", "--method", "joint"], "compares pictures, and in.csv has none"),
+        (["in.csv", "--method", "magic"], "'auto'"),
+        (["in.csv", "--granularity", "nan"], "granularity"),
+    ],
+)
+def test_wrong_calls_exit_2_and_print_no_rows(arguments, message):
+    result = detect(*arguments, content="taken\n2026-03-01\n")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
