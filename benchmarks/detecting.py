@@ -76,7 +76,8 @@ def time_confidence() -> None:
     difference = abs(dense_confidence(*arguments) - confidence(*arguments))
     print(
         f"Confidence at {SIZES[0]:,} photos: {linear * 1e3:.2f} ms, dense {dense * 1e3:.0f} ms, "
-        f"{dense / linear:.0f} times as fast (target: {CONFIDENCE_TARGET_RATIO}); they differ by {difference:.0e}"
+        f"{dense / linear:.0f} times as fast (target: {CONFIDENCE_TARGET_RATIO}); "
+        f"they differ by {difference:.0e}"
     )
 
 

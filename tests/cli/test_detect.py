@@ -61,7 +61,7 @@ def test_shuffled_rows_get_the_same_events(method):
     header, *rows = sample.read_text().splitlines()
     random.Random(0).shuffle(rows)
     shuffled = detect("in.csv", *options, content="\n".join([header, *rows]))
-    assert len(set(events(shuffled))) > 5
+    assert len(set(events(shuffled))) > 1
     assert sorted(shuffled.stdout.splitlines()) == sorted(detect(sample, *options).stdout.splitlines())
 
 

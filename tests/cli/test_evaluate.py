@@ -59,7 +59,7 @@ def test_too_few_labels_stop_only_a_method_that_was_asked_for():
     assert evaluate("yearly.csv", "--method", "lvq").exit_code == 2
 
 
-@pytest.mark.parametrize("rows", [1, 2, 3])
+@pytest.mark.parametrize("rows", [1, 2, 3, 4])
 def test_tiny_timelines_are_scored(rows):
     Path("tiny.csv").write_text("taken,event\n" + "2026-01-01,a\n" * rows)
     assert {result["f_score"] for result in results("tiny.csv")} == {1}

@@ -35,7 +35,7 @@ TOKYO, SYDNEY, LIMA = (35.68, 139.76), (-33.87, 151.21), (-12.05, -77.04)
         ({MADRID: 15, LISBON: 10}, "Portugal and Spain"),
         ({MADRID: 10, PARIS: 10, ROME: 10, BERLIN: 10}, "Europe"),
         ({PARIS: 10, SYDNEY: 10, TOKYO: 10, LIMA: 10}, "Around the world"),
-        ({(37.35, -111.3): 5}, "Utah"),
+        ({(39.0, -116.6): 5}, "Nevada"),
         ({(30, -45): 5}, None),
         ({(30, -45): 20, LISBON: 1}, None),
         ({}, None),

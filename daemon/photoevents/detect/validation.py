@@ -7,6 +7,7 @@ import numpy as np
 from photoevents.detect.labels import Example, linked_groups, renumber
 from photoevents.detect.methods import Learner
 from photoevents.detect.timeline import Ints
+from photoevents.errors import BadInput
 
 FOLDS = 3
 """As in Cooper et al. 2003, section 6."""
@@ -19,6 +20,8 @@ def cross_validated(method: Learner, example: Example) -> Ints:
     earlier photo, if any, is in the same event. The ends of the thirds so make no boundaries of their own.
     """
     timeline, labels = example
+    if len(timeline) < FOLDS:
+        raise BadInput(f"Cross-validation needs at least {FOLDS} photos.")
     edges = np.linspace(0, len(timeline), FOLDS + 1).astype(int)
     folds = [slice(start, stop) for start, stop in pairwise(edges)]
     earlier = np.arange(len(timeline))

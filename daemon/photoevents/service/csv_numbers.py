@@ -51,7 +51,7 @@ def is_blank(cell: str) -> bool:
 def read_degrees(cells: list[str], limit: int) -> Floats:
     """Degrees from `-limit` to `limit`, NaN where unknown."""
     try:
-        degrees = np.array([float(cell) if cell else math.nan for cell in cells])
+        degrees = np.array([float(cell.replace(",", ".")) if cell else math.nan for cell in cells])
     except ValueError:
         degrees = np.array([_degrees(cell) for cell in cells])
     if (outside := np.abs(degrees) > limit).any():

@@ -46,7 +46,7 @@ def read_times(cells: list[str], date_order: str | None = None) -> Floats:
     """Seconds on the wall clock, NaN for a blank cell. `date_order` is "dmy", "mdy" or "ymd"."""
     try:
         return np.array([_plain_iso(cell) for cell in cells], dtype=np.float64)
-    except (ValueError, TypeError):
+    except ValueError:
         pass
     dates, seconds, offsets = zip(*map(_reading, cells), strict=True)
     # Reversed, so that each date keeps the first cell that has it.
@@ -57,12 +57,14 @@ def read_times(cells: list[str], date_order: str | None = None) -> Floats:
 
 
 def _plain_iso(cell: str) -> float:
-    """The usual case. A time with an offset raises TypeError."""
+    """The usual case, in which a cell can be read without the others."""
     if not cell:
         return math.nan
-    if cell[4:5] != "-":  # fromisoformat would take some counts of milliseconds for dates
+    # fromisoformat would take some counts of milliseconds for dates.
+    if cell[4:5] != "-" or cell[-1] == "Z":
         raise ValueError(cell)
-    return (datetime.fromisoformat(cell) - _EPOCH).total_seconds()
+    moment = datetime.fromisoformat(cell)
+    return ((moment.replace(tzinfo=None) if moment.tzinfo else moment) - _EPOCH).total_seconds()
 
 
 def _reading(cell: str) -> Reading:

@@ -87,6 +87,7 @@ def _draw_similarity(axes: Axes, view: View, level: int) -> None:
     title = f"Similarity at {_duration(view.scales_seconds[level])}{', the selected scale' * selected}"
     axes.set_title(title, fontsize=10, color=_ACCENT if selected else "black")
     axes.locator_params(integer=True, nbins=4)
+    axes.ticklabel_format(style="plain")
     axes.tick_params(length=2, labelsize=8, colors=_FAINT)
     axes.spines[:].set_color(_FAINT)
 
@@ -111,7 +112,7 @@ def _draw_tree(axes: Axes, view: View) -> None:
         _draw_strip(axes, level, _runs(view.levels <= level) % 2, colours)
     _scale_ticks(axes, view, "The tree: each scale keeps the boundaries of those above it")
     right = axes.secondary_yaxis("right")
-    labels = [f"{confidence:.3g}" for confidence in view.profile.confidence]
+    labels = [f"{confidence:.3f}" for confidence in view.profile.confidence]
     right.set_yticks(np.arange(len(labels)) + 0.5, labels)
     right.set_ylabel("Confidence", fontsize=8, color=_FAINT)
     right.tick_params(length=0, labelsize=8, colors=_FAINT)
@@ -161,7 +162,10 @@ def _date_ticks(axes: Axes, view: View) -> None:
     photos = _spread(len(view.seconds), 10)
     axes.set_xticks(photos + 0.5, [day_of(seconds) for seconds in view.seconds[photos]])
     axes.tick_params(axis="x", length=3)
-    axes.set_xlabel("Photos in time order, evenly spaced", fontsize=8, color=_FAINT)
+    advice = ". For detail, choose a shorter range with --from and --to" * (
+        len(view.seconds) > 2 * _STRIP_PHOTOS
+    )
+    axes.set_xlabel(f"Photos in time order, evenly spaced{advice}", fontsize=8, color=_FAINT)
 
 
 def _spread(count: int, most: int) -> Ints:
