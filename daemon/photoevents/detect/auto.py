@@ -16,13 +16,14 @@ from photoevents.detect.cues import NEARBY_SECONDS, REACH_SECONDS, Cues
 from photoevents.detect.habits import find_habits
 from photoevents.detect.homes import HOME_KM, find_homes
 from photoevents.detect.incremental import Analysis, Profile
-from photoevents.detect.scale import SCALES_SECONDS, Evidence, months_of
+from photoevents.detect.scale import SCALES_SECONDS, Evidence
 from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Timeline
 from photoevents.detect.tree import REACH_PHOTOS, time_levels
 from photoevents.times import DAY, HOUR
 
 # Between two parties the tree is read at this level, whatever the library's.
 _PARTY_LEVEL = SCALES_SECONDS.index(4 * HOUR)
+_SPARSE_SCALE_SECONDS = 64 * HOUR
 # The share of the usual tolerance that is left at home, and between snapshots.
 _HOME_SHARE, _SNAPSHOT_SHARE = 1 / 2, 3 / 8
 # At this granularity every tolerance has shrunk to that of a single outing.
@@ -81,15 +82,14 @@ class Auto:
         return time_levels(seconds, self.scales_seconds)
 
     def select(self, tracks: Mapping[int, Timeline], levels: Mapping[int, Levels]) -> Profile:
-        months = {owner: months_of(track.seconds) for owner, track in tracks.items() if len(track)}
-        evidence = {o: Evidence.by_month(tracks[o].seconds, levels[o], months[o]) for o in months}
+        evidence = {o: Evidence.of(track.seconds, levels[o]) for o, track in tracks.items() if len(track)}
         library = Evidence.pooled(evidence.values())
-        level = int(library.level()[0])
+        level = library.steady_level()
         return Profile(
             level=level,
-            confidence=tuple(library.confidence()[:, 0].tolist()),
-            homes={o: homes for o in months if (homes := find_homes(tracks[o]))},
-            habits={o: find_habits(tracks[o].seconds, months[o], evidence[o], level) for o in months},
+            confidence=tuple(library.so_far().confidence()[:, -1].tolist()),
+            homes={owner: homes for owner in evidence if (homes := find_homes(tracks[owner]))},
+            habits={owner: find_habits(tracks[owner].seconds, own, level) for owner, own in evidence.items()},
         )
 
     def cut(self, track: Timeline, levels: Levels, profile: Profile, owner: int) -> Bools:
@@ -118,13 +118,18 @@ class Auto:
         tolerance = np.maximum(np.where(cues.at_home, _HOME_SHARE * tolerance, tolerance), pause)
         np.minimum(tolerance, _SNAPSHOT_SHARE * usual, out=tolerance, where=cues.snapshots)
         np.maximum(tolerance, DAY, out=tolerance, where=cues.beside_run)
-        tolerance[(cues.density >= self.party_photos_per_hour) & (levels <= _PARTY_LEVEL)] = pause
+        tolerance[self._between_parties(cues) & (levels <= _PARTY_LEVEL)] = pause
         tolerance[cues.in_run] = NEARBY_SECONDS
         tolerance = np.maximum(tolerance, self.trip_gap_hours * HOUR * np.sqrt(cues.away_km / HOME_KM))
         tolerance[cues.crossing] = JOURNEY_SECONDS
         if self.stop_km is not None:
             tolerance[cues.moved_km > self.stop_km] = JOURNEY_SECONDS
         return np.minimum(tolerance, self.longest_gap_hours * HOUR)
+
+    def _between_parties(self, cues: Cues) -> Bools:
+        # At the finer scales, which daily life and single cards select, thinner outings stand alone too.
+        leniency = np.minimum(cues.scale_seconds / _SPARSE_SCALE_SECONDS, 1)
+        return np.asarray(cues.density >= self.party_photos_per_hour * leniency)
 
     def _at_granularity(self, tolerance: Floats, cues: Cues) -> Floats:
         if self.granularity > 0:

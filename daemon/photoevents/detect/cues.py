@@ -45,7 +45,7 @@ class Cues:
     activity
         How much was going on in the nearby days, on the quieter side.
     snapshots
-        A few photos on each side, and nothing going on around them.
+        A few photos on each side and nothing going on, yet enough to make a false event if they joined.
     full
         The bouts on both sides would each fill a day.
     density
@@ -97,27 +97,22 @@ class Cues:
         level = np.clip(profile.level + shift[a], 0, len(SCALES_SECONDS) - 1)
         scale = np.array(SCALES_SECONDS)[level]
         quarters = np.minimum(*_around(bouts, _QUARTERS * moments + unusual, a, b, NEARBY_SECONDS))
-        quiet = np.maximum(*_around(bouts, moments, a, b, np.minimum(scale, NEARBY_SECONDS))) == 0
-        photos = sum(_around(bouts, bouts.photos, a, b, np.minimum(scale / 3, NEARBY_SECONDS)))
-        could_chain = photos - (a == b) * bouts.photos[a] >= EVENT_PHOTOS
         moved = distance_km(where.lat[a], where.lon[a], where.lat[b], where.lon[b])
-        away_km = _journey_km(where, a, b, moved, full[a] | full[b])
-        beside_run = (of_run[a] | of_run[b]) & (ordinary[a] == 0) & ~(moved > HOME_KM)
         return cls(
             gap=gap,
             seconds=gaps[gap],
             level=level,
             scale_seconds=scale,
             activity=quarters / _QUARTERS,
-            snapshots=quiet & could_chain & _between_few_photos(gaps)[gap],
+            snapshots=_between_few_photos(gaps)[gap] & _quiet_chain(bouts, moments, a, b, scale),
             full=full[a] & full[b],
             density=np.minimum(density[a], density[b]),
             at_home=where.at_home[a] & where.at_home[b],
             crossing=_crosses(where, a, b, moved),
-            away_km=away_km,
+            away_km=_journey_km(where, a, b, moved, full[a] | full[b]),
             moved_km=moved,
             in_run=np.where(a == b, of_run[a], runs_on[a]),
-            beside_run=beside_run,
+            beside_run=(of_run[a] | of_run[b]) & (ordinary[a] == 0) & ~(moved > HOME_KM),
         )
 
 
@@ -127,6 +122,13 @@ def _around(bouts: Bouts, values: Ints, a: Ints, b: Ints, within_seconds: Floats
     earliest = np.searchsorted(bouts.end, bouts.end[a] - within_seconds)
     latest = np.searchsorted(bouts.begin, bouts.begin[b] + within_seconds, side="right")
     return totals[a + 1] - totals[earliest], totals[latest] - totals[b]
+
+
+def _quiet_chain(bouts: Bouts, moments: Ints, a: Ints, b: Ints, scale_seconds: Floats) -> Bools:
+    """Where no bout within the scale has a second moment, but those close by add up to an event's size."""
+    lively = np.add(*_around(bouts, moments, a, b, np.minimum(scale_seconds, NEARBY_SECONDS))) > 0
+    photos = np.add(*_around(bouts, bouts.photos, a, b, np.minimum(scale_seconds / 3, NEARBY_SECONDS)))
+    return np.asarray(~lively & (photos - (a == b) * bouts.photos[a] >= EVENT_PHOTOS))
 
 
 def _between_few_photos(gaps: Floats) -> Bools:

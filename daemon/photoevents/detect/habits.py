@@ -40,9 +40,10 @@ class Habit:
     level_shift: int = 0
 
 
-def find_habits(seconds: Floats, months: Ints, evidence: Evidence, level: int) -> tuple[Habit, ...]:
+def find_habits(seconds: Floats, evidence: Evidence, level: int) -> tuple[Habit, ...]:
     """One track's habits in time order, from its evidence by month and the library's level."""
-    found = np.column_stack((_ordinary_weights(seconds, months), _level_shifts(months, evidence, level)))
+    months = evidence.months
+    found = np.column_stack((_ordinary_weights(seconds, months), _level_shifts(evidence, level)))
     changes = run_starts(np.count_nonzero(np.diff(found, axis=0), axis=1) > 0)
     return tuple(Habit(float(months[m] * MONTH_SECONDS), *found[m].tolist()) for m in changes)
 
@@ -70,10 +71,8 @@ def _ordinary_weights(seconds: Floats, months: Ints) -> Ints:
     return ordinary
 
 
-def _level_shifts(months: Ints, evidence: Evidence, level: int) -> Ints:
-    starts = np.searchsorted(months, months - _SCALE_MONTHS)
-    around = evidence.windows(starts, np.searchsorted(months, months + _SCALE_MONTHS, side="right"))
-    shifts = around.level() - level
-    return np.where(
-        (np.abs(shifts) >= _LEAST_SHIFT) & (around.covered_seconds >= _LEAST_COVERED_SECONDS), shifts, 0
-    )
+def _level_shifts(evidence: Evidence, level: int) -> Ints:
+    around = evidence.around(_SCALE_MONTHS)
+    shifts = around.levels() - level
+    clear = (np.abs(shifts) >= _LEAST_SHIFT) & (around.covered_seconds >= _LEAST_COVERED_SECONDS)
+    return np.where(clear, shifts, 0)

@@ -17,7 +17,9 @@ _MONTH_DAYS = 30
 _CELLS_PER_DEGREE = 10
 _MOST_PLACES = 24
 # Another place must lead by this many months to become home, so a long holiday isn't a move.
-_MOVE_MONTHS = 2.5
+_MOVE_MONTHS = 2.0
+# A home has this many separate stays over this many days, or as many days of a few photos. All guesses.
+_LEAST_STAYS, _LEAST_DAYS, _EVERYDAY_PHOTOS = 3, 10, 4
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,8 @@ def find_homes(track: Timeline) -> tuple[Home, ...]:
     """
     seen = _sightings(track)
     days = (seen.seconds // DAY).astype(np.int64)
-    places = [place for place in _places(seen, days) if _recurs(days[place.sightings])]
+    photo_days = np.floor(track.seconds / DAY).astype(np.int64)
+    places = [place for place in _places(seen, days) if _recurs(days[place.sightings], photo_days)]
     if not places:
         return ()
     months, month_of = np.unique(days // _MONTH_DAYS, return_inverse=True)
@@ -97,11 +100,14 @@ def _places(seen: Timeline, days: Ints) -> list[_Place]:
     return places
 
 
-def _recurs(days: Ints) -> bool:
-    """Whether a place has three stays over ten days or more, or too many days for a holiday."""
-    steps = np.diff(days)
-    stays, distinct_days = 1 + np.count_nonzero(steps > 2), 1 + np.count_nonzero(steps)
-    return bool((stays >= 3 and days[-1] - days[0] >= 10) or distinct_days >= 25)
+def _recurs(days: Ints, photo_days: Ints) -> bool:
+    """Whether the days on which a place was seen look like living there, rather than one or two holidays."""
+    days = np.unique(days)
+    stays = 1 + np.count_nonzero(np.diff(days) > 2)
+    photos = np.searchsorted(photo_days, days, side="right") - np.searchsorted(photo_days, days)
+    returned_to = stays >= _LEAST_STAYS and days[-1] - days[0] >= _LEAST_DAYS
+    everyday = len(days) >= _LEAST_DAYS and np.median(photos) <= _EVERYDAY_PHOTOS
+    return bool(returned_to or everyday or len(days) > _MONTH_DAYS)
 
 
 def _votes(days: Ints, months: Ints) -> Floats:

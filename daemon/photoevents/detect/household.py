@@ -19,7 +19,9 @@ REACH_SECONDS = 2 * HOUR
 # within a venue's width, plus what a stroll or a tram adds between their photos, up to a city's width.
 _VENUE_KM, _DRIFT_KM_PER_HOUR, _CITY_KM = 2.0, 5.0, 30.0
 # Without positions, two segments must share this much of the longer one, and one must be no snapshot.
-_SHARED_TIME, _LEAST_PHOTOS = 0.3, 5
+_SHARED_TIME, _LEAST_PHOTOS = 0.25, 5
+# And a stay of more than a day joins only what lasts through a night of it.
+_DAY_OUT_SECONDS, _NIGHT_SECONDS = 20 * HOUR, 12 * HOUR
 _SAMPLES = 16
 
 
@@ -88,7 +90,8 @@ def _coincide(begin: Floats, end: Floats, a: Ints, b: Ints) -> Bools:
     longer = np.maximum(end[a] - begin[a], end[b] - begin[b])
     padding = 2 * REACH_SECONDS
     shared = (overlap + padding) / (longer + padding)
-    return np.asarray((overlap >= -REACH_SECONDS / 4) & (shared >= _SHARED_TIME))
+    least_overlap = np.where(longer > _DAY_OUT_SECONDS, _NIGHT_SECONDS, -REACH_SECONDS / 4)
+    return np.asarray((overlap >= least_overlap) & (shared >= _SHARED_TIME))
 
 
 def _beside(timeline: Timeline, placed: _Members, a: Ints, b: Ints) -> Bools:

@@ -2,11 +2,11 @@
 
 As printed, the choice is the highest Eq. 8. That is a sum over segments, so it nearly always picks the
 finest scale. `Evidence` takes means instead, and bounds and steadies the choice. All owners share the
-level, and sums over them are exact, so their order can't change it.
+level, and their order can't change it.
 """
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,11 +22,16 @@ SCALES_SECONDS = tuple(float(HOUR * 2**power) for power in range(11, -1, -1))
 COARSEST_LEVEL, FINEST_LEVEL = SCALES_SECONDS.index(256 * HOUR), SCALES_SECONDS.index(16 * HOUR)
 """The bounds of the choice: a coarser scale joins whole seasons, and a finer one parts single days."""
 
-# Confidence is nearly flat around its maximum, which therefore jumps as photos arrive. The coarsest
-# scale that comes this close to it lies on a slope, and moves slowly. Set on the labelled timelines.
-_SLACK = 0.1
-# A scale can't be judged on a timeline that isn't many times as long. A guess.
-_SCALES_PER_TIMELINE = 24
+SLACK = 0.09
+"""How far below the best confidence the chosen scale may be. Set on the labelled timelines.
+
+Confidence is nearly flat around its maximum, which therefore jumps as photos arrive. The coarsest scale
+that comes close to it lies on a slope, and moves slowly.
+"""
+
+_MARGIN = 0.01
+# A scale can't be judged on a timeline that isn't several times as long.
+_SCALES_PER_TIMELINE = 8
 
 
 def summed_confidence(
@@ -41,23 +46,26 @@ def summed_confidence(
 
 @dataclass(frozen=True)
 class Evidence:
-    """The terms of Eq. 8 at each of `SCALES_SECONDS`, summed over each of p periods.
+    """The terms of Eq. 8 at each of `SCALES_SECONDS`, for each of the p months that hold photos.
 
     Attributes
     ----------
+    months : int64, shape (p,)
+        Periods of 30 days, numbered from 1970, in order.
     terms : float64, shape (4, scales, p)
         The sum of the means within segments and their number, then the same between neighbours.
     covered_seconds : float64, shape (p,)
         The length of the timeline, with no gap counted for more than a month.
     """
 
+    months: Ints
     terms: Floats
     covered_seconds: Floats
 
     @classmethod
-    def by_month(cls, seconds: Floats, levels: Levels, months: Ints) -> "Evidence":
-        """The evidence of one track for each of `months_of` it. A segment counts where it begins."""
-        month_of = np.searchsorted(months * MONTH_SECONDS, seconds, side="right") - 1
+    def of(cls, seconds: Floats, levels: Levels) -> "Evidence":
+        """The evidence of one track that isn't empty. A segment counts in the month where it begins."""
+        months, month_of = np.unique(np.floor(seconds / MONTH_SECONDS).astype(np.int64), return_inverse=True)
         terms = np.zeros((4, len(SCALES_SECONDS), len(months)))
         for level, scale in enumerate(SCALES_SECONDS):
             cuts = levels <= level
@@ -66,47 +74,61 @@ class Evidence:
             sums = ((begins, within), (begins, None), (begins[1:], between), (begins[1:], None))
             terms[:, level] = [np.bincount(month, values, len(months)) for month, values in sums]
         covered = np.bincount(month_of[1:], np.minimum(np.diff(seconds), MONTH_SECONDS), len(months))
-        return cls(terms, covered.astype(np.float64))
+        return cls(months, terms, covered.astype(np.float64))
 
     @classmethod
-    def pooled(cls, tracks: Iterable["Evidence"]) -> "Evidence":
-        """All tracks and periods as one period."""
-        parts = list(tracks)
-        totals = np.stack([np.zeros((4, len(SCALES_SECONDS))), *(part.terms.sum(axis=2) for part in parts)])
-        covered = max((part.covered_seconds.sum() for part in parts), default=0.0)
-        return cls(np.apply_along_axis(math.fsum, 0, totals)[:, :, None], np.array([covered]))
+    def pooled(cls, tracks: Collection["Evidence"]) -> "Evidence":
+        """The evidence of all owners together. With none, it is one empty month."""
+        months = np.unique(np.concatenate([track.months for track in tracks] or [np.zeros(1, np.int64)]))
+        terms, covered = np.zeros((4, len(SCALES_SECONDS), len(months))), np.zeros(len(months))
+        # Sums of floats depend on their order, which therefore must not come from the owners' numbers.
+        for track in sorted(tracks, key=lambda track: track.terms.tobytes()):
+            at = np.searchsorted(months, track.months)
+            terms[:, :, at] += track.terms
+            covered[at] = np.maximum(covered[at], track.covered_seconds)
+        return cls(months, terms, covered)
 
-    def windows(self, starts: Ints, stops: Ints) -> "Evidence":
-        """One period for each half-open range of these periods."""
-        terms = np.cumsum(np.pad(self.terms, ((0, 0), (0, 0), (1, 0))), axis=2)
-        covered = np.cumsum(np.append(0, self.covered_seconds))
-        return Evidence(terms[:, :, stops] - terms[:, :, starts], covered[stops] - covered[starts])
+    def so_far(self) -> "Evidence":
+        """For each month, the evidence of it and of all before it."""
+        return Evidence(self.months, self.terms.cumsum(axis=2), self.covered_seconds.cumsum())
+
+    def around(self, reach_months: int) -> "Evidence":
+        """For each month, the evidence of it and of so many months on each side."""
+        first = np.searchsorted(self.months, self.months - reach_months)
+        last = np.searchsorted(self.months, self.months + reach_months, side="right") - 1
+        totals = self.so_far()
+        terms = totals.terms[:, :, last] - (totals.terms - self.terms)[:, :, first]
+        covered = totals.covered_seconds[last] - (totals.covered_seconds - self.covered_seconds)[first]
+        return Evidence(self.months, terms, covered)
 
     def confidence(self) -> Floats:
         """The mean of Eq. 8's first term less the mean of its second, shape (scales, p).
 
-        Both count one more segment that scores nothing. Otherwise a scale that left the timeline in
-        one piece would score nearly 1.
+        It is shrunk as if by one more segment that scores nothing. Otherwise a scale that left the
+        timeline in one piece would score nearly 1.
         """
         within, segments, between, neighbours = self.terms
-        return np.asarray(
-            (within / np.maximum(segments, 1) - between / np.maximum(neighbours, 1))
-            * segments
-            / (segments + 1)
-        )
+        difference = within / np.maximum(segments, 1) - between / np.maximum(neighbours, 1)
+        return np.asarray(difference * segments / (segments + 1))
 
-    def level(self) -> Ints:
-        """For each period, the coarsest scale within bounds whose confidence is near the best."""
+    def levels(self, *, slack: float = SLACK) -> Ints:
+        """For each month, the coarsest scale within bounds whose confidence is near the best."""
         scores = self.confidence()[COARSEST_LEVEL:]
         scales = np.array(SCALES_SECONDS[COARSEST_LEVEL:])[:, None]
-        good = (scores >= scores.max(axis=0) - _SLACK) & (
-            scales * _SCALES_PER_TIMELINE <= self.covered_seconds
-        )
+        good = scores >= scores.max(axis=0) - slack
+        good &= scales * _SCALES_PER_TIMELINE <= self.covered_seconds
         good[FINEST_LEVEL - COARSEST_LEVEL] = True
         return np.asarray(COARSEST_LEVEL + good.argmax(axis=0))
 
+    def steady_level(self, *, slack: float = SLACK) -> int:
+        """The level of the whole timeline.
 
-def months_of(seconds: Floats) -> Ints:
-    """The periods of 30 days that hold photos, numbered from 1970."""
-    months = np.floor(seconds / MONTH_SECONDS).astype(np.int64)
-    return months[np.diff(months, prepend=months[:1] - 1) > 0]
+        The timeline is replayed month by month, and the level moves only when the evidence so far is
+        against it by a margin. That is hysteresis, with no memory of any earlier choice.
+        """
+        totals = self.so_far()
+        lenient, strict = totals.levels(slack=slack + _MARGIN), totals.levels(slack=slack - _MARGIN)
+        level = FINEST_LEVEL
+        for coarsest, finest in zip(lenient, strict, strict=True):
+            level = min(max(level, coarsest), finest)
+        return int(level)
