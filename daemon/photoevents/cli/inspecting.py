@@ -64,4 +64,4 @@ def _line(result: "Inspected") -> str:
         record["camera"],
         result.problem and f"incomplete: {result.problem}",
     )
-    return f"{result.path}: {'  '.join(filter(None, parts))}"
+    return f"{result.path}: {'  '.join(part for part in parts if part)}"

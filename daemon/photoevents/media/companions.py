@@ -110,10 +110,10 @@ def _known_offset(facts: Facts) -> int | None:
     return 0 if facts.clock is Clock.UTC else facts.offset_seconds
 
 
-def rank(member: Member) -> tuple[bool, bool, Kind, bool, str]:
-    """A sort key whose minimum is the photo's lead: originals before edits, and sidecars last."""
+def rank(member: Member) -> tuple[Kind, bool, bool, str]:
+    """A sort key whose minimum is the photo's lead: the original still, then edits, raw, video, sidecars."""
     name = split_name(member.name)
-    return _is_sidecar(member), name.is_edit, member.facts.kind, name.extension == "json", member.name
+    return member.facts.kind, name.is_edit, name.extension == "json", member.name
 
 
 def group(members: Sequence[Member]) -> list[list[Member]]:

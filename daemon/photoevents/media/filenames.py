@@ -18,8 +18,9 @@ _EDITED = (
     "edited|edit|bearbeitet|modifié|modifie\u0301|editado|editada|modificato|bewerkt|edytowane|redigeret|"
     "redigert|redigerad|muokattu|upraveno|szerkesztett|editat|изменено|編集済み|수정됨|已修改|已編輯"
 )
-_MARKS = rf"(?i)(\(\d+\))?([-_ ](?:{_EDITED})(?:-\d{{1,2}})?|~\d{{1,2}}|-Enhanced(?:-NR|-SR|-RD)*)?(_HEVC)?(\(\d+\))?$"
-_TAKEOUT_ENDING = r"(?i)(?:\.(s[a-z-]*|metadata|))?(\(\d+\))?$"
+_EDIT_MARK = rf"[-_ ](?:{_EDITED})(?:-\d\d?)?|~\d\d?|-Enhanced(?:-NR|-SR|-RD)*"
+_MARKS = rf"(?i)(\(\d+\))?({_EDIT_MARK})?(?:_HEVC)?(\(\d+\))?\Z"
+_TAKEOUT_ENDING = r"(?i)(?:\.(s[a-z-]*|metadata|))?(\(\d+\))?\Z"
 _PIXEL = r"(?i)PXL_\d{8}_\d{9}[^.]*"
 _APPLE_VERSION = r"(?i)^(IMG_|[A-Z]{4})([EO])(?=\d{4}(?!\d))"
 _GOPRO_ENCODING = r"(?i)^G[HLX](?=\d{6})"
@@ -53,7 +54,7 @@ def split_name(name: str) -> Name:
         describes = ""
     base, own_number, is_edit = _without_marks(stem)
     shared, is_version = _common_spelling(base)
-    return Name(len(base), shared, own_number or copy_number, is_edit or is_version, describes, extension)
+    return Name(len(base), shared, own_number + copy_number, is_edit or is_version, describes, extension)
 
 
 def _without_takeout_ending(stem: str) -> tuple[str, str]:
@@ -64,9 +65,9 @@ def _without_takeout_ending(stem: str) -> tuple[str, str]:
     stem = stem.removesuffix(copy_number)
     if ending == "metadata" or "supplemental-metadata".startswith(ending):
         stem = stem[: match.start()]
-    if len(stem) >= TAKEOUT_STEM_LENGTH and (rest := extension_of(stem)) and rest not in KINDS:
-        if any(extension.startswith(rest) for extension in KINDS):
-            stem = stem[: stem.rindex(".")]
+    rest = extension_of(stem) if len(stem) >= TAKEOUT_STEM_LENGTH else ""
+    if rest and rest not in KINDS and any(extension.startswith(rest) for extension in KINDS):
+        stem = stem[: stem.rindex(".")]
     return stem, copy_number
 
 
@@ -79,7 +80,7 @@ def _without_marks(stem: str) -> tuple[str, str, bool]:
     base = stem[: marks.start()] or stem
     if pixel := re.search(_PIXEL, base):
         base = base[: pixel.end()]
-    return base, marks[1] or marks[4] or "", bool(marks[2])
+    return base, (marks[1] or "") + (marks[3] or ""), bool(marks[2])
 
 
 def _common_spelling(base: str) -> tuple[str, bool]:
@@ -89,7 +90,7 @@ def _common_spelling(base: str) -> tuple[str, bool]:
         base = version[1] + base[version.end() :]
     elif base.startswith(("G", "g")):
         base = re.sub(_GOPRO_ENCODING, "GX", base)
-    return unicodedata.normalize("NFC", base).casefold(), bool(version) and version[2] in "Ee"
+    return unicodedata.normalize("NFC", base).casefold(), version is not None and version[2] in "Ee"
 
 
 def companion_key(name: str) -> str:

@@ -7,6 +7,7 @@ from photoevents.media.stamps import Stamp, most_exact
 
 MAX_TEXT_LENGTH = 80
 MAX_TAGS = 200
+MAX_BLOCKS = 16
 
 CUT_OFF = "it ends before its content does"
 ZERO_TAIL = "its end is unwritten space"
@@ -39,6 +40,12 @@ class Findings:
         self.tags: dict[str, None] = {}
         self.problem: str | None = None
         self.end_checked = True
+        self._blocks = 0
+
+    def admit_block(self) -> bool:
+        """Whether to decode one more block of metadata. Real files have a handful."""
+        self._blocks += 1
+        return self._blocks <= MAX_BLOCKS
 
     def add_stamp(self, trust: Trust, stamp: Stamp | None) -> None:
         if stamp:

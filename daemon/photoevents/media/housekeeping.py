@@ -14,7 +14,7 @@ _FOLDERS = frozenset(
         *("canonmsc", "eosmisc", "avf_info", "thmbnl", "avchdtn", "clipinf", "pana_grp"),  # cameras
     }
 )
-_FOLDER_ENDINGS = (".lrdata", ".lrcat-data")  # Lightroom's previews
+_FOLDER_ENDINGS = (".lrdata", ".lrcat-data", ".download")  # Lightroom's previews; Safari's partial files
 _FILES = frozenset(
     {
         *("thumbs.db", "ehthumbs.db", "desktop.ini", "picasa.ini", "zbthumbnail.info", "icon\r"),
@@ -23,6 +23,7 @@ _FILES = frozenset(
 )
 _FILE_ENDINGS = (
     *(".ctg", ".dsc", ".bdm", ".cpi", ".mpl", ".bnp", ".inp", ".ind", ".tdt", ".tid"),  # cameras' catalogs
+    ".scr",  # DJI's screen-sized previews
     *(".tmp", ".temp", ".part", ".partial", ".filepart", ".crdownload", ".download", ".opdownload"),
     *(".!sync", ".bts", ".rsls", ".!qb", ".!ut", ".aria2", "_exiftool_tmp"),
     *("@synoeastream", "@synoresource", ":zone.identifier"),

@@ -67,17 +67,14 @@ def _in_cr3(source: Source, top: list[Box]) -> Iterator[Extent]:
             start = box.start + max(0, source.read(box.start, 128).find(jpeg.START))
             yield start, box.end - start
         elif box.name == b"moov" and (track := child(source, box, b"trak")):
-            if full_size := movie.last_sample(source, movie.sample_tables(source, track)):
-                yield full_size
+            yield movie.last_sample(source, movie.sample_tables(source, track)) or (0, 0)
 
 
 def _cr3_orientation(source: Source, top: list[Box]) -> int:
-    for index in (box for box in top if box.name == b"moov"):
-        for box in children(source, index):
-            if box.name == b"uuid" and source.read(box.start, 16) == quicktime.CANON_UUID:
-                if main := child(source, box._replace(start=box.start + 16), b"CMT1"):
-                    structure = exif.Tiff(io.BytesIO(content(source, main)))
-                    return structure.integer(
-                        structure.directory(structure.first_directory()), exif.ORIENTATION
-                    )
+    parts = (box for index in top if index.name == b"moov" for box in children(source, index))
+    for box in parts:
+        is_canons = box.name == b"uuid" and source.read(box.start, 16) == quicktime.CANON_UUID
+        if is_canons and (main := child(source, box._replace(start=box.start + 16), b"CMT1")):
+            structure = exif.Tiff(io.BytesIO(content(source, main)))
+            return structure.integer(structure.directory(structure.first_directory()), exif.ORIENTATION)
     return 0

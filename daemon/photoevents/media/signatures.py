@@ -36,9 +36,10 @@ CR3 = Format(Kind.RAW, quicktime.parse)
 RAF = Format(Kind.RAW, raws.parse_raf)
 CRW = Format(Kind.RAW, raws.parse_crw)
 _MOVIE = Format(Kind.VIDEO, quicktime.parse)
-_UNREAD_IMAGE, _UNREAD_RAW, _UNREAD_VIDEO = (
-    Format(kind, plain.parse_nothing) for kind in (Kind.IMAGE, Kind.RAW, Kind.VIDEO)
-)
+_UNREAD_IMAGE = Format(Kind.IMAGE, plain.parse_nothing)
+_UNREAD_VIDEO = Format(Kind.VIDEO, plain.parse_stream)
+
+_MPEG_PACK = b"\0\0\1\xba"
 
 # Each row: where in the file to look, what may stand there, and the format that it shows.
 _SIGNATURES: tuple[tuple[int, bytes | tuple[bytes, ...], Format], ...] = (
@@ -56,9 +57,10 @@ _SIGNATURES: tuple[tuple[int, bytes | tuple[bytes, ...], Format], ...] = (
     (0, b"0&\xb2u\x8ef\xcf\x11", Format(Kind.VIDEO, plain.parse_asf)),
     (0, (b"II+\0\x08\0", b"MM\0+\0\x08"), _UNREAD_IMAGE),  # BigTIFF
     (0, (b"\0\0\0\x0cjP  \r\n\x87\n", b"\xffO\xffQ", b"II\xbc\1"), _UNREAD_IMAGE),  # JPEG 2000 and XR
-    (0, (b"FOVb", b"IIII"), _UNREAD_RAW),  # Sigma and Phase One
-    (0, (b"\0\0\1\xba", b"\0\0\1\xb3", b"FLV\1"), _UNREAD_VIDEO),  # MPEG and Flash
-    (0, (b"\x06\x0e+4\2\5\1\1", b"\x1f\x07\0\x3f", b"\x1f\x07\0\xbf"), _UNREAD_VIDEO),  # MXF and DV
+    (0, b"FOVb", Format(Kind.RAW, plain.parse_nothing)),  # Sigma
+    (0, (_MPEG_PACK, b"\0\0\1\xb3", b"FLV\1"), _UNREAD_VIDEO),  # MPEG and Flash
+    (0, (b"\x1f\x07\0\x3f", b"\x1f\x07\0\xbf"), _UNREAD_VIDEO),  # DV
+    (0, b"\x06\x0e+4\2\5\1\1", Format(Kind.VIDEO, plain.parse_nothing)),  # MXF
     (28, b"\x80theora", _UNREAD_VIDEO),
 )
 _RIFF_FORMS = {b"WEBP": Format(Kind.IMAGE, riff.parse_webp), b"AVI ": Format(Kind.VIDEO, riff.parse_avi)}
@@ -83,11 +85,11 @@ def identify(head: bytes, suggested: Kind | None) -> Format | None:
     """`suggested` is the kind by extension. It only confirms signatures so short that text could match."""
     for start, marks, known in _SIGNATURES:
         if head.startswith(marks, start):
-            return None if head.startswith(b"IIII") and suggested is not Kind.RAW else known
+            return known
     if head.startswith(b"ftyp", 4):
         return _by_brand(head)
-    if head.startswith(b"RIFF"):
-        return _RIFF_FORMS.get(head[8:12])
+    if head.startswith(b"RIFF") and head[8:12] in _RIFF_FORMS:
+        return _RIFF_FORMS[head[8:12]]
     if head.startswith(_FIRST_BOXES, 4) and (suggested is Kind.VIDEO or head[0] == 0):
         return _MOVIE
     if head.startswith(b"BM") and int.from_bytes(head[14:18], "little") in _BMP_HEADER_LENGTHS:
@@ -96,7 +98,7 @@ def identify(head: bytes, suggested: Kind | None) -> Format | None:
         return _UNREAD_IMAGE
     if mpegts.packet_stride(head) and not head.isascii():
         return Format(Kind.VIDEO, mpegts.parse)
-    return None
+    return _UNREAD_VIDEO if suggested is Kind.VIDEO and _MPEG_PACK in head else None
 
 
 def _by_brand(head: bytes) -> Format:

@@ -8,7 +8,7 @@ from photoevents.media.companions import Member, combine, companion_key, group
 from photoevents.media.facts import Clock, Facts, Kind, Reading
 from photoevents.media.housekeeping import is_housekeeping
 from photoevents.media.reading import read_path
-from photoevents.service.localtime import Donor, local_time, needs_offset
+from photoevents.service.localtime import Donor, local_time, needs_offset, useful_donors
 
 
 class Inspected(NamedTuple):
@@ -31,7 +31,7 @@ def inspect(paths: Sequence[str]) -> Iterator[Inspected]:
     results: list[Inspected] = []
     for path in paths:
         results += folders.walk(path) if os.path.isdir(path) else [folders.inspect(path)]
-    donors = sorted(_donors(results), key=lambda donor: donor[:2])
+    donors = useful_donors(_donors(results))
     for result in results:
         if needs_offset(result.facts):
             taken_seconds, offset_seconds = local_time(result.facts, donors)

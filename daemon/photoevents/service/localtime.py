@@ -2,12 +2,12 @@
 
 import time
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from photoevents.media.facts import Clock, Facts
-from photoevents.times import HOUR
+from photoevents.times import DAY, HOUR
 
 REACH_SECONDS = 48 * HOUR
 
@@ -18,6 +18,24 @@ class Donor(NamedTuple):
     utc_seconds: int
     offset_seconds: int
     camera: str | None
+
+
+def useful_donors(donors: Iterable[Donor]) -> list[Donor]:
+    """Sorted, and without the +00:00 donors that can't change any result.
+
+    Those only matter by being within reach, so the first and last of each day will do. Without this,
+    `local_time` steps over every one of them in its search for another offset.
+    """
+    kept: list[Donor] = []
+    at_zero: dict[int, list[Donor]] = {}
+    for donor in donors:
+        (kept if donor.offset_seconds else at_zero.setdefault(donor.utc_seconds // DAY, [])).append(donor)
+    kept += (pick(day, key=_time_and_offset) for day in at_zero.values() for pick in (min, max))
+    return sorted(kept, key=_time_and_offset)
+
+
+def _time_and_offset(donor: Donor) -> tuple[int, int]:
+    return donor.utc_seconds, donor.offset_seconds
 
 
 def needs_offset(facts: Facts) -> bool:

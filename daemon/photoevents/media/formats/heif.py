@@ -82,7 +82,8 @@ def _check(source: Source, items: list[tuple[bytes, Extents]]) -> str | None:
         return CUT_OFF
     if coded and source.ends_in_zeros(*max(coded), window=256):
         return ZERO_TAIL
-    notes = [extents[0] for item_type, extents in items if item_type == b"Exif" and extents]
+    # Metadata is often padded with zeros, but never begins with them.
+    notes = [extents[0] for item_type, extents in items if item_type in (b"Exif", b"mime") and extents]
     if any(source.ends_in_zeros(start, min(length, 64), window=64) for start, length in notes[:8]):
         return ZERO_TAIL
     return None

@@ -7,7 +7,7 @@ import struct
 from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings
 from photoevents.media.formats import movie
 from photoevents.media.metadata import exif, iptc, xmp
-from photoevents.media.source import KIB, Source
+from photoevents.media.source import KIB, MAX_BLOCK_BYTES, Source
 
 START, END = b"\xff\xd8\xff", b"\xff\xd9"
 MAX_PICTURES = 16
@@ -122,12 +122,18 @@ def _check_further_pictures(source: Source, header: Header) -> str | None:
     entries = index[field.field_offset :][: min(field.field_length, MAX_PICTURES * layout.size)]
     for length, offset in layout.iter_unpack(entries[: len(entries) - len(entries) % layout.size]):
         start = index_start + offset
-        if offset and source.read(start, len(START)) == START:
-            if start + length > source.size:
-                return CUT_OFF
-            if source.ends_in_zeros(start, length, window=max(KIB, min(length // 4, 64 * KIB))):
-                return ZERO_TAIL
+        if offset and source.read(start, len(START)) == START and _lacks_end(source, start, length):
+            return _missing_end(source)
     return None
+
+
+def _lacks_end(source: Source, start: int, length: int) -> bool:
+    """The stated length may take in padding, or be a little wrong."""
+    if start + length <= source.size and not source.ends_in_zeros(start, length, window=16):
+        return False
+    end = min(start + length, source.size)
+    start = max(start, end - MAX_BLOCK_BYTES)
+    return END not in source.read(start, end - start).rstrip(b"\0")[-64:]
 
 
 def _find_video(source: Source, packet: bytes, data_start: int) -> int | None:

@@ -24,7 +24,7 @@ def parse(source: Source, found: Findings) -> None:
         return
     last = code[-1]
     found.end_checked = not last.is_open_ended
-    if source.ends_in_zeros(last.start, last.end - last.start, window=4 * KIB):
+    if source.ends_in_zeros(last.start, last.end - last.start, window=KIB):
         found.problem = ZERO_TAIL
     elif last.name == b"jxlp" and not any(source.number(part.start, 4) & _LAST_PART for part in code):
         found.problem = CUT_OFF

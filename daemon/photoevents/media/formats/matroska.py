@@ -43,8 +43,9 @@ def parse(source: Source, found: Findings) -> None:
             _read_info(source, part, found)
         elif part.id == _TAGS:
             videotags.read_tags(dict(_tags(source, part)), found)
+    last_known = max([front[-1].end if front else segment.start, *listed])
     if not found.problem and (
-        source.ends_in_zeros(max(listed, default=0), 8, window=8)
+        (last_known + 8 <= segment.end and source.ends_in_zeros(last_known, 8, window=8))
         or source.ends_in_zeros(segment.start, segment.end - segment.start, window=512 * KIB)
     ):
         found.problem = ZERO_TAIL

@@ -35,6 +35,8 @@ def check(source: Source, top: list[Box], *, origin: int = 0) -> str | None:
     data = [box for box in top if box.name == b"mdat"]
     if is_fragmented(top):
         return _check_fragments(source, top, data)
+    if not data and source.ends_in_zeros(top[-1].end, source.size - top[-1].end, window=KIB):
+        return ZERO_TAIL
     states_length = bool(data) and not data[-1].is_open_ended
     if states_length and any(source.tail(8)):
         return None
@@ -63,10 +65,7 @@ def _check_track(source: Source, track: Box, origin: int, states_length: bool) -
     tables = sample_tables(source, track)
     sample = last_sample(source, tables)
     if sample is None:
-        # An index that was written last may itself end in unwritten space.
-        lacks_chunks = tables and not tables.keys() & {b"stco", b"co64"}
-        is_unwritten = lacks_chunks and source.ends_in_zeros(track.start, track.end - track.start, window=16)
-        return ZERO_TAIL if is_unwritten else None
+        return ZERO_TAIL if _stops_short(source, track) else None
     start, length = sample
     if origin + start + length > source.size:
         return None if states_length else CUT_OFF
@@ -74,6 +73,16 @@ def _check_track(source: Source, track: Box, origin: int, states_length: bool) -
     if is_compressed and source.ends_in_zeros(origin + start, length, window=64 * KIB):
         return ZERO_TAIL
     return None
+
+
+def _stops_short(source: Source, parent: Box, depth: int = 0) -> bool:
+    """Whether a track's own description runs into unwritten space."""
+    last = [parent._replace(end=parent.start), *children(source, parent)][-1]
+    if parent.end - last.end >= 16:
+        return source.ends_in_zeros(last.end, parent.end - last.end, window=KIB)
+    if last.name in (b"stco", b"co64"):
+        return source.number(last.start + 4, 4) > 0 and not source.number(last.end - 4, 4)
+    return depth < 3 and last.name in (b"mdia", b"minf", b"stbl") and _stops_short(source, last, depth + 1)
 
 
 def sample_tables(source: Source, track: Box) -> dict[bytes, Box]:
@@ -92,7 +101,9 @@ def last_sample(source: Source, tables: dict[bytes, Box]) -> tuple[int, int] | N
     chunk_start = source.number(chunks.start + 8 + (chunk_count - 1) * width, width)
     in_chunk = source.number(runs + 8 + (run_count - 1) * 12 + 4, 4)
     common_size, sample_count = source.number(sizes + 4, 4), source.number(sizes + 8, 4)
-    if not (chunk_count and run_count and 0 < in_chunk <= min(sample_count, MAX_BLOCK_BYTES // 4)):
+    if not (
+        chunk_count and chunk_start and run_count and 0 < in_chunk <= min(sample_count, MAX_BLOCK_BYTES // 4)
+    ):
         return None
     if common_size:
         return chunk_start + (in_chunk - 1) * common_size, common_size

@@ -12,6 +12,13 @@ def parse_nothing(_source: Source, found: Findings) -> None:
     found.end_checked = False
 
 
+def parse_stream(source: Source, found: Findings) -> None:
+    """A video of packets, each of which has a header, so that it holds no long run of zeros."""
+    found.end_checked = False
+    if source.ends_in_zeros(0, source.size, window=256 * KIB):
+        found.problem = ZERO_TAIL
+
+
 def parse_gif(source: Source, found: Findings) -> None:
     """Walking a GIF takes a read for every 255 bytes, so it is left for files that end oddly."""
     if source.tail(2) == b"\0;":
@@ -34,7 +41,7 @@ def _palette_bytes(flags: int) -> int:
 
 def parse_bmp(source: Source, found: Findings) -> None:
     length = int.from_bytes(source.read(2, 4), "little")
-    found.end_checked = length > 0
+    found.end_checked = length > 0 and any(source.tail(16))
     if length > source.size + 14:  # some programs count the header twice
         found.problem = CUT_OFF
 
@@ -49,6 +56,7 @@ def parse_psd(source: Source, found: Findings) -> None:
 
 
 def parse_asf(source: Source, found: Findings) -> None:
+    parse_stream(source, found)
     properties = source.read(0, 64 * KIB).partition(_ASF_FILE_PROPERTIES)[2]
     found.end_checked = len(properties) > 72 and not properties[72] & _ASF_BROADCAST
     if found.end_checked and int.from_bytes(properties[24:32], "little") > source.size:

@@ -4,9 +4,9 @@ import struct
 from collections.abc import Iterator
 
 from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings, Trust
-from photoevents.media.formats import jpeg
+from photoevents.media.formats import jpeg, tiff
 from photoevents.media.metadata import exif
-from photoevents.media.source import KIB, Source
+from photoevents.media.source import Source
 from photoevents.media.stamps import stamp_at
 
 MAX_DEPTH = 4
@@ -23,9 +23,11 @@ def raf_extents(source: Source) -> list[tuple[int, int]]:
 
 def parse_raf(source: Source, found: Findings) -> None:
     extents = raf_extents(source)
-    if source.size < 108 or any(start + length > source.size for start, length in extents):
+    if not any(max(extents)) and not any(source.tail(16)):
+        found.problem = ZERO_TAIL
+    elif source.size < 108 or any(start + length > source.size for start, length in extents):
         found.problem = CUT_OFF
-    elif source.ends_in_zeros(*max(extents), window=64 * KIB):
+    elif source.ends_in_zeros(*max(extents), window=tiff.sensor_zeros(max(extents)[1])):
         found.problem = ZERO_TAIL
     jpeg.Header(source, extents[0][0], found)
 
@@ -58,7 +60,6 @@ def parse_crw(source: Source, found: Findings) -> None:
 
 def crw_records(source: Source) -> Iterator[tuple[int, int, int]]:
     """Each record's tag, position and length."""
-    # A program that adds its own notes ends them with a pointer that keeps the table in reach.
     return _heap(source, _little(source, 2, 4), source.size, 0)
 
 

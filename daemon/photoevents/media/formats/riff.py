@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings, Trust
 from photoevents.media.metadata import exif, xmp
-from photoevents.media.source import KIB, Source
+from photoevents.media.source import KIB, MIB, Source
 from photoevents.media.stamps import parse_stamp
 
 MAX_DEPTH = 4
@@ -64,14 +64,13 @@ def _check_avi(source: Source, notes: dict[bytes, Chunk]) -> str | None:
     if last.start + last.length > source.size + 8:
         return CUT_OFF
     promises_index = b"avih" in notes and _little(source, notes[b"avih"].start + 12) & _HAS_INDEX
-    has_index = b"idx1" in notes and last.start == 8
-    if promises_index and not has_index and source.ends_in_zeros(last.start, last.length, window=16):
-        return ZERO_TAIL if last.start == 8 or _ends_in_long_silence(source, last) else None
-    return None
-
-
-def _ends_in_long_silence(source: Source, part: Chunk) -> bool:
-    return source.ends_in_zeros(part.start, part.length, window=1024 * KIB)
+    # The first chunk ends with an index. The further ones may rightly end in a second or two of silence.
+    if last.start == 8:
+        lacks_index = b"idx1" not in notes and (promises_index or b"strf" not in notes)
+        is_unwritten = lacks_index and source.ends_in_zeros(last.start, last.length, window=256)
+    else:
+        is_unwritten = source.ends_in_zeros(last.start, last.length, window=MIB)
+    return ZERO_TAIL if is_unwritten else None
 
 
 def _leaves(source: Source, start: int, end: int, depth: int = 0) -> Iterator[Chunk]:

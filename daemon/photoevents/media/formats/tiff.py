@@ -10,7 +10,7 @@ from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings
 from photoevents.media.formats import jpeg
 from photoevents.media.metadata import exif, iptc, xmp
 from photoevents.media.metadata.exif import Directory, Tiff
-from photoevents.media.source import KIB, Source
+from photoevents.media.source import KIB, MIB, Source
 
 MAX_DIRECTORIES = 64
 
@@ -19,7 +19,8 @@ STRIPS, TILES, PREVIEW = (0x0111, 0x0117), (0x0144, 0x0145), (0x0201, 0x0202)  #
 PANASONIC_PREVIEW, _PANASONIC_DATA = 0x002E, 0x0118
 _SUBDIRECTORIES, _DNG_VERSION = 0x014A, 0xC612
 _BLOCKS = {0x02BC: xmp.read_embedded, 0x83BB: iptc.read_records, 0x8649: iptc.read_resources}
-SENSOR_DATA = (32803, 34892)  # values of PHOTOMETRIC: a colour filter array, and linear raw
+_PANASONIC_SENSOR = (0x0002, 0x0003, 0x002D)  # width, height and the version of the packing
+SENSOR_DATA = _COLOUR_FILTER_ARRAY, _LINEAR_RAW = 32803, 34892  # values of PHOTOMETRIC
 # Compressions whose data never ends in a long run of zeros: LZW, JPEG, Deflate, PackBits and JPEG XL.
 _SELF_ENDING = frozenset({5, 7, 8, 32773, 32946, 34892, 52546})
 
@@ -47,8 +48,13 @@ def parse(source: Source, found: Findings) -> None:
     if _holds_sensor_data(source, tiff, pictures):
         found.kind = Kind.RAW
     extents = [extent for _, picture in pictures for extent in _extents(tiff, picture, found.kind)]
-    found.end_checked = bool(extents)
+    found.end_checked = bool(extents) and (max(extents).zero_window > 0 or any(source.tail(16)))
     found.problem = _check_tables(source, tiff, pictures) or _check_extents(source, extents)
+
+
+def sensor_zeros(length: int) -> int:
+    """More zeros than sensor data of this length ever ends with, padding and unused rows included."""
+    return min(256 * KIB, max(length // 8, 256))
 
 
 def is_panasonic(source: Source) -> bool:
@@ -84,18 +90,21 @@ def _holds_sensor_data(source: Source, tiff: Tiff, pictures: list[tuple[int, Dir
 
 
 def _extents(tiff: Tiff, picture: Directory, kind: Kind) -> Iterator[Extent]:
-    """Where each picture's last strip or tile lies."""
-    compression = tiff.integer(picture, COMPRESSION)
-    if compression in _SELF_ENDING:
-        window = 4 * KIB
-    elif kind is Kind.RAW and (compression > 1 or tiff.integer(picture, PHOTOMETRIC) != SENSOR_DATA[1]):
-        window = 64 * KIB  # a sensor's noise is never zero for so long
-    else:
-        window = 0
+    """Where each picture's data ends."""
+    compression, photometric = tiff.integer(picture, COMPRESSION), tiff.integer(picture, PHOTOMETRIC)
     for positions, lengths in (STRIPS, TILES, PREVIEW):
         start, length = _last_value(tiff, picture, positions), _last_value(tiff, picture, lengths)
-        if start and length:
-            yield Extent(start + length, start, window)
+        if not (start and length):
+            continue
+        # ORF labels its sensor data as a plain picture, but no raw file's uncompressed preview is so large.
+        is_large = length > MIB and photometric != _LINEAR_RAW
+        if compression in _SELF_ENDING:
+            yield Extent(start + length, start, 4 * KIB)
+        elif kind is Kind.RAW and (compression > 1 or photometric == _COLOUR_FILTER_ARRAY or is_large):
+            first = min(start, tiff.integer(picture, positions))
+            yield Extent(start + length, first, sensor_zeros(start + length - first))
+        else:
+            yield Extent(start + length, start, 0)
 
 
 def _last_value(tiff: Tiff, picture: Directory, tag: int) -> int:
@@ -111,7 +120,7 @@ def _check_tables(source: Source, tiff: Tiff, pictures: list[tuple[int, Director
     for position, picture in pictures:
         if position + 2 + 12 * min(tiff.s2n(position, 2), exif.MAX_ENTRIES) > source.size:
             return CUT_OFF
-        if not picture and source.ends_in_zeros(position, 14, window=14):
+        if (not picture or 0 in picture) and source.ends_in_zeros(picture.get(0, position), 64, window=64):
             return ZERO_TAIL
         for tag in (*STRIPS, *TILES):
             field = tiff.field(picture, tag)
@@ -137,7 +146,10 @@ def _parse_panasonic(source: Source, tiff: Tiff, main: Directory, found: Finding
         if preview.field_offset + preview.field_length > source.size:
             found.problem = CUT_OFF
     start = tiff.integer(main, _PANASONIC_DATA)
-    if start >= source.size:
+    width, height, packing = (tiff.integer(main, tag) for tag in _PANASONIC_SENSOR)
+    # Up to version 7 the packing has a fixed rate, at the tightest 16 bytes for 14 pixels.
+    least_length = width * height * 9 // 8 if 0 < packing <= 7 else 1
+    if start + least_length > source.size:
         found.problem = CUT_OFF
-    elif start and source.ends_in_zeros(start, source.size - start, window=64 * KIB):
+    elif start and source.ends_in_zeros(start, source.size - start, window=sensor_zeros(source.size - start)):
         found.problem = ZERO_TAIL

@@ -108,7 +108,7 @@ class Tiff(ExifHeader):
 def read_block(block: bytes, found: Findings) -> None:
     """EXIF held in memory. Containers differ in what they put before its TIFF header."""
     starts = [start for mark in (b"II*\0", b"MM\0*") if (start := block.find(mark, 0, 64)) >= 0]
-    if starts:
+    if starts and found.admit_block():
         tiff = Tiff(io.BytesIO(block), min(starts))
         read_main(tiff, tiff.directory(tiff.first_directory()), found)
 
@@ -120,9 +120,11 @@ def read_bare_directory(block: bytes, found: Findings) -> None:
 
 
 def read_main(tiff: Tiff, main: Directory, found: Findings) -> None:
-    found.add_camera(tiff.text(main, MAKE), tiff.text(main, MODEL))
-    # Some raw formats, and some careless programs, keep the dates in the main directory.
-    details = main | tiff.subdirectory(main, EXIF_DIRECTORY)
+    # Some raw formats, and some careless programs, put these tags in the other of the two directories.
+    details = tiff.subdirectory(main, EXIF_DIRECTORY)
+    both = details | main
+    found.add_camera(tiff.text(both, MAKE), tiff.text(both, MODEL))
+    details = main | details
     for trust, tag, offset_tag in (
         (Trust.ORIGINAL, ORIGINAL, ORIGINAL_OFFSET),
         (Trust.DIGITIZED, DIGITIZED, DIGITIZED_OFFSET),

@@ -29,6 +29,8 @@ def read_resources(block: bytes, found: Findings) -> None:
 
 
 def read_records(block: bytes, found: Findings) -> None:
+    if not found.admit_block():
+        return
     texts: dict[int, str] = {}
     position = 0
     for _ in range(MAX_RECORDS):

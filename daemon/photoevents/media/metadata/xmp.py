@@ -8,7 +8,7 @@ from photoevents.media.findings import Findings, Trust
 from photoevents.media.stamps import parse_stamp
 
 MAX_DEPTH = 64
-MAX_ELEMENTS = 100_000
+MAX_ELEMENTS = 50_000
 
 _RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns# "
 _EXIF, _TIFF = "http://ns.adobe.com/exif/1.0/ ", "http://ns.adobe.com/tiff/1.0/ "
@@ -68,6 +68,8 @@ def read_embedded(packet: bytes, found: Findings) -> None:
 
 
 def read_packet(packet: bytes, found: Findings) -> None:
+    if not found.admit_block():
+        return
     properties = _parse(packet)
     for name, trust in _DATES.items():
         found.add_stamp(trust, parse_stamp(properties.first(name)))
