@@ -23,6 +23,9 @@ LINGER_SECONDS = (10 * MINUTE, 2 * HOUR)
 """A photo this long after the last is a new moment of the same outing: no retake, and no new errand."""
 
 _DAY_STARTS = 4 * HOUR
+_MOMENT_SECONDS = 30 * MINUTE
+# Door to door, by air. Anything faster is a stale position, or a picture that someone sent.
+_FASTEST_KM_PER_HOUR = 400
 
 
 def day_of(seconds: Floats) -> Ints:
@@ -54,7 +57,7 @@ class Bouts:
     day
         See `day_of`.
     moments
-        How many moments follow the first.
+        How many moments follow the first. Each half hour of unbroken shooting is one too.
     """
 
     first: Ints
@@ -70,12 +73,13 @@ class Bouts:
         breaks = (gaps > pause_seconds) | (np.diff(days) > 0)
         long = np.flatnonzero(gaps > JOURNEY_SECONDS)
         moved = distance_km(track.lat[long], track.lon[long], track.lat[long + 1], track.lon[long + 1])
-        breaks[long[moved > HOME_KM]] = True
+        breaks[long[(moved > HOME_KM) & (moved < _FASTEST_KM_PER_HOUR * gaps[long] / HOUR)]] = True
         first = run_starts(breaks)
         last = np.append(first[1:], len(track)) - 1
-        moments = np.add.reduceat(
-            new_moments(track.seconds) & np.append(False, ~breaks), first, dtype=np.int64
-        )
+        inside = np.append(False, ~breaks)
+        moments = np.add.reduceat(new_moments(track.seconds) & inside, first, dtype=np.int64)
+        unbroken = np.add.reduceat(np.append(0, gaps * (gaps < LINGER_SECONDS[0])) * inside, first)
+        moments += (unbroken // _MOMENT_SECONDS).astype(np.int64)
         return cls(first, last, track.seconds[first], track.seconds[last], days[first], moments)
 
     @property

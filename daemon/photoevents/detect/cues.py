@@ -24,8 +24,8 @@ REACH_SECONDS = 7 * DAY
 NEARBY_SECONDS = 3 * DAY
 """A long weekend: how far activity is counted, and the longest gap that time alone can bridge."""
 
-# A day is full from this weight, and from this many times its owner's ordinary day.
-_FULL_WEIGHT, _TIMES_ORDINARY = 6, 2
+# A day is full when it weighs this much more than its owner's ordinary day, and this many times as much.
+_FULL_WEIGHT, _TIMES_ORDINARY = EVENT_PHOTOS, 2
 # A bout's activity is its moments up to this many, plus a quarter for being there at all.
 _MOST_MOMENTS, _QUARTERS = 3, 4
 # Within this distance people sleep at home, and commute. A guess.
@@ -83,7 +83,7 @@ class Cues:
         bouts = Bouts.of(track, pause_seconds=pause_seconds)
         where = Whereabouts.of(track, bouts, profile.homes.get(owner, ()))
         ordinary, shift = habits_at(profile.habits.get(owner, ()), bouts.begin)
-        full_weight = np.maximum(_FULL_WEIGHT, _TIMES_ORDINARY * ordinary)
+        full_weight = np.maximum(_FULL_WEIGHT + ordinary, _TIMES_ORDINARY * ordinary)
         full, unusual = bouts.weight >= full_weight, bouts.weight > _TIMES_ORDINARY * ordinary
         moments = np.minimum(bouts.moments, _MOST_MOMENTS) * unusual
         density = (bouts.photos - EVENT_PHOTOS) / np.maximum(bouts.hours, 1e-6)
@@ -112,7 +112,7 @@ class Cues:
             away_km=_journey_km(where, a, b, moved, full[a] | full[b]),
             moved_km=moved,
             in_run=np.where(a == b, of_run[a], runs_on[a]),
-            beside_run=(of_run[a] | of_run[b]) & (ordinary[a] == 0) & ~(moved > HOME_KM),
+            beside_run=_ends_run(bouts, of_run, a, b) & (ordinary[a] == 0) & ~(moved > HOME_KM),
         )
 
 
@@ -125,8 +125,8 @@ def _around(bouts: Bouts, values: Ints, a: Ints, b: Ints, within_seconds: Floats
 
 
 def _quiet_chain(bouts: Bouts, moments: Ints, a: Ints, b: Ints, scale_seconds: Floats) -> Bools:
-    """Where no bout within the scale has a second moment, but those close by add up to an event's size."""
-    lively = np.add(*_around(bouts, moments, a, b, np.minimum(scale_seconds, NEARBY_SECONDS))) > 0
+    """Where no bout close by has a second moment, yet together they have the size of an event."""
+    lively = np.add(*_around(bouts, moments, a, b, np.minimum(scale_seconds / 2, NEARBY_SECONDS))) > 0
     photos = np.add(*_around(bouts, bouts.photos, a, b, np.minimum(scale_seconds / 3, NEARBY_SECONDS)))
     return np.asarray(~lively & (photos - (a == b) * bouts.photos[a] >= EVENT_PHOTOS))
 
@@ -138,6 +138,13 @@ def _between_few_photos(gaps: Floats) -> Bools:
     found = np.zeros(len(gaps), dtype=np.bool_)
     found[starts[1:] - 1] = few[:-1] & few[1:]
     return found
+
+
+def _ends_run(bouts: Bouts, of_run: Bools, a: Ints, b: Ints) -> Bools:
+    """A trip's thin first or last day has an empty day beyond it, as a daily snapshot doesn't."""
+    opens = of_run[b] & ~np.isin(bouts.day[a] - 1, bouts.day)
+    closes = of_run[a] & ~np.isin(bouts.day[b] + 1, bouts.day)
+    return np.asarray(opens | closes)
 
 
 def _journey_km(where: Whereabouts, a: Ints, b: Ints, moved_km: Floats, either_full: Bools) -> Floats:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from photoevents.detect.bouts import day_of, new_moments, run_starts
-from photoevents.detect.scale import MONTH_SECONDS, Evidence
+from photoevents.detect.scale import FINEST_LEVEL, MONTH_SECONDS, Evidence
 from photoevents.detect.timeline import Floats, Ints
 from photoevents.times import DAY
 
@@ -20,7 +20,8 @@ _ORDINARY_DAYS = 75
 _LEAST_DAYS = 44
 # A period has its own scale only if this many months on each side point this many levels away.
 _SCALE_MONTHS, _LEAST_SHIFT = 6, 2
-_LEAST_COVERED_SECONDS = 9 * MONTH_SECONDS
+# Those months must hold this many of the finest segments, or cover this much time.
+_LEAST_SEGMENTS, _LEAST_COVERED_SECONDS = 30, 9 * MONTH_SECONDS
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,8 @@ class Habit:
 def find_habits(seconds: Floats, evidence: Evidence, level: int) -> tuple[Habit, ...]:
     """One track's habits in time order, from its evidence by month and the library's level."""
     months = evidence.months
-    found = np.column_stack((_ordinary_weights(seconds, months), _level_shifts(evidence, level)))
+    ordinary = _ordinary_weights(seconds, months)
+    found = np.column_stack((ordinary, _level_shifts(evidence, ordinary, level)))
     changes = run_starts(np.count_nonzero(np.diff(found, axis=0), axis=1) > 0)
     return tuple(Habit(float(months[m] * MONTH_SECONDS), *found[m].tolist()) for m in changes)
 
@@ -71,8 +73,11 @@ def _ordinary_weights(seconds: Floats, months: Ints) -> Ints:
     return ordinary
 
 
-def _level_shifts(evidence: Evidence, level: int) -> Ints:
+def _level_shifts(evidence: Evidence, ordinary: Ints, level: int) -> Ints:
+    """The library's level can be far out for a period: years of daily photos count as one coarse segment."""
     around = evidence.around(_SCALE_MONTHS)
-    shifts = around.levels() - level
-    clear = (np.abs(shifts) >= _LEAST_SHIFT) & (around.covered_seconds >= _LEAST_COVERED_SECONDS)
-    return np.where(clear, shifts, 0)
+    daily = ordinary > 0
+    shifts = np.where(daily, FINEST_LEVEL, around.levels()) - level
+    ample = around.segments(FINEST_LEVEL) >= _LEAST_SEGMENTS
+    ample |= around.covered_seconds >= _LEAST_COVERED_SECONDS
+    return np.where(daily | (ample & (np.abs(shifts) >= _LEAST_SHIFT)), shifts, 0)

@@ -101,6 +101,10 @@ class Evidence:
         covered = totals.covered_seconds[last] - (totals.covered_seconds - self.covered_seconds)[first]
         return Evidence(self.months, terms, covered)
 
+    def segments(self, level: int) -> Floats:
+        """How many segments each month has at a level."""
+        return np.asarray(self.terms[1, level])
+
     def confidence(self) -> Floats:
         """The mean of Eq. 8's first term less the mean of its second, shape (scales, p).
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from photoevents.detect.bouts import Bouts, run_starts
+from photoevents.detect.geo import distance_km
 from photoevents.detect.homes import HOME_KM, Home, km_from_home
 from photoevents.detect.timeline import Bools, Floats, Ints, Timeline
-from photoevents.times import DAY
+from photoevents.times import DAY, HOUR
 
 # A bout without positions borrows the closest one within a day, or within four between two away.
 _BORROW_SECONDS, _BORROW_AWAY_SECONDS = DAY, 4 * DAY
@@ -36,12 +37,12 @@ class Whereabouts:
 
     @classmethod
     def of(cls, track: Timeline, bouts: Bouts, homes: Sequence[Home]) -> "Whereabouts":
-        """Place each bout at the middle one of its positions, since the first is often stale."""
+        """Place each bout at a typical one of its positions, or at one that it borrows."""
         placed = np.flatnonzero(np.isfinite(track.lat + track.lon))
         if not len(placed):
             return cls(*np.full((3, len(bouts.first)), np.nan))
         low, high = np.searchsorted(placed, bouts.first), np.searchsorted(placed, bouts.last, side="right")
-        before, middle, after = (placed.take(at, mode="clip") for at in (low - 1, (low + high) // 2, high))
+        before, after = placed.take(low - 1, mode="clip"), placed.take(high, mode="clip")
         since = np.where(low > 0, bouts.begin - track.seconds[before], np.inf)
         until = np.where(high < len(placed), track.seconds[after] - bouts.end, np.inf)
         bare = Timeline(track.seconds, track.lat, track.lon)
@@ -49,7 +50,9 @@ class Whereabouts:
         for neighbour in (before, after):
             enclosed &= km_from_home(bare.take(neighbour), homes) > HOME_KM
         known = (high > low) | (np.minimum(since, until) <= _BORROW_SECONDS) | enclosed
-        source = np.where(high > low, middle, np.where(since <= until, before, after))
+        source = np.where(
+            high > low, _typical(track, placed, low, high), np.where(since <= until, before, after)
+        )
         lat, lon = np.where(known, [track.lat[source], track.lon[source]], np.nan)
         return cls(lat, lon, km_from_home(Timeline(track.seconds[source], lat, lon), homes))
 
@@ -60,6 +63,16 @@ class Whereabouts:
     @property
     def away(self) -> Bools:
         return self.from_home_km > HOME_KM
+
+
+def _typical(track: Timeline, placed: Ints, low: Ints, high: Ints) -> Ints:
+    """The middle photo of each range of ``placed``, unless two around it agree that it is a stray."""
+    early, middle, late = (placed.take(low + (high - low) * q // 4, mode="clip") for q in (1, 2, 3))
+    to_middle, to_late = (
+        distance_km(track.lat[early], track.lon[early], track.lat[other], track.lon[other])
+        for other in (middle, late)
+    )
+    return np.where(to_middle > to_late + HOME_KM, early, middle)
 
 
 def in_run_of_full_days(bouts: Bouts, full_weight: Ints, at_home: Bools) -> Bools:
@@ -78,7 +91,10 @@ def in_run_of_full_days(bouts: Bouts, full_weight: Ints, at_home: Bools) -> Bool
     """
     first = run_starts(np.diff(bouts.day) > 0)
     last = np.append(first[1:], len(bouts.day)) - 1
-    full = np.add.reduceat(bouts.weight, first) >= full_weight[first]
+    # A burst or two doesn't fill a day, however many photos it has.
+    spread = bouts.end[last] - bouts.begin[first] >= _LONG_HOURS * HOUR
+    lasted = spread | (np.add.reduceat(bouts.moments, first) > 0)
+    full = lasted & (np.add.reduceat(bouts.weight, first) >= full_weight[first])
     long = np.add.reduceat(bouts.hours, first) >= _LONG_HOURS
     depth = np.zeros(len(bouts.day), dtype=np.int64)
     for counted, least, window in (
