@@ -73,7 +73,9 @@ def xmp_segment(packet):
 
 def iptc_segment(*records):
     """Each record is a dataset's number and its text."""
-    block = b"".join(struct.pack(">BBBH", 0x1C, 2, n, len(text)) + text.encode() for n, text in records)
+    block = b"".join(
+        struct.pack(">BBBH", 0x1C, 2, n, len(text.encode())) + text.encode() for n, text in records
+    )
     return segment(0xED, b"Photoshop 3.0\0008BIM\4\4\0\0" + len(block).to_bytes(4) + block)
 
 

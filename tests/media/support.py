@@ -20,7 +20,7 @@ def read_bytes(content, name="file"):
 
 @contextmanager
 def machine_zone(zone):
-    """`zone` is in POSIX's form, which needs no zone files and counts westwards: "X-2" is UTC+2."""
+    """`zone` is in POSIX's form, which needs no zone files and counts westwards: "XYZ-2" is UTC+2."""
     try:
         with mock.patch.dict(os.environ, TZ=zone):
             time.tzset()

@@ -1,6 +1,7 @@
 """Small, upright pictures of photos. Whatever can't be shown, for any reason, gives None."""
 
 import io
+import warnings
 from contextlib import suppress
 from functools import cache
 from typing import BinaryIO
@@ -65,6 +66,7 @@ def _set_up_pillow() -> None:
     from pi_heif import register_heif_opener
 
     register_heif_opener()
+    warnings.filterwarnings("ignore", module=r"PIL\.")  # it warns of every flaw in a file
     # Pillow's own limit would refuse large phone photos. `_decode` applies the two above instead.
     Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 

@@ -38,7 +38,7 @@ def check(source: Source, top: list[Box], *, origin: int = 0) -> str | None:
     if not data and source.ends_in_zeros(top[-1].end, source.size - top[-1].end, window=KIB):
         return ZERO_TAIL
     states_length = bool(data) and not data[-1].is_open_ended
-    if states_length and any(source.tail(8)):
+    if states_length and any(source.tail(4)):
         return None
     for track in children(source, index):
         if track.name == b"trak" and (problem := _check_track(source, track, origin, states_length)):
