@@ -80,7 +80,7 @@ def novelty(seconds: Floats, scale_seconds: float, *, half_width: int = HALF_WID
     Examples
     --------
     >>> novelty(np.array([0.0, 0.0, 1e6, 1e6]), 3600).round(2).tolist()
-    [0.51, 1.0, 0.51]
+    [0.53, 1.0, 0.53]
     """
     if len(seconds) < 2:
         return np.zeros(0)

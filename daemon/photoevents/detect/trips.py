@@ -72,7 +72,7 @@ def _typical(track: Timeline, placed: Ints, low: Ints, high: Ints) -> Ints:
         distance_km(track.lat[early], track.lon[early], track.lat[other], track.lon[other])
         for other in (middle, late)
     )
-    return np.where(to_middle > to_late + HOME_KM, early, middle)
+    return np.asarray(np.where(to_middle > to_late + HOME_KM, early, middle))
 
 
 def in_run_of_full_days(bouts: Bouts, full_weight: Ints, at_home: Bools) -> Bools:
