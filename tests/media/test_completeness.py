@@ -68,6 +68,12 @@ def test_data_after_the_end_is_no_problem(name, trailer):
     assert read_bytes(FILES[name] + trailer, name).problem is None
 
 
+def test_an_overstated_length_is_no_cut_where_the_pictures_size_gives_the_true_one():
+    tags = {0x0100: 10, 0x0101: 10, 0x0102: 8, 0x0103: 1, 0x0111: 8, 0x0117: 35_000_000}
+    assert read_bytes(build.tiff(tags, data=build.noise(100))).problem is None
+    assert read_bytes(b"BM\xff\xff\xff\x7f" + FILES["a.bmp"][6:]).problem is None
+
+
 def test_a_thumbnails_end_marker_is_not_the_files():
     whole = FILES["thumbnailed.jpg"]
     reading = read_bytes(whole[: whole.index(b"\xff\xd9") + 2])

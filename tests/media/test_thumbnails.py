@@ -4,7 +4,7 @@ import random
 import struct
 
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageChops, ImageOps, ImageStat
 
 from photoevents.media.thumbnails import open_picture, thumbnail
 from tests.media import builders as build
@@ -93,6 +93,16 @@ def test_real_files(path, is_upright):
     picture = open_picture(str(shared("media", path)), edge=320)
     assert (picture.mode, max(picture.size)) == ("RGB", 320)
     assert is_upright in (None, picture.height > picture.width)
+
+
+@pytest.mark.parametrize(
+    "name", ["pillowheif_arrow.heic", "immich_IMG_2682.heic", "lychee_sewing-threads.heic"]
+)
+def test_a_heics_own_thumbnail_shows_what_the_full_picture_does(name):
+    small, large = (open_picture(str(shared("media", "heif", name)), edge=edge) for edge in (320, 2048))
+    assert max(large.size) == 2048
+    difference = ImageChops.difference(small.resize((16, 16)), large.resize((16, 16)))
+    assert max(ImageStat.Stat(difference).mean) < 15
 
 
 def test_what_cannot_be_shown_gives_none(shown, tmp_path):

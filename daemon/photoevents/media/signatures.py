@@ -78,7 +78,7 @@ _PICTURE_BRANDS = {
     b"avis",
 }
 _FIRST_BOXES = (b"moov", b"mdat", b"wide", b"free", b"skip", b"pnot")  # of QuickTime files without a brand
-_BMP_HEADER_LENGTHS = (12, 40, 52, 56, 64, 108, 124)
+_BMP_HEADER_LENGTHS = (12, 16, 40, 52, 56, 64, 108, 124)
 
 
 def identify(head: bytes, suggested: Kind | None) -> Format | None:

@@ -12,12 +12,11 @@ from PIL.ExifTags import Base
 from photoevents.media import signatures
 from photoevents.media.extensions import KINDS, extension_of
 from photoevents.media.facts import Kind
-from photoevents.media.previews import find_previews
-from photoevents.media.source import MIB, Source, open_regular
+from photoevents.media.previews import MAX_PREVIEW_BYTES, find_previews, heif_preview
+from photoevents.media.source import Source, open_regular
 
 MAX_PIXELS = 260_000_000  # as stated in the file; the largest phone photos have 200 million
 MAX_DECODED_PIXELS = 110_000_000  # in memory, after a JPEG has been scaled down while it is decoded
-MAX_PREVIEW_BYTES = 64 * MIB
 QUALITY = 82
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "GIF", "AVIF", "HEIF")
@@ -56,6 +55,8 @@ def open_picture(path: str, *, edge: int) -> Image.Image | None:
         is_raw = known.kind is Kind.RAW or (known is signatures.TIFF and suggested is Kind.RAW)
         if is_raw and (preview := _best_preview(source, known, edge)):
             return preview
+        if known is signatures.HEIF and (preview := _heif_preview(source, edge)):
+            return preview
         file.seek(0)
         return _decode(file, edge)
     return None
@@ -84,6 +85,15 @@ def _best_preview(source: Source, known: signatures.Format, edge: int) -> Image.
         if best and max(best.size) >= edge:
             break
     return best
+
+
+def _heif_preview(source: Source, edge: int) -> Image.Image | None:
+    """The file's own thumbnail, if it fills the square."""
+    with suppress(Exception):
+        preview = heif_preview(source)
+        if preview and (picture := _decode(io.BytesIO(preview), edge)) and max(picture.size) == edge:
+            return picture
+    return None
 
 
 def _decode(file: BinaryIO, edge: int, orientation: int = 0) -> Image.Image | None:

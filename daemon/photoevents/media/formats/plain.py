@@ -1,9 +1,12 @@
 """Formats with little or nothing to say about a photo, of which mostly just the end is checked."""
 
+import struct
+
 from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings
 from photoevents.media.metadata import iptc
 from photoevents.media.source import KIB, Source
 
+_BMP_HEADER = struct.Struct("<10xIIii2xHI")
 _ASF_FILE_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
 _ASF_BROADCAST = 1
 
@@ -40,9 +43,13 @@ def _palette_bytes(flags: int) -> int:
 
 
 def parse_bmp(source: Source, found: Findings) -> None:
-    length = int.from_bytes(source.read(2, 4), "little")
-    found.end_checked = length > 0 and any(source.tail(16))
-    if length > source.size + 14:  # some programs count the header twice
+    """The header's own file length is often wrong, so the length is worked out from the picture's size."""
+    start, header_length, width, height, depth, compression = _BMP_HEADER.unpack(
+        source.read(0, _BMP_HEADER.size).ljust(_BMP_HEADER.size, b"\0")
+    )
+    is_plain = header_length >= 40 and compression in (0, 3)
+    found.end_checked = is_plain and any(source.tail(16))
+    if source.size <= start or (is_plain and start + width * depth // 8 * abs(height) > source.size):
         found.problem = CUT_OFF
 
 

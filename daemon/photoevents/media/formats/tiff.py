@@ -17,6 +17,7 @@ MAX_DIRECTORIES = 64
 COMPRESSION, PHOTOMETRIC = 0x0103, 0x0106
 STRIPS, TILES, PREVIEW = (0x0111, 0x0117), (0x0144, 0x0145), (0x0201, 0x0202)  # positions and lengths
 PANASONIC_PREVIEW, _PANASONIC_DATA = 0x002E, 0x0118
+_GEOMETRY = (0x0100, 0x0101, 0x0102, 0x0115)  # width, height, bits in a sample, samples in a pixel
 _SUBDIRECTORIES, _DNG_VERSION = 0x014A, 0xC612
 _BLOCKS = {0x02BC: xmp.read_embedded, 0x83BB: iptc.read_records, 0x8649: iptc.read_resources}
 _PANASONIC_SENSOR = (0x0002, 0x0003, 0x002D)  # width, height and the version of the packing
@@ -96,6 +97,8 @@ def _extents(tiff: Tiff, picture: Directory, kind: Kind) -> Iterator[Extent]:
         start, length = _last_value(tiff, picture, positions), _last_value(tiff, picture, lengths)
         if not (start and length):
             continue
+        if kind is Kind.IMAGE and compression <= 1 and positions == STRIPS[0]:
+            length = min(length, _plain_length(tiff, picture) or length)  # some scanners overstate it
         # ORF labels its sensor data as a plain picture, but no raw file's uncompressed preview is so large.
         is_large = length > MIB and photometric != _LINEAR_RAW
         if compression in _SELF_ENDING:
@@ -105,6 +108,12 @@ def _extents(tiff: Tiff, picture: Directory, kind: Kind) -> Iterator[Extent]:
             yield Extent(start + length, first, sensor_zeros(start + length - first))
         else:
             yield Extent(start + length, start, 0)
+
+
+def _plain_length(tiff: Tiff, picture: Directory) -> int:
+    """The bytes in an uncompressed picture."""
+    width, height, depth, channels = (tiff.integer(picture, tag) for tag in _GEOMETRY)
+    return (width * max(1, depth) * max(1, channels) + 7) // 8 * height
 
 
 def _last_value(tiff: Tiff, picture: Directory, tag: int) -> int:
