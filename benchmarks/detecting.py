@@ -28,9 +28,7 @@ def made_up(count: int) -> Example:
     lat, lon = (away + np.where(random.random(events) < 1 / 3, np.nan, [[48.1], [11.6]]))[:, labels]
     words = [frozenset(map(str, pair)) for pair in random.integers(200, size=(events, 2))]
     tags = [words[label] for label in labels.tolist()]
-    return Example(
-        Timeline(np.cumsum(gaps).round(), lat, lon, random.integers(2, size=count), tags=tags), labels
-    )
+    return Example(Timeline(np.cumsum(gaps).round(), lat, lon, random.integers(2, size=count), tags=tags), labels)
 
 
 def least_seconds(work: Callable[[], object], repeats: int) -> float:
@@ -47,9 +45,7 @@ def dense_confidence(seconds: Floats, cuts: Bools, scale_seconds: float) -> floa
     """Eq. 8 from the whole similarity matrix, as the paper computes it."""
     matrix = np.exp(-np.abs(seconds[:, None] - seconds) / scale_seconds)
     blocks = [slice(*ends) for ends in pairwise([0, *(np.flatnonzero(cuts) + 1), len(seconds)])]
-    return float(
-        sum(matrix[b, b].mean() for b in blocks) - sum(matrix[a, b].mean() for a, b in pairwise(blocks))
-    )
+    return float(sum(matrix[b, b].mean() for b in blocks) - sum(matrix[a, b].mean() for a, b in pairwise(blocks)))
 
 
 def time_methods() -> None:
@@ -59,10 +55,7 @@ def time_methods() -> None:
         if method.needs_pictures:
             continue
         detector = make_detector(name, examples=examples[:1] if method.learns else [])
-        spent = [
-            least_seconds(partial(detector.detect, e.timeline), 3 if len(e.labels) < 1e6 else 2)
-            for e in examples
-        ]
+        spent = [least_seconds(partial(detector.detect, e.timeline), 3 if len(e.labels) < 1e6 else 2) for e in examples]
         target = f"  (target: {AUTO_TARGET_SECONDS} s)" if name == "auto" else ""
         print(f"{name:18}", *(f"{s:10.4f}" for s in spent), f"  {spent[-1] / spent[-2]:4.1f} times{target}")
 

@@ -6,11 +6,13 @@ import pytest
 from click.testing import CliRunner
 
 from photoevents.cli.main import main
+from photoevents.samples import jpeg
 
 
 @pytest.fixture(autouse=True)
 def timeline(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path))
     for name in ("CACHE", "CONFIG", "DATA", "STATE"):
         monkeypatch.setenv(f"XDG_{name}_HOME", str(tmp_path / name.lower()))
     rows = [f"{datetime(2026, month, 9, 12, n)},e{month}\n" for month in range(1, 7) for n in range(8)]
@@ -50,6 +52,17 @@ def test_wrong_calls_say_why(arguments, message):
     result = plot("in.csv", *arguments)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_without_a_source_it_draws_the_library():
+    Path("card").mkdir()
+    for n in range(12):
+        Path("card", f"{n}.jpg").write_bytes(jpeg(datetime(2026, 1 + n // 6 * 4, 1, 12, n)))
+    assert plot("--library", "Events").exit_code == 2
+    assert CliRunner().invoke(main, ["import", "card", "--library", "Events"]).exit_code == 0
+    assert plot("--library", "Events", "--from", "2026", "-o", "a.svg").exit_code == 0
+    assert "12 photos in 2 events" in Path("a.svg").read_text()
+    assert "need a SOURCE" in plot("--library", "Events", "--granularity", "1").stderr
 
 
 def test_without_matplotlib_it_names_the_extra(monkeypatch):

@@ -53,9 +53,7 @@ class Memoriser:
     starts: tuple = ()
 
     def fit(self, examples):
-        return Memoriser(
-            [t for timeline, labels in examples for t in timeline.seconds[1:][np.diff(labels) != 0]]
-        )
+        return Memoriser([t for timeline, labels in examples for t in timeline.seconds[1:][np.diff(labels) != 0]])
 
     def detect(self, timeline):
         return np.searchsorted(self.starts, timeline.seconds, side="right")

@@ -136,9 +136,4 @@ def test_options_that_cannot_apply_are_refused(name, options, message):
 )
 def test_imports_stay_light(modules, unwanted):
     imports = ", ".join(f"photoevents.{module}" for module in modules.split())
-    assert (
-        subprocess.call(
-            [sys.executable, "-c", f"import sys, {imports}; sys.exit({unwanted!r} in sys.modules)"]
-        )
-        == 0
-    )
+    assert subprocess.call([sys.executable, "-c", f"import sys, {imports}; sys.exit({unwanted!r} in sys.modules)"]) == 0

@@ -75,9 +75,7 @@ def test_two_means_takes_the_split_with_the_least_squared_error():
 
 def test_scale_space_filters_by_equation_7():
     # One gap of 100 spreads as 100 exp(-j^2 / 2) / sqrt(2 pi).
-    assert smoothed_gaps(np.array([0, 100.0, 0, 0]), 1) == pytest.approx(
-        [24.197, 39.894, 24.197, 5.399], abs=1e-3
-    )
+    assert smoothed_gaps(np.array([0, 100.0, 0, 0]), 1) == pytest.approx([24.197, 39.894, 24.197, 5.399], abs=1e-3)
     assert cuts(ScaleSpace(sigmas=(1,), threshold_seconds=39), 0, 100, 0, 0) == [1]
     assert cuts(ScaleSpace(sigmas=(1,), threshold_seconds=40), 0, 100, 0, 0) == []
 
@@ -171,9 +169,7 @@ def test_vote_learns_thresholds_between_the_pairs_of_one_event_and_the_rest():
 def test_fusion_weighs_normalised_distances_by_table_1():
     method = SocialFused(seconds=Normal(100, 50), km=Normal(2, 1), tags=Normal(0.5, 0.25))
     # z is 0 for time, -1 for place and 1 for tags, so 1 - Phi is 0.5, 0.8413 and 0.1587.
-    apart = Distances(
-        np.array([100, 100]), np.array([1, NAN]), np.array([0.75, 0.75]), np.array([False, True])
-    )
+    apart = Distances(np.array([100, 100]), np.array([1, NAN]), np.array([0.75, 0.75]), np.array([False, True]))
     expected = [0.06 * 0.5 + 0.28 * 0.8413 + 0.22 * 0.1587, 0.08 * 0.5 + 0.30 * 0.1587 + 0.60]
     assert method.fused(apart) == pytest.approx(expected, abs=1e-4)
 

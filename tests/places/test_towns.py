@@ -43,9 +43,7 @@ def test_search_agrees_with_measuring_every_town():
     anywhere = random.uniform((-90, -180), (90, 180), (60, 2))
     date_line = np.column_stack([random.uniform(-50, 75, 30), random.choice([-179.9, 179.9], 30)])
     towns = random.choice(len(lat), 30)
-    for position in np.vstack(
-        [anywhere, date_line, np.column_stack([lat[towns] + 0.05, lon[towns]])]
-    ).tolist():
+    for position in np.vstack([anywhere, date_line, np.column_stack([lat[towns] + 0.05, lon[towns]])]).tolist():
         least = distances_km(*position, lat, lon).min()
         town = nearest_town(*position)
         if least > 600:

@@ -126,9 +126,7 @@ def test_layouts_of_one_row(read, content):
 
 
 def test_unknown_positions(read):
-    photos = read(
-        "taken,lat,lon\n" + "".join(f"2024-03-25,{p}\n" for p in [",", "N/A,null", "0,0", "5,"])
-    ).photos
+    photos = read("taken,lat,lon\n" + "".join(f"2024-03-25,{p}\n" for p in [",", "N/A,null", "0,0", "5,"])).photos
     assert np.isnan(photos.lat).all() and np.isnan(photos.lon).all()
 
 

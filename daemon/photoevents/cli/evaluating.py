@@ -25,9 +25,7 @@ _HEADINGS = ["Method", "Events", "Precision", "Recall", "F-score", "B-cubed F1",
 
 @click.command("evaluate")
 @click.argument("sources", nargs=-1, required=True, type=SOURCE)
-@click.option(
-    "--method", "methods", type=METHOD, multiple=True, help="May be repeated.  [default: all but joint]"
-)
+@click.option("--method", "methods", type=METHOD, multiple=True, help="May be repeated.  [default: all but joint]")
 @granularity_option
 @train_option
 @date_order_option
@@ -67,9 +65,7 @@ def _print_tables(results: list[Result]) -> None:
     sources = dict.fromkeys(result.source for result in results)
     tables = [_table([result for result in results if result.source == source]) for source in sources]
     if any(result.cross_validated for result in results):
-        tables.append(
-            "* Cross-validated: each third of the photos is scored after training on the other two."
-        )
+        tables.append("* Cross-validated: each third of the photos is scored after training on the other two.")
     click.echo("\n\n".join(tables))
 
 

@@ -1,24 +1,24 @@
 """`photoevents plot`."""
 
-from datetime import datetime
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from photoevents.cli.options import library_options, range_options
 from photoevents.cli.output import say
 from photoevents.cli.timeline_options import SOURCE, date_order_option, granularity_option
 from photoevents.errors import BadInput
-from photoevents.times import DAY, to_seconds
+
+if TYPE_CHECKING:
+    from photoevents.settings import Settings
 
 _SUFFIXES = (".png", ".svg", ".pdf")
-_DATE = click.DateTime(["%Y-%m-%d"])
 
 
 @click.command("plot")
-@click.argument("source", type=SOURCE)
-@click.option("--from", "first", type=_DATE, help="The first day to draw.")
-@click.option("--to", "last", type=_DATE, help="The last day to draw.")
+@click.argument("source", type=SOURCE, required=False)
 @click.option(
     "--output",
     "-o",
@@ -27,33 +27,41 @@ _DATE = click.DateTime(["%Y-%m-%d"])
     show_default=True,
     help="A PNG, SVG or PDF file.",
 )
-@click.option("--method", type=click.Choice(["auto", "similarity"]), default="auto", show_default=True)
+@click.option("--method", type=click.Choice(["auto", "similarity"]), help="For a SOURCE.  [default: auto]")
 @granularity_option
 @date_order_option
+@range_options
+@library_options
 def plot_command(
-    source: Path,
-    first: datetime | None,
-    last: datetime | None,
+    settings: "Settings",
+    source: Path | None,
+    period: dict[str, str | None],
     output: Path,
-    method: str,
+    method: str | None,
     granularity: float,
     date_order: str | None,
 ) -> None:
     """Draw why events fall where they do.
 
     Shows the similarity, the novelty at each scale, the tree and the chosen cut. SOURCE is a timeline CSV
-    or a folder of photos.
+    or a folder of photos; without one, it draws the library.
     """
     if output.suffix.lower() not in _SUFFIXES:
         raise BadInput(f"Cannot write {output}: its name must end in .png, .svg or .pdf.")
+    if source is None and (method or granularity):
+        raise BadInput("The library is drawn as it is filed. --method and --granularity need a SOURCE.")
     if find_spec("matplotlib") is None:
         raise BadInput("Plotting needs matplotlib. Install the plot extra: pip install 'photoevents[plot]'")
     from photoevents.service.plot_figure import save_plot
     from photoevents.service.plot_view import Detection, view_of
+    from photoevents.service.requests import Range
     from photoevents.service.timeline_sources import read_records
 
-    records = read_records(source, date_order=date_order)
-    detection = Detection.of_records(records, method, granularity=granularity)
-    start, stop = (None if day is None else to_seconds(day) + add for day, add in ((first, 0), (last, DAY)))
-    save_plot(view_of(detection, start=start, stop=stop), output)
+    first, last = Range(since=period["from"], until=period["to"]).seconds()
+    if source is None:
+        detection = Detection.of_library(settings)
+    else:
+        records = read_records(source, date_order=date_order)
+        detection = Detection.of_records(records, method or "auto", granularity=granularity)
+    save_plot(view_of(detection, start=first, stop=last + 1), output)
     say(str(output))

@@ -41,9 +41,7 @@ class Joint:
     equation: Literal[9, 10] = 10
     granularity: float = 0.0
 
-    def similarity(
-        self, seconds: Floats, units: NDArray[np.floating], scale: float, i: Ints, j: Ints
-    ) -> Floats:
+    def similarity(self, seconds: Floats, units: NDArray[np.floating], scale: float, i: Ints, j: Ints) -> Floats:
         """The joint similarity of photos ``i`` and ``j``, from features of length 1 or 0."""
         apart = np.abs(seconds[i] - seconds[j])
         by_time, by_content = time_similarity(apart, scale), np.einsum("nd,nd->n", units[i], units[j])
@@ -56,9 +54,7 @@ class Joint:
 
     def detect(self, timeline: Timeline) -> Ints:
         if timeline.features is None:
-            raise BadInput(
-                "The method joint compares pictures, so it needs a folder of photos, not only times."
-            )
+            raise BadInput("The method joint compares pictures, so it needs a folder of photos, not only times.")
         lengths = np.linalg.norm(timeline.features, axis=1, keepdims=True)
         units = timeline.features / np.where(lengths > 0, lengths, 1)
         printed = Similarity(granularity=self.granularity)

@@ -73,14 +73,10 @@ class Lvq:
         return np.column_stack([novelty(timeline.seconds, scale) for scale in self.scales_seconds])
 
     def fit(self, examples: Sequence[Example]) -> Self:
-        samples = np.concatenate(
-            [self.features(timeline)[known_gaps(labels)] for timeline, labels in examples]
-        )
+        samples = np.concatenate([self.features(timeline)[known_gaps(labels)] for timeline, labels in examples])
         is_boundary = np.concatenate([(np.diff(labels) != 0)[known_gaps(labels)] for _, labels in examples])
         if is_boundary.all() or not is_boundary.any():
-            raise BadInput(
-                "The method lvq can't learn from so few labels: it needs two events, with several photos."
-            )
+            raise BadInput("The method lvq can't learn from so few labels: it needs two events, with several photos.")
         random = np.random.default_rng(self.seed)
         classes = np.flatnonzero(is_boundary), np.flatnonzero(~is_boundary)
         first = np.concatenate([random.permutation(gaps)[: self.vectors_per_class] for gaps in classes])

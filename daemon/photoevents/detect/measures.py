@@ -66,9 +66,7 @@ def bcubed_f1(truth: Ints, found: Ints) -> float:
 def nmi(truth: Ints, found: Ints) -> float:
     """Normalised mutual information, ``2 I / (H1 + H2)``. It is 1 where both have a single event."""
     both, in_truth, in_found = _overlaps(truth, found)
-    joint, first, second = (
-        float((both * np.log(len(truth) / sizes)).sum()) for sizes in (both, in_truth, in_found)
-    )
+    joint, first, second = (float((both * np.log(len(truth) / sizes)).sum()) for sizes in (both, in_truth, in_found))
     return max(_share(2 * (first + second - joint), first + second), 0.0)
 
 

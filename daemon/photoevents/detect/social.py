@@ -32,9 +32,7 @@ def distances(timeline: Timeline, first: Ints, second: Ints) -> Distances:
     return Distances(
         np.abs(timeline.seconds[first] - timeline.seconds[second]),
         distance_km(timeline.lat[first], timeline.lon[first], timeline.lat[second], timeline.lon[second]),
-        np.full(len(first), np.nan)
-        if timeline.tags is None
-        else _jaccard_distances(timeline.tags, first, second),
+        np.full(len(first), np.nan) if timeline.tags is None else _jaccard_distances(timeline.tags, first, second),
         owner[first] == owner[second],
     )
 
@@ -67,9 +65,7 @@ class Clusters:
         first = np.repeat(np.arange(len(means)), FOLLOWERS)
         second = first + np.tile(np.arange(1, FOLLOWERS + 1), len(means))
         first, second = first[second < len(means)], second[second < len(means)]
-        return cls(
-            of_photo, len(means), first, second, distances(_summaries(timeline, of_photo), first, second)
-        )
+        return cls(of_photo, len(means), first, second, distances(_summaries(timeline, of_photo), first, second))
 
     def merged(self, merge: Bools) -> Ints:
         """Each photo's event, once the chosen pairs are merged."""
@@ -83,11 +79,7 @@ def _segments(timeline: Timeline) -> Ints:
     boundary, but still needs an event: it joins the owner's last cluster before it.
     """
     labels, used = np.zeros(len(timeline), dtype=np.int64), 0
-    trusted = (
-        np.ones(len(timeline), np.bool_)
-        if timeline.uploaded is None
-        else timeline.seconds != timeline.uploaded
-    )
+    trusted = np.ones(len(timeline), np.bool_) if timeline.uploaded is None else timeline.seconds != timeline.uploaded
     for _, photos in timeline.by_owner():
         seconds = timeline.seconds[photos[trusted[photos]] if trusted[photos].any() else photos]
         starts = seconds[1:][np.diff(FIRST_PASS.detect(Timeline.from_seconds(seconds))) > 0]

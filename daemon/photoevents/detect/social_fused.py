@@ -77,9 +77,7 @@ class SocialFused:
         """Fit each distribution to 3,000 random pairs of photos of one event, shared among the examples."""
         random = np.random.default_rng(self.seed)
         count = -(-TRAINING_PAIRS // len(examples))
-        found = [
-            distances(timeline, *_same_event_pairs(labels, count, random)) for timeline, labels in examples
-        ]
+        found = [distances(timeline, *_same_event_pairs(labels, count, random)) for timeline, labels in examples]
         seconds, km, tags, _ = map(np.concatenate, zip(*found, strict=True))
         return replace(
             self,

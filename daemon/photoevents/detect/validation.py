@@ -27,9 +27,7 @@ def cross_validated(method: Learner, example: Example) -> Ints:
     earlier = np.arange(len(timeline))
     for fold in folds:
         others = [slice(0, fold.start), slice(fold.stop, None)]
-        trained = method.fit(
-            [Example(timeline.take(part), labels[part]) for part in others if len(labels[part])]
-        )
+        trained = method.fit([Example(timeline.take(part), labels[part]) for part in others if len(labels[part])])
         earlier[fold] = _previous_in_event(trained.detect(timeline))[fold]
     return renumber(linked_groups(len(timeline), np.arange(len(timeline)), earlier))
 

@@ -79,9 +79,7 @@ def _city(spots: list[_Spot]) -> str | None:
         if len(inside) < BASE_SHARE * len(spots):
             continue
         middle = inside[len(inside) // 2]
-        near = sum(
-            s.town.rank == rank or distance_km(s.position, middle.position) <= DAY_TRIP_KM for s in spots
-        )
+        near = sum(s.town.rank == rank or distance_km(s.position, middle.position) <= DAY_TRIP_KM for s in spots)
         if near >= CITY_SHARE * len(spots):
             return middle.town.city
     return None
@@ -93,9 +91,7 @@ def _area(towns: list[Town], homes: Sequence[Position]) -> str:
     continents = [town.continent for town in towns]
     country = _covering(countries, 1)
     # People don't name their own country where two of its regions will do.
-    domestic = country and any(
-        (spot := _spot((lat, lon))) and spot.town.country == country for lat, lon in homes
-    )
+    domestic = country and any((spot := _spot((lat, lon))) and spot.town.country == country for lat, lon in homes)
     return (
         _covering(regions, 2 if domestic else 1)
         or _covering(countries, 2)

@@ -25,9 +25,7 @@ _LONGEST = 80
 _SPREADSHEET_EPOCH_DAYS = 25569  # 1970-01-01 as a spreadsheet counts days
 _NOT_A_TIME = "is not a date and time. Write it as in 2026-08-14T09:30:00."
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-_FILLERS = re.compile(
-    r"\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|at|of)\b|(?<=\d)(?:st|nd|rd|th)\b|[年月日]"
-)
+_FILLERS = re.compile(r"\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|at|of)\b|(?<=\d)(?:st|nd|rd|th)\b|[年月日]")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _PARTS = re.compile(r"\d+|[^\W\d_]+")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:[t_ -]?(\d\d)(\d\d)(\d\d)(.*))?")
@@ -123,9 +121,7 @@ def _clock(text: str) -> tuple[float, float]:
 
 def _midnights(cells: dict[str, str], date_order: str | None) -> dict[str, int]:
     """The seconds of each date, in the one order that fits them all. `cells` has a cell for each date."""
-    readings: dict[str, dict[str, int]] = {
-        order: {} for order in ([date_order] if date_order else _DATE_ORDERS)
-    }
+    readings: dict[str, dict[str, int]] = {order: {} for order in ([date_order] if date_order else _DATE_ORDERS)}
     for text, cell in cells.items():
         days = {order: day for order in readings if (day := _date(text, order))}
         if not days:
@@ -185,7 +181,5 @@ def _localised(seconds: Floats, offsets: Floats) -> Floats:
     order = np.lexsort((offsets[recorded], instants))
     instants, known = instants[order], offsets[recorded][order]
     nearest = np.searchsorted((instants[:-1] + instants[1:]) / 2, seconds[in_utc])
-    seconds[in_utc] += np.where(
-        np.abs(instants[nearest] - seconds[in_utc]) <= _OFFSET_REACH, known[nearest], 0
-    )
+    seconds[in_utc] += np.where(np.abs(instants[nearest] - seconds[in_utc]) <= _OFFSET_REACH, known[nearest], 0)
     return seconds

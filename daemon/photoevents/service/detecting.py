@@ -19,17 +19,13 @@ def rows_with_events(
     labels = np.full(len(records.photos), UNLABELLED)
     labels[records.order] = make_detector(method, granularity=granularity, examples=examples).detect(timeline)
     if METHODS[method].needs_owners and (timeline.owner is None or len(np.unique(timeline.owner)) < 2):
-        records.notes.append(
-            f"{method} is made for many owners. It merges nearly all of one person's photos."
-        )
+        records.notes.append(f"{method} is made for many owners. It merges nearly all of one person's photos.")
     return _rows(records, labels.tolist())
 
 
 def check_pictures(records: Records, method: str) -> None:
     if METHODS[method].needs_pictures and records.photos.features is None:
-        raise BadInput(
-            f"The method {method} compares pictures, and {records.source} has none. Give it a folder."
-        )
+        raise BadInput(f"The method {method} compares pictures, and {records.source} has none. Give it a folder.")
 
 
 def _rows(records: Records, labels: list[int]) -> Iterator[list[str]]:

@@ -162,9 +162,7 @@ def _date_ticks(axes: Axes, view: View) -> None:
     photos = _spread(len(view.seconds), 10)
     axes.set_xticks(photos + 0.5, [day_of(seconds) for seconds in view.seconds[photos]])
     axes.tick_params(axis="x", length=3)
-    advice = ". For detail, choose a shorter range with --from and --to" * (
-        len(view.seconds) > 2 * _STRIP_PHOTOS
-    )
+    advice = ". For detail, choose a shorter range with --from and --to" * (len(view.seconds) > 2 * _STRIP_PHOTOS)
     axes.set_xlabel(f"Photos in time order, evenly spaced{advice}", fontsize=8, color=_FAINT)
 
 

@@ -10,7 +10,9 @@ from photoevents.detect.methods import make_detector
 from photoevents.detect.novelty import novelty
 from photoevents.detect.timeline import Floats, Ints, Levels, Timeline
 from photoevents.errors import BadInput
+from photoevents.service.stored_timeline import read_library
 from photoevents.service.timeline_records import Records
+from photoevents.settings import Settings
 from photoevents.times import to_datetime
 
 
@@ -29,6 +31,14 @@ class Detection(NamedTuple):
         method = cast(Incremental, make_detector(name, granularity=granularity))
         analysis = Analysis.of(records.timeline, method)
         return cls(records.timeline, analysis.events(method), method, analysis.profile, records.labels)
+
+    @classmethod
+    def of_library(cls, settings: Settings) -> "Detection":
+        """The events as they are filed, with the user's corrections."""
+        timeline, events, method, profile = read_library(settings)
+        if profile is None:
+            raise BadInput(f"There is nothing to plot: {settings.library} has no dated photos yet.")
+        return cls(timeline, events, method, profile)
 
 
 @dataclass(frozen=True)
@@ -52,14 +62,10 @@ def view_of(detection: Detection, *, start: float | None = None, stop: float | N
     """
     timeline, method = detection.timeline, detection.method
     bounds = (-np.inf if start is None else start), (np.inf if stop is None else stop)
-    tracks = [
-        (photos, *np.searchsorted(timeline.seconds[photos], bounds)) for _, photos in timeline.by_owner()
-    ]
+    tracks = [(photos, *np.searchsorted(timeline.seconds[photos], bounds)) for _, photos in timeline.by_owner()]
     tracks = [(photos, first, last) for photos, first, last in tracks if last > first]
     if not any(last - first > 1 for _, first, last in tracks):
-        raise BadInput(
-            f"There is nothing to plot: the range holds fewer than two photos. {_extent(timeline)}".strip()
-        )
+        raise BadInput(f"There is nothing to plot: the range holds fewer than two photos. {_extent(timeline)}".strip())
     photos, first, last = max(tracks, key=lambda track: track[2] - track[1])
     # With the photos just outside, the values at the range's ends are those that detection saw.
     before = min(first, method.reach_photos)

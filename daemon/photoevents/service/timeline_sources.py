@@ -21,9 +21,7 @@ def read_records(path: Path, *, date_order: str | None = None, pictures: bool = 
 
         records = read_photos(path, pictures=pictures)
     if undated := int(np.isnan(records.photos.seconds).sum()):
-        records.notes.append(
-            f"{path}: {undated:,} of {len(records.photos):,} photos have no time, and so no event."
-        )
+        records.notes.append(f"{path}: {undated:,} of {len(records.photos):,} photos have no time, and so no event.")
     return records
 
 
