@@ -11,12 +11,18 @@ from msgspec import Meta, Struct
 from photoevents.errors import BadInput
 
 Mode = Literal["copy", "move", "link"]
-Owner = Annotated[str, Meta(min_length=1, max_length=100)]
+Owner = Annotated[str, Meta(pattern=r"^[^\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,100}\Z")]
 Granularity = Annotated[float, Meta(ge=-3, le=3)]
 PathText = Annotated[str, Meta(pattern=r"^[^\x00]+$")]
 
 MAX_BYTES = 1_000_000
 _CHOICES = {"mode": "copy, move or link", "method": "auto or similarity"}
+_FORMS = {
+    "owner": "a name of up to 100 characters",
+    "library": "a path",
+    "path": "a path",
+    "socket": "a path",
+}
 
 
 class Inbox(Struct, frozen=True, forbid_unknown_fields=True):
@@ -129,4 +135,6 @@ def _explained(message: str) -> str:
         return f"there is no setting `{name}`{f' in {where}' if where else ''}. {advice}"
     if choices := _CHOICES.get(where.rpartition(".")[2]):
         return f"`{where}` must be {choices} ({problem})."
+    if form := _FORMS.get(where.rpartition(".")[2]):
+        return f"`{where}` must be {form}, in quotes."
     return f"`{where}` is wrong: {problem}." if where else problem

@@ -86,7 +86,12 @@ class Events(Table):
         return self._where("JOIN folders ON folders.id = folder WHERE folded = ?", fsencode(fold(path)))
 
     def page(
-        self, first: int = EARLIEST, last: int = LATEST, *, after: tuple[int, int] = (EARLIEST, 0), limit: int = -1
+        self,
+        first: int = EARLIEST,
+        last: int = LATEST,
+        *,
+        after: tuple[int, int] = (EARLIEST, 0),
+        limit: int = -1,
     ) -> list[Event]:
         """The events that touch a range of times, oldest first, after a (start, id)."""
         # No event starts earlier than the longest one would, so the index can skip to there.
@@ -96,6 +101,12 @@ class Events(Table):
 
     def newest(self) -> list[Event]:
         return self._where("ORDER BY start DESC, id DESC LIMIT 1")
+
+    def years(self) -> list[tuple[int, int, int]]:
+        """Each (year, events, photos), by the year in which an event starts."""
+        sql = """SELECT CAST(strftime('%Y', start, 'unixepoch') AS INTEGER), count(*), sum(count)
+            FROM events GROUP BY 1 ORDER BY 1"""
+        return self.db.rows(sql)
 
     def following(self) -> list[int]:
         """The events whose folders still follow their names."""
@@ -110,6 +121,14 @@ class Events(Table):
         sql = """SELECT id FROM events WHERE id IN ({})
             AND EXISTS (SELECT 1 FROM photos WHERE event = events.id AND pin IN (1, 2))"""
         return {event for (event,) in self.db.among(sql, ids)}
+
+    def inconsistent(self) -> int:
+        """How many events have a wrong count, and how many dated photos have no event."""
+        sql = """SELECT (SELECT count(*) FROM events
+                WHERE count != (SELECT count(*) FROM photos WHERE event = events.id AND present = 1))
+            + (SELECT count(*) FROM photos
+                WHERE taken IS NOT NULL AND ifnull(event, 0) NOT IN (SELECT id FROM events))"""
+        return int(self.db.value(sql))
 
     def due_to_settle(self, now: float) -> list[int]:
         return self.db.column("SELECT id FROM events WHERE settle_at <= ?", now)

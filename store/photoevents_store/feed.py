@@ -33,6 +33,5 @@ class Feed(Table):
     def since(self, seq: int, limit: int) -> list[dict[str, Any]]:
         sql = f"SELECT seq, kind, event FROM changes WHERE seq > ? AND seq <= {_PUBLISHED} ORDER BY seq LIMIT ?"
         return [
-            {"seq": seq, "kind": kind, "event": json.loads(event)}
-            for seq, kind, event in self.db.run(sql, seq, limit)
+            {"seq": seq, "kind": kind, "event": json.loads(event)} for seq, kind, event in self.db.run(sql, seq, limit)
         ]

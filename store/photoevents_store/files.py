@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from photoevents_store.connection import Table, insert_sql
 
+NEVER_PLACED = -1  # the size of a file whose copy vanished on its way to its folder
+
 
 class State(IntEnum):
     PRESENT = 0

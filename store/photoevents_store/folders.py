@@ -70,10 +70,8 @@ class Folders(Table):
         self.db.run("DELETE FROM folders WHERE id = ?", old)
 
     def set_stamps(self, stamps: dict[str, int | None]) -> None:
-        self.db.run_each(
-            "UPDATE folders SET stamp = ? WHERE path = ?",
-            ((stamp, fsencode(path)) for path, stamp in stamps.items()),
-        )
+        rows = [(stamp, self.id_of(path)) for path, stamp in stamps.items()]
+        self.db.run_each("UPDATE folders SET stamp = ? WHERE id = ?", rows)
 
     def has_residents(self, folder: int) -> bool:
         """Whether files lie in it that don't follow an event."""

@@ -48,6 +48,9 @@ _TRIGGERS = {
 
 
 class History(Table):
+    def next_id(self) -> int:
+        return self.db.next_id("actions")
+
     def begin(self, kind: str, at: float) -> int:
         action = int(self.db.value("INSERT INTO actions (kind, at) VALUES (?, ?) RETURNING id", kind, at))
         for old in self.db.column("SELECT id FROM actions ORDER BY id DESC LIMIT -1 OFFSET ?", DEPTH):

@@ -24,6 +24,9 @@ class Journal(Table):
             WHERE phase = (SELECT min(phase) FROM steps) ORDER BY id"""
         return self.db.rows(sql)
 
+    def all(self) -> list[StepRow]:
+        return self.db.rows("SELECT phase, source, target, file, witness FROM steps ORDER BY phase, target")
+
     def is_empty(self) -> bool:
         return not self.db.value("SELECT 1 FROM steps LIMIT 1")
 

@@ -43,6 +43,10 @@ class Sources(Table):
         found: int | None = self.db.value("SELECT id FROM origins WHERE path = ?", fsencode(path))
         return found
 
+    def has_origins_in(self, path: str) -> bool:
+        sql = "SELECT 1 FROM origins WHERE path = ? OR (path > ? AND path < ?) LIMIT 1"
+        return bool(self.db.value(sql, *map(fsencode, (path, f"{path}/", f"{path}0"))))
+
     def origin_id(self, path: str) -> int:
         """The folder's id, which is made if need be."""
         sql = "INSERT INTO origins (path) VALUES (?) RETURNING id"

@@ -53,7 +53,8 @@ class Store:
         found = self.db.value("PRAGMA user_version")
         if found > FORMAT:
             raise NewerDatabase(
-                self.db.path, f"has format {found}, and this version reads up to {FORMAT}. Upgrade photoevents"
+                self.db.path,
+                f"has format {found}, and this version reads up to {FORMAT}. Upgrade photoevents",
             )
         # With NORMAL, a power cut can lose commits whose sources have already been removed.
         self.db.run("PRAGMA synchronous = FULL")

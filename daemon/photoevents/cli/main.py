@@ -5,6 +5,8 @@ import importlib
 import click
 
 from photoevents import __version__
+from photoevents.cli.options import config_option
+from photoevents.cli.output import say
 from photoevents.errors import PhotoEventsError
 
 # Each command's module, in the order that `--help` lists them.
@@ -49,11 +51,12 @@ class Commands(click.Group):
         try:
             super().invoke(ctx)
         except PhotoEventsError as error:
-            click.echo(f"Error: {error}", err=True)
+            say(f"Error: {error}", err=True)
             ctx.exit(error.exit_code)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="photoevents")
-def main() -> None:
+@config_option
+def main(config: str | None) -> None:
     """File photos into one folder per event."""

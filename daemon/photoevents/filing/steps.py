@@ -74,7 +74,8 @@ def _is_twin(disk: Disk, relative: str, other_path: str) -> bool:
     try:
         ours, other = os.lstat(disk.path(relative)), os.lstat(other_path)
         same_folder = os.path.samefile(disk.path(parent(relative)), os.path.dirname(other_path))
-        same_entry = os.path.samestat(ours, other) and (same_folder or ours.st_nlink == 1)
+        same_name = os.path.basename(relative).casefold() == os.path.basename(other_path).casefold()
+        same_entry = os.path.samestat(ours, other) and ((same_folder and same_name) or ours.st_nlink == 1)
         return stat.S_ISREG(other.st_mode) and not same_entry and disk.same_bytes(relative, other_path)
     except OSError:
         return False

@@ -1,0 +1,34 @@
+# Needs only Python 3.11+ and make. Every target creates the virtual environment if it is missing.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run demo test lint bench
+
+run: .venv/core
+	@$(BIN)/photoevents run $(ARGS)
+
+demo: .venv/core
+	@$(BIN)/python -m photoevents.cli.demo
+
+test: .venv/test
+	$(BIN)/pytest -q -n auto $(ARGS)
+
+lint: .venv/lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/core: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/test .venv/lint .venv/bench: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$(@F)]'
+	@touch $@

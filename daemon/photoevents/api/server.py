@@ -1,0 +1,96 @@
+"""The daemon's life: take the lock, listen, watch, and stop cleanly on a signal."""
+
+import asyncio
+import logging
+import os
+import signal
+import socket
+import time
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack, ExitStack, closing, suppress
+
+from aiohttp import web
+
+from photoevents import system
+from photoevents.api import sockets
+from photoevents.api.app import Api
+from photoevents.api.light_table import LightTable
+from photoevents.errors import BadInput, Busy
+from photoevents.service.daemon.running import Daemon
+from photoevents.service.intake.scanning import Origin, refuse_inside_library
+from photoevents.service.library import Library, templates_of
+from photoevents.service.location import Location, locate
+from photoevents.service.lock import Lock
+from photoevents.settings import Settings
+
+log = logging.getLogger(__name__)
+
+
+def serve(
+    settings: Settings, inboxes: Sequence[Origin], *, on_light_table: Callable[[str], None] | None = None
+) -> None:
+    """Run until SIGTERM or SIGINT. With `on_light_table`, serve that at once and pass it the address."""
+    templates_of(settings)
+    for inbox in inboxes:
+        refuse_inside_library(inbox.path, settings.library)
+        if os.path.exists(inbox.path) and not os.path.isdir(inbox.path):
+            raise BadInput(f"The inbox {inbox.path} is a file. Choose a folder.")
+    location = locate(settings.library, create=True)
+    with ExitStack() as stack:
+        lock = stack.enter_context(closing(Lock(location)))
+        _wait_for(lock, location)
+        stack.callback(lock.release)
+        library = stack.enter_context(closing(Library(location, settings)))
+        path = settings.socket or sockets.default_path(location.library_id)
+        listener = stack.enter_context(sockets.bind(path))
+        stack.callback(_remove, path)
+        lock.announce(path)
+        asyncio.run(_serve(Daemon(library, inboxes), listener, on_light_table))
+
+
+def _wait_for(lock: Lock, location: Location) -> None:
+    tries = 0
+    while not lock.take():
+        tries += 1
+        if tries >= 5 and (path := lock.socket_path()):
+            raise Busy(f"Another photoevents is already running on {location.root}. Its socket is {path}.")
+        if tries == 20:
+            log.info("Waiting for another command to finish with %s.", location.root)
+        time.sleep(0.05)
+
+
+def _remove(path: str) -> None:
+    with suppress(OSError):
+        os.unlink(path)
+
+
+async def _serve(daemon: Daemon, listener: socket.socket, on_light_table: Callable[[str], None] | None) -> None:
+    stopped = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stopped.set)
+    api = Api(daemon)
+    light_table = LightTable(api)
+
+    async def open_light_table(_: web.Request) -> web.Response:
+        return web.json_response({"url": await light_table.start()})
+
+    app = api.application()
+    app.router.add_post("/v1/open", open_light_table)
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    await runner.setup()
+    async with AsyncExitStack() as stack:  # undone last to first
+        stack.push_async_callback(runner.cleanup)
+        stack.push_async_callback(light_table.stop)
+        stack.callback(api.close)
+        stack.push_async_callback(asyncio.to_thread, daemon.stop)
+        daemon.start()
+        await web.SockSite(runner, listener).start()
+        for inbox in daemon.library.activity.inboxes:
+            log.info("Drop photos into %s", inbox)
+        log.info("Events are filed in %s", daemon.library.location.root)
+        log.info("Listening at %s", listener.getsockname())
+        system.notify_service_manager("READY=1")
+        if on_light_table:
+            on_light_table(await light_table.start())
+        await stopped.wait()
+        system.notify_service_manager("STOPPING=1")

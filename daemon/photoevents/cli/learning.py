@@ -1,0 +1,27 @@
+"""`learn`."""
+
+import os
+from typing import TYPE_CHECKING
+
+import click
+
+from photoevents.cli.options import ask, library_options
+from photoevents.cli.output import json_option, say, say_json
+
+if TYPE_CHECKING:
+    from photoevents.settings import Settings
+
+
+@click.command("learn")
+@click.argument("tree", required=False, type=click.Path(exists=True))
+@click.option("--forget", is_flag=True, help="Go back to the defaults.")
+@json_option
+@library_options
+def learn_command(settings: "Settings", tree: str | None, forget: bool, as_json: bool) -> None:
+    """Fit detection to your habits.
+
+    It learns from the events that you have named or corrected, or from TREE: a tree of event folders, or a
+    labelled CSV. What it finds takes effect only if cross-validation shows a gain.
+    """
+    reply = ask(settings, "learn", tree=tree and os.path.abspath(tree), forget=forget)
+    say_json(reply) if as_json else say(reply["summary"])

@@ -1,0 +1,32 @@
+"""How events, moves and wrong clocks read on a terminal."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from photoevents.cli.output import say
+
+Record = dict[str, Any]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def event_line(event: Record) -> str:
+    start, end = (event[key][:16].replace("T", " ") for key in ("start", "end"))
+    return f"{event['id']:>6}  {start} to {end}  {event['count']:>6}  {event['folder']}"
+
+
+def say_moves(moves: Iterable[Record]) -> None:
+    for move in moves:
+        say(f"{move['from']} -> {move['to']}")
+
+
+def say_wrong_clocks(flags: Iterable[Record]) -> None:
+    for flag in flags:
+        dates = f"{flag['from'][:10]} to {flag['to'][:10]}"
+        say(
+            f"Wrong clock? The clock of {flag['camera'] or 'an unknown camera'} {flag['problem']}: "
+            f"{counted(flag['count'], 'photo')} dated {dates}. To correct them, give the first one's true time:"
+        )
+        say(f"  photoevents shift --photo {flag['photo']} --taken YYYY-MM-DDThh:mm:ss")

@@ -1,0 +1,75 @@
+"""`run` and `open`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from photoevents.cli.options import library_options, mode_option, reaching
+from photoevents.cli.output import printable, say
+
+if TYPE_CHECKING:
+    from photoevents.settings import Mode, Settings
+
+
+def _log_to_standard_error() -> None:
+    import logging
+
+    class Escaped(logging.Formatter):
+        def formatMessage(self, record: logging.LogRecord) -> str:
+            return printable(super().formatMessage(record))
+
+    handler = logging.StreamHandler()
+    handler.setFormatter(Escaped())
+    logging.basicConfig(handlers=[handler])
+    logging.getLogger("photoevents").setLevel(logging.INFO)
+    logging.getLogger("aiohttp.server").setLevel(logging.CRITICAL)  # a malformed request is the client's problem
+    logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
+
+
+@click.command("run")
+@click.argument("inboxes", nargs=-1, type=click.Path(file_okay=False), metavar="[INBOX]...")
+@click.option("--socket", type=click.Path(dir_okay=False, readable=False), metavar="PATH", help="Where to listen.")
+@mode_option
+@library_options
+def run_command(settings: "Settings", inboxes: tuple[str, ...], socket: str | None, mode: "Mode | None") -> None:
+    """Watch the inboxes, file what arrives, and serve the socket."""
+    import msgspec
+
+    from photoevents.api.server import serve
+    from photoevents.service.intake.scanning import origin_for
+    from photoevents.settings import absolute
+
+    _log_to_standard_error()
+    if socket:
+        settings = msgspec.structs.replace(settings, socket=absolute(socket))
+    paths = list(map(absolute, inboxes)) or [inbox.path for inbox in settings.inbox]
+    origins = {origin.path: origin for origin in (origin_for(path, settings, mode=mode) for path in paths)}
+    serve(settings, list(origins.values()))
+
+
+@click.command("open")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@library_options
+def open_command(settings: "Settings", no_browser: bool) -> None:
+    """Show the light table in a browser.
+
+    A running daemon serves it. Otherwise this command does, until it is stopped.
+    """
+    import threading
+    import webbrowser
+
+    from photoevents.api.remote import RemoteClient
+
+    def show(url: str) -> None:
+        say(url)
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=[url]).start()
+
+    with reaching(settings, writes=False, create=True) as client:
+        if isinstance(client, RemoteClient):
+            show(client.request("POST", "/v1/open")["url"])
+            return
+    from photoevents.api.server import serve
+
+    _log_to_standard_error()
+    serve(settings, [], on_light_table=show)

@@ -1,0 +1,84 @@
+"""`events`, `status` and `watch`."""
+
+import time
+from typing import TYPE_CHECKING
+
+import click
+
+from photoevents.cli.options import library_options, range_options, reaching
+from photoevents.cli.output import json_option, say, say_json
+from photoevents.cli.reports import Record, counted, event_line, say_wrong_clocks
+
+if TYPE_CHECKING:
+    from photoevents.settings import Settings
+
+
+@click.command("events")
+@range_options
+@json_option
+@library_options
+def events_command(settings: "Settings", period: Record, as_json: bool) -> None:
+    """List the events, oldest first."""
+    with reaching(settings, writes=False) as client:
+        page = client.call("events", limit=5000, **period)
+        if not as_json:
+            say(f"{'ID':>6}  {'WHEN':<36}  PHOTOS  FOLDER" if page["events"] else "There are no events.")
+        while True:
+            for event in page["events"]:
+                say_json(event) if as_json else say(event_line(event))
+            if page["next"] is None:
+                return
+            page = client.call("events", limit=5000, after=page["next"], **period)
+
+
+@click.command("status")
+@json_option
+@library_options
+def status_command(settings: "Settings", as_json: bool) -> None:
+    """Show the library's state, and each held-back file."""
+    with reaching(settings, writes=False) as client:
+        status = client.call("status")
+    if as_json:
+        say_json(status)
+        return
+    say(f"Library   {status['library']}")
+    say(f"Filed     {counted(status['photos'], 'photo')} in {counted(status['events'], 'event')}")
+    watching = f"running, and watching {', '.join(status['inboxes']) or 'no inbox'}"
+    say(f"Daemon    {watching if status['running'] else 'not running'}")
+    if status["scale_minutes"]:
+        say(f"Scale     {status['scale_minutes'] / 60:.3g} h")
+    if status["pending"]:
+        say(f"Pending   {counted(status['pending'], 'file')}")
+    if status["paused"]:
+        say(f"Paused    {status['paused']}")
+    for warning in status["warnings"]:
+        say(f"Warning   {warning}")
+    if status["held"]:
+        say(f"Held back {counted(status['held'], 'file')}:")
+    for held in status["held_files"]:
+        say(f"  {held['path']}: {held['reason']}")
+    if unlisted := status["held"] - len(status["held_files"]):
+        say(f"  and {unlisted:,} more")
+    say_wrong_clocks(status["wrong_clocks"])
+
+
+@click.command("watch")
+@click.option("--since", type=click.IntRange(0), metavar="SEQ", help="Start after this change, rather than now.")
+@json_option
+@library_options
+def watch_command(settings: "Settings", since: int | None, as_json: bool) -> None:
+    """Print changes as they happen, until stopped."""
+    try:
+        while True:  # outlives the daemon's restarts, and works without one
+            with reaching(settings, writes=False) as client:
+                since = client.call("status")["seq"] if since is None else since
+                for change in client.follow(since):
+                    since = change["seq"]
+                    say_json(change) if as_json else say(_change_line(change))
+            time.sleep(1)
+    except KeyboardInterrupt:
+        return
+
+
+def _change_line(change: Record) -> str:
+    return f"{change['seq']:>6}  {change['kind']:<8}  {event_line(change['event']) if change['event'] else ''}".rstrip()

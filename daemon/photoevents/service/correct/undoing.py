@@ -1,0 +1,99 @@
+"""Taking back the last import or correction."""
+
+import os
+from collections import defaultdict
+
+from photoevents.errors import BadInput
+from photoevents.filing.disk import child
+from photoevents.filing.names import UNDONE
+from photoevents.filing.plan import Phase, Step
+from photoevents.media.facts import Kind
+from photoevents.service.batch import Batch
+from photoevents.service.correct.corrections import changed_events
+from photoevents.service.library import Library
+from photoevents.service.mirror.describing import present_files, redescribe
+from photoevents.service.mirror.stages import conclude
+from photoevents.service.records import Record
+from photoevents.service.survey.reconciling import operate, reconcile
+from photoevents_store.events import Hold
+from photoevents_store.files import File, State
+from photoevents_store.history import FormerPhoto
+from photoevents_store.photos import Pin
+
+
+def undo(library: Library) -> Record:
+    store = library.store
+    action = store.history.last()
+    if action is None:
+        raise BadInput("There is nothing to undo.")
+    imported = store.files.of_action(action.id)
+    reconcile(library, store.folders.paths(file.folder for file in imported).values())
+
+    def work(batch: Batch) -> list[int]:
+        _take_out(batch, store.files.of_action(action.id))
+        _restore_events(batch, action.id)
+        _restore_photos(batch, store.history.former_photos(action.id))
+        store.history.drop(action.id)
+        return conclude(batch)
+
+    events = changed_events(library, operate(library, work))
+    undone = library.disk.path(UNDONE)
+    return {
+        "undone": action.kind,
+        "files": len(imported),
+        "kept_in": undone if os.path.isdir(undone) else None,
+    } | events
+
+
+def _take_out(batch: Batch, files: list[File]) -> None:
+    """A copy is removed only if its source is there and matches. The others go to the Undone folder."""
+    store = batch.store
+    taken = {file.id for file in files}
+    for others in present_files(store, {file.photo for file in files if file.photo}).values():
+        if all(file.id in taken or file.kind == Kind.SIDECAR for file in others):  # sidecars go with their photo
+            files += [file for file in others if file.id not in taken]
+    folders = store.folders.paths(file.folder for file in files)
+    sources = [(source.file, os.path.join(folder, source.name)) for folder, source in store.sources.of_files(taken)]
+    witnesses = {file: path for file, path in sources if os.path.isfile(path)}
+    for file in files:
+        path = child(folders[file.folder or 0], file.name)
+        batch.steps.append(Step(Phase.DISCARD, path, child(UNDONE, path), witness=witnesses.get(file.id)))
+    batch.steps += [Step(Phase.PRUNE, folder) for folder in folders.values()]
+    store.files.update([file.id for file in files], state=State.UNDONE)
+    redescribe(batch, {file.photo for file in files})
+
+
+def _restore_events(batch: Batch, action: int) -> None:
+    store = batch.store
+    formers = [former for former in store.history.former_events(action) if former.folder]
+    batch.touch(former.id for former in formers)
+    for former in formers:
+        if former.id not in batch.before:
+            batch.new_event(former.id)
+        store.events.update([former.id], name=former.name, hold=former.hold, is_small=former.is_small)
+        if former.hold != Hold.FOLLOWS:
+            batch.refold[former.id] = former.folder
+
+
+def _restore_photos(batch: Batch, formers: list[FormerPhoto]) -> None:
+    store = batch.store
+    photos = {photo.id: photo for photo in store.photos.get(former.id for former in formers) if photo.present}
+    events = {event.id for event in store.events.get({former.event for former in formers})}
+    alike = defaultdict(list)
+    for former in formers:
+        if former.id in photos:
+            alike[former._replace(id=0)].append(photos[former.id])
+    for former, group in alike.items():
+        event = former.event if former.event in events else None
+        kept_in = store.folders.id_of(former.kept_in) if former.kept_in else None
+        batch.note(group)
+        batch.assign(((photo.id, photo.event) for photo in group), event)
+        store.photos.update(
+            [photo.id for photo in group],
+            pin=former.pin if event else Pin.NONE,
+            kept=former.kept if kept_in else 0,
+            kept_in=kept_in,
+            shift_seconds=former.shift_seconds,
+        )
+        batch.to_regroup.update(photo.taken for photo in group if photo.taken is not None)
+        redescribe(batch, [photo.id for photo in group if photo.shift_seconds != former.shift_seconds])

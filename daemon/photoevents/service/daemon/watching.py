@@ -1,0 +1,138 @@
+"""Watching one tree of folders. Notices are only hints: they say where to look, and a scan is the truth."""
+
+import logging
+import os
+import sys
+from collections.abc import Callable
+
+from watchdog import events as notices
+from watchdog.observers import Observer
+from watchdog.observers.api import BaseObserver
+
+from photoevents import system
+from photoevents.media.housekeeping import is_housekeeping
+
+log = logging.getLogger(__name__)
+logging.getLogger("watchdog").setLevel(logging.ERROR)  # it would warn of each folder that it can't watch
+
+_UNCHECKED = (-1, -1)
+_GONE = (notices.FileDeletedEvent, notices.DirDeletedEvent)
+_WANTED: list[type[notices.FileSystemEvent]] = [
+    *_GONE,
+    notices.FileCreatedEvent,
+    notices.FileMovedEvent,
+    notices.FileAttribEvent,
+    notices.FileClosedEvent if sys.platform == "linux" else notices.FileModifiedEvent,
+    notices.DirCreatedEvent,
+    notices.DirMovedEvent,
+    notices.EventsLostEvent,
+]
+
+
+class Watch(notices.FileSystemEventHandler):
+    """Subclasses say what a notice means. Their methods run on watchdog's thread, so they only enqueue."""
+
+    def __init__(self, path: str, warnings: dict[str, str]) -> None:
+        self.path = path
+        self.top = os.path.realpath(path)  # a watch on a link is deaf
+        self._warnings = warnings
+        self._observer: BaseObserver | None = None
+        self._identity: tuple[int, int] | None = _UNCHECKED
+        self._is_deaf = False
+
+    def appeared(self, path: str, *, is_folder: bool) -> None:
+        raise NotImplementedError
+
+    def vanished(self, path: str, *, is_folder: bool) -> None:
+        raise NotImplementedError
+
+    def look(self, *, routine: bool) -> None:
+        """Look at the whole tree."""
+        raise NotImplementedError
+
+    def enters(self, folder: str) -> bool:
+        return not is_housekeeping(os.path.basename(folder), is_folder=True)
+
+    def identify(self) -> tuple[int, int] | None:
+        """What tells this folder from the one that was there before a mount or a rename."""
+        try:
+            found = os.stat(self.path)
+        except OSError:
+            return None
+        return found.st_dev, found.st_ino
+
+    def check(self) -> None:
+        """Watch afresh if the folder has come or been replaced, and poll where watching doesn't work."""
+        identity = self.identify()
+        if identity != self._identity:
+            self.stop()
+            self._identity, self._is_deaf = identity, False
+            self._warnings.pop(self.path, None)
+            if identity:
+                self._start()
+            else:
+                self.note_absence()
+            self.look(routine=False)
+        elif self._is_deaf:
+            self.look(routine=True)
+
+    def note_absence(self) -> None:
+        self.warn(f"{self.path} isn't there. It will be watched when it comes back.")
+
+    def warn(self, text: str) -> None:
+        if self._warnings.get(self.path) != text:
+            self._warnings[self.path] = text
+            log.warning("%s", text)
+
+    def _start(self) -> None:
+        self.top = os.path.realpath(self.path)
+        self._is_deaf = sys.platform == "linux" and not system.is_local(self.top)
+        self._observer = _observer(self.enters, self._note_exhausted)
+        try:
+            self._observer.schedule(self, self.top, recursive=True, event_filter=_WANTED)
+            self._observer.start()
+        except OSError:
+            self.stop()
+            self._note_exhausted()
+
+    def _note_exhausted(self) -> None:
+        self._is_deaf = True
+        self.warn(
+            f"{self.path} can't be watched whole, so it is polled instead. "
+            "Raising fs.inotify.max_user_watches usually mends that."
+        )
+
+    def stop(self) -> None:
+        if observer := self._observer:
+            self._observer = None
+            observer.stop()
+            if observer.is_alive():
+                observer.join()
+
+    def on_any_event(self, event: notices.FileSystemEvent) -> None:
+        source, target = os.fsdecode(event.src_path), os.fsdecode(event.dest_path)
+        if isinstance(event, notices.EventsLostEvent):
+            self.look(routine=False)
+        elif source == self.top:
+            self._identity = _UNCHECKED if isinstance(event, _GONE) else self._identity  # its inode may be reused
+        elif not event.is_synthetic:
+            if (target or isinstance(event, _GONE)) and self._matters(source, event.is_directory):
+                self.vanished(source, is_folder=event.is_directory)
+            if not isinstance(event, _GONE) and self._matters(target or source, event.is_directory):
+                self.appeared(target or source, is_folder=event.is_directory)
+
+    def _matters(self, path: str, is_folder: bool) -> bool:
+        folder, name = (path, "") if is_folder else os.path.split(path)
+        while len(folder) > len(self.top):
+            if not self.enters(folder):
+                return False
+            folder = os.path.dirname(folder)
+        return is_folder or not is_housekeeping(name, is_folder=False)
+
+
+def _observer(enters: Callable[[str], bool], on_exhausted: Callable[[], None]) -> BaseObserver:
+    if sys.platform != "linux":
+        return Observer()
+    from photoevents.service.daemon.inotify import PrunedObserver
+
+    return PrunedObserver(enters, on_exhausted)

@@ -1,0 +1,147 @@
+"""The daemon's one writer: the thread that owns the database and the library."""
+
+import logging
+import os
+import threading
+from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from typing import TypeVar
+
+from photoevents import system
+from photoevents.errors import Paused, PhotoEventsError
+from photoevents.service.daemon.backlog import Backlog, Work
+from photoevents.service.intake.candidates import Rules, families
+from photoevents.service.intake.rounds import Intake
+from photoevents.service.intake.scanning import Origin, Skipped, walk
+from photoevents.service.intake.summary import Summary
+from photoevents.service.library import Library
+from photoevents.service.survey.reconciling import reconcile
+from photoevents.service.upkeep import forget_vanished, perform
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+_WATCHING = Rules(watching=True)
+_LONGEST_RETRY_SECONDS = 10.0
+_BUSY_SECONDS, _STALLED_SECONDS = 0.7, 5.0
+
+
+class Writer:
+    def __init__(self, library: Library, backlog: Backlog) -> None:
+        self.library, self.backlog, self.activity = library, backlog, library.activity
+        self._thread = threading.Thread(target=self._run, name="writer")
+        self._retry_seconds = 0.5
+        self._said: set[str] = set()
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        """End after the round in hand."""
+        self.activity.stopping = True
+        self.backlog.close()
+        if self._thread.is_alive():
+            self._thread.join()
+
+    def submit(self, operation: Callable[[Library], T]) -> Future[T]:
+        future: Future[T] = Future()
+
+        def call() -> None:
+            if not future.set_running_or_notify_cancel():
+                return
+            try:
+                self.library.check_not_stopping()
+                if folders := self.backlog.take_folders():
+                    perform(self.library, partial(reconcile, self.library, folders))
+                future.set_result(operation(self.library))
+            except Exception as error:
+                future.set_exception(error)
+            if not self.library.is_recovered:  # what was cut short is finished once the fault has passed
+                self.backlog.add_folders(everywhere=True)
+
+        self.backlog.add_call(call)
+        return future
+
+    def _run(self) -> None:
+        while task := self.backlog.take():
+            if isinstance(task, Work):
+                self._try(task)
+            else:
+                task()
+            system.release_memory()
+
+    def _try(self, work: Work) -> None:
+        try:
+            perform(self.library, partial(self._do, work))
+        except Exception as error:
+            reason = str(error) if isinstance(error, PhotoEventsError) else f"Filing is paused by a bug: {error!r}."
+            if self.activity.paused is None and not self.activity.stopping:
+                log.error("%s", reason, exc_info=not isinstance(error, PhotoEventsError))
+            self.activity.paused = reason
+            self._retry_seconds = min(2 * self._retry_seconds, _LONGEST_RETRY_SECONDS)
+            self.backlog.put_back(work, seconds=self._retry_seconds)
+        else:
+            if self.activity.paused:
+                log.info("Filing goes on.")
+            self.activity.paused, self._retry_seconds = None, 0.5
+
+    def _do(self, work: Work) -> None:
+        if work.folders or work.everywhere:
+            reconcile(self.library, work.folders, everywhere=work.everywhere)
+        if work.tidy or work.scans:
+            forget_vanished(self.library)
+        if work.files:
+            self._file(work.files)
+        for folder, origin in work.scans.items():
+            self._scan(folder, origin)
+
+    def _scan(self, top: str, origin: Origin) -> None:
+        if not os.path.isdir(top):
+            return
+        skipped = Skipped()
+        for folder, names in walk(top, self.library.location, skipped, origin.excluded):
+            self.library.check_not_stopping()
+            found = families(self.library.store, origin, folder, names, _WATCHING)
+            if paths := [candidate.path for family in found for candidate in family if candidate.needs_work]:
+                self.backlog.add_files(paths, origin)
+        for folder, reason in skipped.unreadable.items():
+            self._say_once(f"Cannot look into {folder}: {reason}.")
+
+    def _file(self, files: dict[str, Origin]) -> None:
+        by_folder = defaultdict(list)
+        for path, origin in files.items():
+            folder, name = os.path.split(path)
+            by_folder[folder, origin].append(name)
+        intake = Intake(self.library, _WATCHING)
+        intake.run(
+            family
+            for (folder, origin), names in by_folder.items()
+            for family in families(self.library.store, origin, folder, names, _WATCHING)
+            if any(candidate.needs_work for candidate in family)
+        )
+        for candidate in intake.busy:
+            stalled = bool(candidate.examined and candidate.examined.stalled)
+            seconds = _STALLED_SECONDS if stalled else _BUSY_SECONDS
+            self.backlog.add_later(candidate.path, candidate.origin, seconds=seconds, counts=not stalled)
+        self._report(intake.summary)
+
+    def _report(self, summary: Summary) -> None:
+        if filed := summary.counts["filed"]:
+            log.info("Filed %d %s.", filed, "file" if filed == 1 else "files")
+        for problem in summary.problems:
+            self._say_once(f"Holding back {problem['path']}: {problem['reason']}.")
+        for note in summary.notes:
+            self._say_once(note)
+
+    def _say_once(self, text: str) -> None:
+        if text not in self._said:
+            self._said.add(text)
+            log.warning("%s", text)
+
+
+def report_fault(future: Future[object]) -> None:
+    """For jobs that nobody waits for. A pause is reported by the writer itself."""
+    if (error := future.exception()) and not isinstance(error, Paused):
+        log.error("A scheduled job failed.", exc_info=error)

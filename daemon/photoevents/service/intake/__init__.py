@@ -1,0 +1,1 @@
+"""From source files to photos in the database, each read once."""

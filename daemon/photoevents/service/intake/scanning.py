@@ -1,0 +1,106 @@
+"""Listing an inbox or a card. Links are never followed, and the library is never entered."""
+
+import os
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+
+from photoevents.errors import BadInput
+from photoevents.filing import marker
+from photoevents.filing.names import UNDONE
+from photoevents.media.housekeeping import in_sync_folder, is_housekeeping
+from photoevents.service.location import Location
+from photoevents.settings import Mode, Settings
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A folder or file to take photos from, on whose behalf, and how."""
+
+    path: str
+    owner: str
+    mode: Mode
+    trusted: bool = False  # the mode is this inbox's own setting
+    excluded: frozenset[str] = frozenset()  # folders inside it that are inboxes of their own
+
+    def mode_in(self, folder: str) -> Mode:
+        """A deletion in a sync tool's folder reaches the phone, so only the inbox's own setting allows it."""
+        return "copy" if self.mode == "move" and not self.trusted and in_sync_folder(folder) else self.mode
+
+
+@dataclass
+class Skipped:
+    housekeeping: int = 0
+    links: int = 0  # and pipes and devices
+    unreadable: dict[str, str] = field(default_factory=dict)
+
+
+def is_within(path: str, folder: str) -> bool:
+    return f"{path}/".startswith(folder.rstrip("/") + "/")
+
+
+def origin_for(path: str, settings: Settings, *, owner: str | None = None, mode: Mode | None = None) -> Origin:
+    """Options come before the settings of the inbox that holds the path, and those before the general ones."""
+    path = os.path.realpath(path)
+    inboxes = [inbox for inbox in settings.inbox if is_within(path, os.path.realpath(inbox.path))]
+    inbox = max(inboxes, key=lambda inbox: len(inbox.path), default=None)
+    own_mode = inbox.mode if inbox else None
+    return Origin(
+        path,
+        owner or (inbox and inbox.owner) or settings.owner,
+        mode or own_mode or settings.mode,
+        own_mode == "move",
+    )
+
+
+def refuse_inside_library(path: str, root: str) -> None:
+    root = os.path.realpath(root)
+    if is_within(path, root) and not is_within(path, os.path.join(root, UNDONE)):
+        raise BadInput(
+            f"{path} is inside the library {root}, so nothing can be imported from it. Choose a folder outside "
+            "the library. Photos that already lie in the library are indexed where they are."
+        )
+
+
+def is_library(folder: str, location: Location) -> bool:
+    """By its marker too, so that no other mount or spelling of the path hides it."""
+    return folder == location.root or (
+        os.path.lexists(os.path.join(folder, marker.ID)) and marker.read_id(folder) == location.library_id
+    )
+
+
+def walk(
+    top: str, location: Location, skipped: Skipped, excluded: Container[str] = ()
+) -> Iterator[tuple[str, list[str]]]:
+    """Each folder at or below `top`, in order, with the names of its regular files."""
+    if not os.path.isdir(top):
+        yield os.path.dirname(top), [os.path.basename(top)]
+        return
+    waiting = [top]
+    while waiting:
+        folder = waiting.pop()
+        if folder in excluded or is_library(folder, location):
+            continue
+        try:
+            names, folders = _list(folder, skipped)
+        except OSError as error:
+            skipped.unreadable[folder] = f"the folder can't be read: {error.strerror}"
+            continue
+        waiting += sorted(folders, reverse=True)
+        if names:
+            yield folder, names
+
+
+def _list(folder: str, skipped: Skipped) -> tuple[list[str], list[str]]:
+    names, folders = [], []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            is_folder = entry.is_dir(follow_symlinks=False)
+            if is_housekeeping(entry.name, is_folder=is_folder):
+                skipped.housekeeping += 1
+            elif is_folder:
+                folders.append(entry.path)
+            elif entry.is_file(follow_symlinks=False):
+                names.append(entry.name)
+            else:
+                skipped.links += 1
+    return names, folders

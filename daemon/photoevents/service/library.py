@@ -1,0 +1,75 @@
+"""A library opened for writing: its database, its disk and its settings. Hold its lock first."""
+
+import logging
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from photoevents.errors import Paused
+from photoevents.filing.disk import Disk
+from photoevents.filing.names import Templates
+from photoevents.service.activity import Activity
+from photoevents.service.faults import pausing
+from photoevents.service.location import Location
+from photoevents.settings import Settings
+from photoevents_store import CorruptDatabase, Store
+from photoevents_store.store import IN_MEMORY
+
+log = logging.getLogger(__name__)
+
+
+class Library:
+    def __init__(
+        self,
+        location: Location,
+        settings: Settings,
+        *,
+        activity: Activity | None = None,
+        now: Callable[[], float] = time.time,
+        database: str | None = None,
+    ) -> None:
+        self.location = location
+        self.settings = settings
+        self.templates = templates_of(settings)
+        self.activity = activity or Activity()
+        self.now = now
+        self.disk = Disk(location.root, location.library_id)
+        self.is_recovered = False  # whether all that an interruption may have left is known to be finished
+        self.exists = database != IN_MEMORY  # false for a dry run into a folder that isn't a library yet
+        self.rehearsing = not self.exists  # plans are made but not carried out
+        with pausing():
+            try:
+                self.store = Store(database or location.database)
+            except CorruptDatabase as error:
+                self._start_over(error)
+
+    def check(self) -> None:
+        """Pause unless the library's disk is there."""
+        if self.exists:
+            self.location.check()
+
+    def check_not_stopping(self) -> None:
+        """Long jobs call this between their steps."""
+        if self.activity.stopping:
+            raise Paused("The daemon was stopped before it had finished. Nothing is lost; try again.")
+
+    def replace_database(self, cause: CorruptDatabase) -> None:
+        self.store.close()
+        self._start_over(cause)
+
+    def _start_over(self, cause: CorruptDatabase) -> None:
+        """Set the damaged database aside. The empty one is filled from the library by the next operation."""
+        log.warning("Indexing the library again, because %s.", cause)
+        path = self.location.database
+        for ending in ("-wal", "-shm", ""):
+            with suppress(FileNotFoundError):
+                os.replace(path + ending, f"{path}.damaged{ending}")
+        self.store = Store(path)
+
+    def close(self) -> None:
+        self.store.close()
+
+
+def templates_of(settings: Settings) -> Templates:
+    return Templates(settings.event_folder, settings.snapshots_folder, settings.undated_folder)

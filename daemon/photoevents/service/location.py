@@ -1,0 +1,105 @@
+"""Finding a library, and the private folder that holds its database and its lock."""
+
+import os
+from contextlib import suppress
+from typing import NamedTuple
+
+from photoevents.errors import BadInput, NotFound, Paused
+from photoevents.filing import marker
+from photoevents.settings import user_folder
+
+
+class Location(NamedTuple):
+    root: str
+    library_id: str
+    is_new: bool = False
+
+    @property
+    def data_folder(self) -> str:
+        return os.path.join(_data_home(), self.library_id)
+
+    @property
+    def database(self) -> str:
+        return os.path.join(self.data_folder, "library.db")
+
+    def check(self) -> None:
+        """Pause unless the library's disk is there."""
+        if marker.read_id(self.root) != self.library_id:
+            advice = f"If it is gone for good, remove {self.data_folder} to start a new one."
+            raise Paused(f"{marker.missing(self.root)} {advice}")
+
+
+def locate(library: str, *, create: bool = False) -> Location:
+    """The library at that path. One that is known but has no marker is an unmounted disk, not a new one."""
+    root = os.path.realpath(library)
+    try:
+        if library_id := marker.read_id(root):
+            return _claim(Location(root, library_id))
+        if known := _known_at(root):
+            return known
+        if not create:
+            raise NotFound(f"There is no library at {root}. `photoevents import` or `run` makes one.")
+        if os.path.exists(root) and not os.path.isdir(root):
+            raise BadInput(f"The library {root} is a file. Choose a folder.")
+        return _claim(Location(root, _write_marker(root), is_new=True))
+    except OSError as error:
+        raise Paused(f"Cannot set up the library {root}: {error.strerror} ({error.filename}).") from None
+
+
+def _data_home() -> str:
+    return user_folder("XDG_DATA_HOME", "~/.local/share")
+
+
+def _last_root(location: Location) -> str | None:
+    try:
+        return os.readlink(os.path.join(location.data_folder, "library"))
+    except OSError:
+        return None
+
+
+def _known_at(root: str) -> Location | None:
+    names = os.listdir(_data_home()) if os.path.isdir(_data_home()) else []
+    known = (Location(root, name) for name in sorted(names))
+    return next((location for location in known if _last_root(location) == root), None)
+
+
+def _claim(location: Location) -> Location:
+    """Note where the library now lies. A copy of a library becomes a library of its own."""
+    last = _last_root(location)
+    if last == location.root:
+        return location
+    if last and _is_copy(location, last):
+        location = Location(location.root, _write_marker(location.root, replace=True))
+    os.makedirs(location.data_folder, mode=0o700, exist_ok=True)
+    link = os.path.join(location.data_folder, "library")
+    os.symlink(location.root, temporary := f"{link}.{os.getpid()}")
+    os.replace(temporary, link)
+    return location
+
+
+def _is_copy(location: Location, other_root: str) -> bool:
+    """Two mounts of one share look like two folders, so see whether a new file shows in both."""
+    import tempfile
+
+    if marker.read_id(other_root) != location.library_id:
+        return False
+    with tempfile.NamedTemporaryFile(dir=os.path.join(location.root, marker.MARKER)) as probe:
+        return not os.path.exists(os.path.join(other_root, marker.MARKER, os.path.basename(probe.name)))
+
+
+def _write_marker(root: str, *, replace: bool = False) -> str:
+    from photoevents.filing.disk import Disk
+
+    disk = Disk(root, os.urandom(16).hex())
+    os.makedirs(disk.path(marker.INCOMING), exist_ok=True)
+    temporary = f"{marker.INCOMING}/{disk.library_id}"
+    disk.write(temporary, [f"{disk.library_id}\n".encode()])
+    disk.sync([temporary])
+    if replace:
+        os.replace(disk.path(temporary), disk.path(marker.ID))
+    else:
+        with suppress(FileExistsError):  # another process was first, and its id stands
+            disk.move(temporary, marker.ID)
+    with suppress(PermissionError):  # the folder above needn't be readable
+        disk.sync([marker.MARKER, ".", ".."])
+    return marker.read_id(root) or disk.library_id

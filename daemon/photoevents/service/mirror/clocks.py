@@ -1,0 +1,94 @@
+"""Flagging cameras whose clocks were reset to a factory date or set in the future."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from itertools import chain
+
+from photoevents.media.facts import TimeSource
+from photoevents.service.batch import Batch
+from photoevents.service.records import Record
+from photoevents.times import DAY, HOUR, format_time, to_datetime, to_seconds
+from photoevents_store import Store
+from photoevents_store.photos import Photo, Pin
+from photoevents_store.timeline import LATEST
+
+_FUTURE = "future"
+_PAUSE_SECONDS = 14 * DAY  # a longer pause ends the run of photos that a flag covers
+_LAST_IMPLAUSIBLE_YEAR = 2000  # hardly anyone's own camera was digital by that New Year
+
+
+def check_clocks(batch: Batch) -> None:
+    """Look again at the future, and at each year, in which the batch changed something."""
+    store, tomorrow = batch.store, int(batch.library.now()) + 2 * DAY
+    times = list(chain(*batch.moments.values()))
+    times += [event.start for event in batch.before.values() if event]
+    stored = store.meta.get("wrong_clocks", "{}")
+    flags = json.loads(stored)
+    days = {to_datetime(day * DAY) for day in {time // DAY for time in times}}
+    for year in {day.year for day in days if day.month == 1 or str(day.year) in flags}:
+        flags[str(year)] = list(_resets(store, year))
+    if times and max(times) > tomorrow:
+        suspects = _by_camera(store.photos.between(tomorrow, LATEST))
+        flags[_FUTURE] = [_flag(photos, "is set in the future") for photos in suspects.values()]
+    text = json.dumps({key: found for key, found in flags.items() if found})
+    if text != stored:
+        store.meta.set("wrong_clocks", text)
+
+
+def _by_camera(photos: Iterable[Photo]) -> dict[str | None, list[Photo]]:
+    """The photos dated by a camera's own clock, which the user has neither corrected nor vouched for."""
+    cameras = defaultdict(list)
+    for photo in photos:
+        if photo.time_source == TimeSource.METADATA and not photo.shift_seconds and photo.pin <= Pin.SETTLED:
+            cameras[photo.camera].append(photo)
+    return cameras
+
+
+def _resets(store: Store, year: int) -> Iterator[Record]:
+    new_year = to_seconds(datetime(year, 1, 1))
+    nearby = store.photos.between(new_year - _PAUSE_SECONDS, new_year + 31 * DAY)
+    for camera, photos in _by_camera(nearby).items():
+        first = photos[0]
+        since_midnight = (first.taken or 0) - new_year
+        if camera is None or since_midnight < 0:
+            continue
+        party = any(p.camera != camera and abs((p.taken or 0) - new_year) < 12 * HOUR for p in nearby if p.lat)
+        # Clocks restart at midnight or at noon, and people soon take a picture.
+        just_started = since_midnight < DAY and since_midnight % (12 * HOUR) < HOUR and first.lat is None
+        if year <= _LAST_IMPLAUSIBLE_YEAR and since_midnight < 7 * DAY:
+            just_started, party = True, False
+        if (just_started and not party) or _counter_continues(store, first):
+            yield _flag(_run_from(store, first), "seems to have been reset")
+
+
+def _counter_continues(store: Store, photo: Photo) -> bool:
+    """Whether the camera took the file numbered just before this one much later, and not just before."""
+    key, taken = store.files.of_photos([photo.id])[0].companion_key, photo.taken or 0
+    if not (number := re.search(r"\d{4}$", key)):
+        return False
+    previous = store.files.photos_with_key(f"{key[:-4]}{int(number[0]) - 1:04}", taken - 365 * DAY, LATEST)
+    times = [other.taken or 0 for other in store.photos.get(previous) if other.camera == photo.camera]
+    return bool(times) and min(times) > taken + 60 * DAY
+
+
+def _run_from(store: Store, first: Photo) -> list[Photo]:
+    run = [first]
+    for photo in _by_camera(store.photos.between(first.taken or 0, (first.taken or 0) + 365 * DAY))[first.camera][1:]:
+        if (photo.taken or 0) - (run[-1].taken or 0) > _PAUSE_SECONDS:
+            break
+        run.append(photo)
+    return run
+
+
+def _flag(photos: list[Photo], problem: str) -> Record:
+    return {
+        "camera": photos[0].camera,
+        "problem": problem,
+        "count": len(photos),
+        "from": format_time(photos[0].taken),
+        "to": format_time(photos[-1].taken),
+        "photo": photos[0].id,
+    }

@@ -1,0 +1,51 @@
+"""What follows a commit: move the files, write the record, and only then publish the changes.
+
+All of it is read from the database, so the same code finishes the work after a crash.
+"""
+
+import logging
+from collections.abc import Collection
+
+from photoevents.filing.disk import parent
+from photoevents.filing.marker import INCOMING
+from photoevents.filing.plan import Step
+from photoevents.filing.steps import carry_out
+from photoevents.service.library import Library
+from photoevents.service.mirror.recording import write_record
+from photoevents_store.files import NEVER_PLACED
+
+log = logging.getLogger(__name__)
+
+
+def finish(library: Library) -> None:
+    if library.rehearsing:
+        return
+    store = library.store
+
+    def retarget(step: Step) -> None:
+        with store.transaction():
+            store.journal.retarget(step.file or 0, step.target or "")
+            store.files.update([step.file or 0], name=(step.target or "").rpartition("/")[2])
+
+    while steps := list(map(Step._make, store.journal.first_phase())):
+        lost = carry_out(library.disk, steps, retarget)
+        with store.transaction():
+            store.journal.finish(steps[0].phase)
+            _note_lost(library, lost)
+            if store.journal.is_empty() and not store.decisions.any_unrecorded():
+                store.feed.publish()
+    if store.decisions.any_unrecorded() or store.feed.has_unpublished():
+        write_record(library)
+        with store.transaction():
+            store.decisions.mark_recorded()
+            store.feed.publish()
+    library.activity.on_publish()
+
+
+def _note_lost(library: Library, lost: Collection[Step]) -> None:
+    """Have the next survey look for them. A copy that vanished before it was filed is no deletion by the user."""
+    store = library.store
+    store.folders.set_stamps({parent(step.target or ""): None for step in lost})
+    if unfiled := [step.file or 0 for step in lost if parent(step.source) == INCOMING]:
+        log.warning("%d copies vanished before they were filed; they will be copied again.", len(unfiled))
+        store.files.update(unfiled, size=NEVER_PLACED)

@@ -1,0 +1,113 @@
+"""From cuts to events: join the owners' segments, respect the pins, and keep the ids stable."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+
+from photoevents.detect import household
+from photoevents.detect.timeline import Timeline
+from photoevents.service.batch import Batch, merged, spans
+from photoevents.times import HOUR
+from photoevents_store import Store
+from photoevents_store.photos import Pin
+from photoevents_store.timeline import Point
+
+
+def regroup(batch: Batch) -> None:
+    """Give every unpinned photo near the batch's changes its event."""
+    unclaimed = []
+    for first, last in _stretches(batch):
+        for group in groups_of(batch.store.timeline.points(first, last)):
+            free = [point for point in group if point.pin == Pin.NONE]
+            anchors = [point for point in group if point.pin in (Pin.SETTLED, Pin.ANCHOR)]
+            if anchors:
+                _join_nearest(batch, free, anchors)
+            elif free:
+                unclaimed.append(free)
+    for group, event in zip(unclaimed, inherited_ids(batch.store, unclaimed), strict=True):
+        batch.assign(((point.id, point.event) for point in group), event or batch.new_event())
+
+
+def groups_of(points: Sequence[Point]) -> list[list[Point]]:
+    """Detection's events among the photos of whole segments."""
+    labels, current = [], {}
+    for index, point in enumerate(points):
+        if point.cut or point.owner not in current:
+            current[point.owner] = index
+        labels.append(current[point.owner])
+    if len(current) > 1:
+        labels = household.join(timeline_of(points), np.array(labels)).tolist()
+    groups = defaultdict(list)
+    for label, point in zip(labels, points, strict=True):
+        groups[label].append(point)
+    return list(groups.values())
+
+
+def timeline_of(points: Sequence[Point]) -> Timeline:
+    columns = np.array([point[1:5] for point in points], dtype=np.float64).reshape(-1, 4).T.copy()
+    owner, seconds, lat, lon = columns
+    return Timeline(seconds, lat, lon, owner.astype(np.int64))
+
+
+def inherited_ids(store: Store, groups: Sequence[Sequence[Point]], *, from_anchored: bool = False) -> list[int | None]:
+    """The id that each group keeps. In a split or a merge, the larger part keeps it."""
+    shares = Counter((index, point.event) for index, group in enumerate(groups) for point in group if point.event)
+    taken = set() if from_anchored else store.events.anchored({event for _, event in shares})
+    ids: list[int | None] = [None] * len(groups)
+    for index, event in sorted(shares, key=lambda share: (-shares[share], -len(groups[share[0]]), share)):
+        if ids[index] is None and event not in taken:
+            ids[index] = event
+            taken.add(event)
+    return ids
+
+
+def _join_nearest(batch: Batch, free: list[Point], anchors: list[Point]) -> None:
+    times = [anchor.taken for anchor in anchors]
+    joining = defaultdict(list)
+    for point in free:
+        after = bisect_left(times, point.taken)
+        nearest = min(anchors[max(after - 1, 0) : after + 1], key=lambda anchor: abs(anchor.taken - point.taken))
+        joining[nearest.event].append((point.id, point.event))
+    for event, photos in joining.items():
+        batch.assign(photos, event)
+
+
+def _stretches(batch: Batch) -> list[tuple[int, int]]:
+    """Ranges of time around the changes that no segment, and no unpinned event, reaches out of."""
+    store = batch.store
+    changed = spans(chain(batch.to_regroup, *batch.moments.values()), join_within=6 * HOUR)
+    reach = household.REACH_SECONDS
+    events = {e.id: e for first, last in changed for e in store.events.page(first - reach, last + reach)}
+    anchored = store.events.anchored(events)
+    seeds = changed + [(event.start, event.finish) for event in events.values() if event.id not in anchored]
+    return merged(_widened(store, merged(seeds)))
+
+
+def _widened(store: Store, seeds: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    owners, done = store.timeline.owners(), None
+    for seed in seeds:
+        if done is None or seed[1] > done:
+            first, done = whole_segments(store, owners, *seed)
+            yield first, done
+
+
+def whole_segments(store: Store, owners: Sequence[int], first: int, last: int) -> tuple[int, int]:
+    """Widen a range until it holds every segment that touches it, or that could join one that does."""
+    timeline = store.timeline
+    reach = household.REACH_SECONDS if len(owners) > 1 else 0
+    while True:
+        before = first, last
+        for owner in owners:
+            for edge in (before[0] - reach, before[1] + reach):
+                start = timeline.segment_start(owner, edge)
+                end = timeline.segment_end(owner, start)
+                if end >= before[0] - reach:
+                    first, last = min(first, start), max(last, end)
+            earliest = timeline.after(owner, before[0] - reach - 1)
+            if earliest <= before[1] + reach:
+                first = min(first, timeline.segment_start(owner, earliest))
+        if (first, last) == before or not reach:
+            return first, last

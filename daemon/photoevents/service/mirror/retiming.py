@@ -1,0 +1,52 @@
+"""The times that depend on neighbours: UTC times, and dates without a time of day.
+
+They are worked out again whenever a photo comes or goes nearby, so the order of arrival can't matter.
+"""
+
+from collections.abc import Callable, Iterable
+from itertools import chain
+
+from photoevents.media.facts import Clock
+from photoevents.service.batch import Batch, spans
+from photoevents.service.localtime import Donor, local_time, useful_donors
+from photoevents.service.mirror.describing import facts_of
+from photoevents.times import DAY, HOUR
+from photoevents_store import Store
+from photoevents_store.photos import Photo
+
+_OFFSET_REACH_SECONDS = 48 * HOUR + 28 * HOUR  # the donors' horizon, plus the widest gap between two zones
+
+
+def retime(batch: Batch) -> None:
+    _settle(batch, _OFFSET_REACH_SECONDS, _with_offsets)
+    _settle(batch, DAY, _with_times_of_day)
+
+
+def _settle(batch: Batch, reach: int, work_out: Callable[[Store, list[Photo]], Iterable[tuple[Photo, Photo]]]) -> None:
+    for first, last in spans(chain(*batch.moments.values()), join_within=2 * reach):
+        photos = batch.store.photos.inferred_between(first - reach, last + reach)
+        changed = [(old, new) for old, new in work_out(batch.store, photos) if old != new]
+        batch.store.photos.describe(new for _, new in changed)
+        batch.note_times(chain(*changed))
+
+
+def _with_offsets(store: Store, photos: list[Photo]) -> Iterable[tuple[Photo, Photo]]:
+    photos = [photo for photo in photos if photo.clock != Clock.DAY]
+    if times := [photo.taken or 0 for photo in photos]:
+        reach = _OFFSET_REACH_SECONDS + DAY
+        donors = useful_donors(map(Donor._make, store.photos.offsets_between(min(times) - reach, max(times) + reach)))
+        for photo in photos:
+            taken, offset_seconds = local_time(facts_of(photo), donors)
+            yield photo, photo._replace(taken=taken, offset_seconds=offset_seconds)
+
+
+def _with_times_of_day(store: Store, photos: list[Photo]) -> Iterable[tuple[Photo, Photo]]:
+    """A photo that has only a date goes beside the middle photo of that day, its owner's if there is one."""
+    days: dict[int, list[tuple[int, int]]] = {}
+    for photo in photos:
+        if photo.clock == Clock.DAY:
+            midnight = (facts_of(photo).seconds or 0) // DAY * DAY
+            if midnight not in days:
+                days[midnight] = store.photos.times_between(midnight, midnight + DAY - 1, except_clock=Clock.DAY)
+            timed = [entry for entry in days[midnight] if entry[1] == photo.owner] or days[midnight]
+            yield photo, photo._replace(taken=timed[len(timed) // 2][0] if timed else midnight + 12 * HOUR)

@@ -1,0 +1,98 @@
+"""What the differences between the folders and the database are: moves, edits, deletions or new files."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from photoevents.service.activity import Progress
+from photoevents.service.intake.examining import Examined, Job, Outcome, same_time
+from photoevents.service.intake.workers import Workers
+from photoevents.service.library import Library
+from photoevents.service.survey.surveying import Findings, Seen
+from photoevents_store.files import NEVER_PLACED, File, State
+
+_WORTH_A_BAR = 200
+
+
+@dataclass
+class Edits:
+    moved: list[tuple[File, Seen]] = field(default_factory=list)  # or only touched
+    edited: list[tuple[File, Seen, Examined]] = field(default_factory=list)
+    damaged: list[tuple[File, Seen]] = field(default_factory=list)
+    gone: list[File] = field(default_factory=list)
+    found: list[tuple[Seen, Examined]] = field(default_factory=list)
+    unsettled: set[str] = field(default_factory=set)  # folders with a file that is still being written
+
+
+def recognise(library: Library, findings: Findings) -> Edits:
+    edits = Edits()
+    files = {file.id: file for file in library.store.files.get([*findings.missing, *findings.changed])}
+    missing, unknown = _match_unread(edits, [files[file] for file in findings.missing], findings.unknown)
+    examined = _read(library, [*findings.changed.values(), *unknown])
+    by_digest: dict[bytes, list[File]] = {}
+    for file in missing:
+        by_digest.setdefault(file.digest, []).append(file)
+    known = library.store.files.with_digests(examined[seen].digest for seen in findings.changed.values())
+    for file_id, seen in findings.changed.items():
+        file, now = files[file_id], examined[seen]
+        others = [other for other in known.get(now.digest, ()) if other.digest == now.digest]
+        if now.digest != file.digest and any(other.state == State.PRESENT for other in others):
+            by_digest.setdefault(file.digest, []).append(file)  # another photo was moved over it
+            unknown.append(seen)
+        else:
+            _judge_change(edits, file, seen, now)
+    for seen in unknown:
+        now = examined[seen]
+        if same := by_digest.get(now.digest):
+            # Many sidecars are alike, so prefer the one of the same name.
+            same.sort(key=lambda file: file.name == seen.name)
+            edits.moved.append((same.pop(), seen))
+        elif now.outcome == Outcome.READ:
+            edits.found.append((seen, now))
+        elif now.outcome != Outcome.IGNORED:
+            edits.unsettled.add(seen.folder)
+    edits.gone = [file for same in by_digest.values() for file in same]
+    return edits
+
+
+def _match_unread(edits: Edits, missing: list[File], unknown: list[Seen]) -> tuple[list[File], list[Seen]]:
+    """A file whose name, size and time are its alone has been moved, and needn't be read. Returns the rest."""
+    files = {(file.name, file.size, file.mtime_ns): file for file in missing}
+    counts = Counter((file.name, file.size, file.mtime_ns) for file in missing)
+    counts.update(seen[1:] for seen in unknown)
+    matched = {seen: files[seen[1:]] for seen in unknown if seen[1:] in files and counts[seen[1:]] == 2}
+    edits.moved += [(file, seen) for seen, file in matched.items()]
+    placed = {file.id for file in matched.values()}
+    return [file for file in missing if file.id not in placed], [seen for seen in unknown if seen not in matched]
+
+
+def _read(library: Library, files: list[Seen]) -> dict[Seen, Examined]:
+    # Our copies keep their sources' times, so there a time of copying would now pass for a real one.
+    undated = library.templates.undated()
+    jobs = [Job(library.disk.path(f.path), take_incomplete=True, trust_mtime=f.folder != undated) for f in files]
+    activity, examined = library.activity, {}
+    outer = activity.progress
+    progress = Progress("Indexing", len(jobs))
+    try:
+        activity.progress = progress if len(jobs) > _WORTH_A_BAR else outer
+        with Workers(library.disk) as workers:
+            for seen, result in zip(files, workers.start(jobs), strict=True):
+                examined[seen] = result
+                progress.done += 1
+                library.check_not_stopping()
+    finally:
+        activity.progress = outer
+    return examined
+
+
+def _judge_change(edits: Edits, file: File, seen: Seen, now: Examined) -> None:
+    """New bytes with a new modification time are an edit. With the old time, or cut off, they are damage."""
+    if now.outcome in (Outcome.BUSY, Outcome.GONE):
+        edits.unsettled.add(seen.folder)
+    elif now.digest == file.digest:
+        edits.moved.append((file, seen))
+    elif now.outcome != Outcome.READ or now.reason or same_time(file.mtime_ns, seen.mtime_ns):
+        edits.damaged.append((file, seen))
+    elif file.size == NEVER_PLACED:
+        edits.gone.append(file)
+    else:
+        edits.edited.append((file, seen, now))

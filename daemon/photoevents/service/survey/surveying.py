@@ -1,0 +1,116 @@
+"""Comparing the library's folders with the database. Nothing is read, and nothing is changed."""
+
+import os
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from photoevents.filing.disk import child
+from photoevents.filing.marker import INCOMING
+from photoevents.filing.names import UNDONE
+from photoevents.media.housekeeping import is_housekeeping
+from photoevents.service.library import Library
+from photoevents_store.files import Entry
+
+_RACY_NS = 2_500_000_000  # a folder this fresh could change again without its time changing, on FAT
+
+
+class Seen(NamedTuple):
+    folder: str
+    name: str
+    size: int
+    mtime_ns: int
+
+    @property
+    def path(self) -> str:
+        return child(self.folder, self.name)
+
+
+@dataclass
+class Findings:
+    missing: dict[int, Seen] = field(default_factory=dict)  # by file, as the database has it
+    changed: dict[int, Seen] = field(default_factory=dict)  # by file, as the disk has it
+    unknown: list[Seen] = field(default_factory=list)
+    stamps: dict[str, int | None] = field(default_factory=dict)  # of the folders that were listed
+    vanished: set[str] = field(default_factory=set)
+    unreadable: dict[str, str] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.missing or self.changed or self.unknown or self.stamps or self.vanished)
+
+
+def survey(library: Library, folders: Iterable[str] = (), *, everywhere: bool = False) -> Findings:
+    """List these folders. With `everywhere`, or if a file is missing, list all whose time has changed too."""
+    surveyor = _Surveyor(library)
+    surveyor.visit(folders)
+    if everywhere or surveyor.findings.missing:
+        stale = [f.path for f in library.store.folders.all() if surveyor.is_stale(f.path, f.stamp)]
+        surveyor.visit(stale if library.store.folders.find(".") else [".", *stale])
+    library.check()  # or else all that is missing is the disk
+    return surveyor.findings
+
+
+def is_surveyed(folder: str) -> bool:
+    parts = folder.split("/")
+    return folder == "." or not (parts[0] == UNDONE or any(is_housekeeping(p, is_folder=True) for p in parts))
+
+
+class _Surveyor:
+    def __init__(self, library: Library) -> None:
+        self.store, self.disk = library.store, library.disk
+        self.findings = Findings()
+        self._visited = {INCOMING}
+
+    def is_stale(self, folder: str, stamp: int | None) -> bool:
+        try:
+            return os.stat(self.disk.path(folder)).st_mtime_ns != stamp
+        except OSError:
+            return True
+
+    def visit(self, folders: Iterable[str]) -> None:
+        waiting = list(folders)
+        while waiting:
+            if (folder := waiting.pop()) not in self._visited:
+                self._visited.add(folder)
+                waiting += self._compare(folder)
+
+    def _compare(self, folder: str) -> list[str]:
+        """Note how the folder differs, and return the folders below it that need a visit too."""
+        known = self.store.folders.find(folder)
+        entries = {entry.name: entry for entry in self.store.files.entries(known)} if known else {}
+        try:
+            listed, subfolders, stamp = self._list(folder, entries)
+        except (FileNotFoundError, NotADirectoryError):
+            self.findings.missing.update({entry.id: Seen(folder, *entry[1:]) for entry in entries.values()})
+            if known:
+                self.findings.vanished.add(folder)
+            return [below.path for below in self.store.folders.below(folder)]
+        except OSError as error:  # what can't be seen isn't missing
+            self.findings.unreadable[folder] = error.strerror or ""
+            return []
+        self.findings.stamps[folder] = stamp if abs(time.time_ns() - stamp) > _RACY_NS else None
+        for name, size, mtime_ns in listed:
+            if (entry := entries.pop(name, None)) is None:
+                self.findings.unknown.append(Seen(folder, name, size, mtime_ns))
+            elif size != entry.size or mtime_ns != entry.mtime_ns:
+                self.findings.changed[entry.id] = Seen(folder, name, size, mtime_ns)
+        self.findings.missing.update({entry.id: Seen(folder, *entry[1:]) for entry in entries.values()})
+        return [path for path in subfolders if is_surveyed(path) and not self.store.folders.find(path)]
+
+    def _list(self, folder: str, known: dict[str, Entry]) -> tuple[list[tuple[str, int, int]], list[str], int]:
+        stamp = os.stat(self.disk.path(folder)).st_mtime_ns
+        files, subfolders = [], []
+        with os.scandir(self.disk.path(folder)) as entries:
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False):
+                    subfolders.append(child(folder, entry.name))
+                elif entry.is_file(follow_symlinks=False) and (
+                    entry.name in known or not is_housekeeping(entry.name, is_folder=False)
+                ):
+                    try:
+                        found = entry.stat(follow_symlinks=False)
+                    except FileNotFoundError:
+                        continue
+                    files.append((entry.name, found.st_size, found.st_mtime_ns))
+        return files, subfolders, stamp

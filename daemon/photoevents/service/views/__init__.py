@@ -1,0 +1,1 @@
+"""Reading a library, beside its writer."""

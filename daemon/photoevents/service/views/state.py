@@ -1,0 +1,108 @@
+"""Reading a library: its state, its events and its changes. Any thread may, while the writer works."""
+
+import json
+import os
+from typing import NamedTuple
+
+from photoevents.errors import NotFound
+from photoevents.service.activity import Activity
+from photoevents.service.location import Location
+from photoevents.service.records import Record, event_records, photo_records
+from photoevents.service.requests import ListChanges, ListEvents, ListPhotos, Request, ShowEvent
+from photoevents.settings import Settings
+from photoevents_store import Store
+from photoevents_store.events import Event
+from photoevents_store.timeline import EARLIEST
+
+HELD_LISTED = 1000
+
+
+class View(NamedTuple):
+    """A library as it is at one moment."""
+
+    store: Store
+    location: Location
+    settings: Settings
+    activity: Activity
+    pending: int  # counted before that moment, so that 0 means that the store has it all
+
+
+def status(view: View, _: Request) -> Record:
+    store, activity = view.store, view.activity
+    unfinished = not store.journal.is_empty() or store.feed.has_unpublished()
+    return {
+        "photos": store.meta.get("photos"),
+        "events": store.meta.get("events"),
+        "pending": max(view.pending, int(unfinished)),
+        "held": store.sources.held_count(),
+        "scale_minutes": store.meta.get("scale_minutes"),
+        "seq": store.feed.published(),
+        "library": view.location.root,
+        "running": activity.running,
+        "inboxes": activity.inboxes,
+        "paused": activity.paused,
+        "warnings": list(activity.warnings.copy().values()),
+        "progress": activity.progress_record(),
+        "held_files": [
+            {"path": os.path.join(folder, source.name), "reason": source.reason}
+            for folder, source in store.sources.held(HELD_LISTED)
+        ],
+        "wrong_clocks": wrong_clocks(store),
+        "undo": (action := store.history.last()) and action.kind,
+    }
+
+
+def wrong_clocks(store: Store) -> list[Record]:
+    return [flag for flags in json.loads(store.meta.get("wrong_clocks", "{}")).values() for flag in flags]
+
+
+def events(view: View, request: ListEvents) -> Record:
+    start, _, event = request.after.partition("_")
+    after = (int(start), int(event)) if request.after else (EARLIEST, 0)
+    found = view.store.events.page(*request.seconds(), after=after, limit=request.limit + 1)
+    page = found[: request.limit]
+    following = f"{page[-1].start}_{page[-1].id}" if len(found) > len(page) else None
+    return {"events": event_records(view.store, page), "next": following}
+
+
+def event_named(store: Store, event: int) -> Event:
+    if found := store.events.get([event]):
+        return found[0]
+    raise NotFound(f"There is no event {event}. `photoevents events` lists them.")
+
+
+def event(view: View, request: ShowEvent) -> Record:
+    return _with_photos(view, event_named(view.store, request.id), request)
+
+
+def current_event(view: View, request: ListPhotos) -> Record:
+    if newest := view.store.events.newest():
+        return _with_photos(view, newest[0], request)
+    raise NotFound("There are no events yet.")
+
+
+def _with_photos(view: View, event: Event, request: ListPhotos) -> Record:
+    return event_records(view.store, [event])[0] | _photos(view, event.id, request)
+
+
+def undated(view: View, request: ListPhotos) -> Record:
+    return {"count": view.store.photos.undated_count()} | _photos(view, None, request)
+
+
+def _photos(view: View, event: int | None, request: ListPhotos) -> Record:
+    found = view.store.photos.of_event(event, offset=request.after, limit=request.limit + 1)
+    return {
+        "photos": photo_records(view.store, view.location.root, found[: request.limit]),
+        "next": request.after + request.limit if len(found) > request.limit else None,
+    }
+
+
+def years(view: View, _: Request) -> Record:
+    listed = [{"year": year, "events": n, "photos": photos} for year, n, photos in view.store.events.years()]
+    return {"years": listed, "undated": view.store.photos.undated_count()}
+
+
+def changes(view: View, request: ListChanges) -> Record:
+    found = view.store.feed.since(request.since, request.limit + 1)
+    page = found[: request.limit]
+    return {"changes": page, "next": page[-1]["seq"] if len(found) > len(page) else None}
