@@ -1,0 +1,73 @@
+"""Cards and libraries of any size, made of real, tiny JPEGs on a made-up life."""
+
+import random
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+from photoevents.samples import jpeg
+
+COMMAND = [str(Path(sys.executable).with_name("photoevents"))]
+HOME = (48.14, 11.58)
+LAST_DAY = datetime(2026, 1, 1)
+
+_PLACES = [HOME] * 12 + [None] * 4 + [(38.72, -9.14), (41.9, 12.5), (35.68, 139.69), (40.71, -74.0)]
+_DAYS_APART, _MOST_EVENTS = 2, 9000  # so a life lasts at most 50 years, and a larger library is a denser one
+_STAMP = datetime(2001, 2, 3, 4, 5, 6)
+
+Shot = tuple[datetime, tuple[float, float] | None]
+
+
+def life(photos: int, *, seed: int = 0) -> Iterator[Shot]:
+    """An outing every other day or so, of 40 photos on average or as many more as the count needs."""
+    chance = random.Random(seed)
+    events = min(photos // 40 + 1, _MOST_EVENTS)
+    weights = [chance.lognormvariate(0, 1) for _ in range(events)]
+    scale, made, wanted = photos / sum(weights), 0, 0.0
+    for number, weight in enumerate(weights):
+        start = LAST_DAY - timedelta(days=(events - number) * _DAYS_APART, hours=-chance.uniform(8, 18))
+        place, hours = chance.choice(_PLACES), chance.uniform(0.5, 6)
+        wanted += weight * scale
+        for offset in sorted(chance.uniform(0, hours) for _ in range(round(wanted) - made)):
+            yield (start + timedelta(hours=offset)).replace(microsecond=0), place
+        made = round(wanted)
+
+
+@cache
+def _template(position: tuple[float, float] | None, size: int | None) -> bytes:
+    return jpeg(_STAMP, position=position, size=size)
+
+
+def picture(shot: Shot, number: int, size: int | None = None) -> bytes:
+    """Encoding a million EXIF blocks takes minutes, so the time and the padding are patched into one."""
+    stamp, taken = (f"{time:%Y:%m:%d %H:%M:%S}".encode() for time in (_STAMP, shot[0]))
+    head, comment, rest = _template(shot[1], size).partition(b"\xff\xfe")
+    return head.replace(stamp, taken) + comment + rest[:2] + b"%016d" % number + rest[18:]
+
+
+def write_card(folder: Path, shots: Iterable[Shot], *, size: int | None = None, first: int = 0) -> Path:
+    """Named as a camera would, with a counter that wraps."""
+    for number, shot in enumerate(shots, first):
+        path = folder / "DCIM" / f"{100 + number // 1000}PHOTO" / f"IMG_{number % 9999 + 1:04}.JPG"
+        if number == first or not number % 1000:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(picture(shot, number, size))
+    return folder
+
+
+def synthetic_library(folder: Path, photos: int, *, big_event: int = 0) -> Path:
+    """A library made by `import`. With `big_event`, that many of its photos are its newest event."""
+    library, card = folder / "Events", folder / "card"
+    crowd = ((LAST_DAY + timedelta(days=30, seconds=3 * n), HOME) for n in range(big_event))
+    shots = (shot for part in (life(photos - big_event), crowd) for shot in part)
+    for first in range(0, photos, 100_000):
+        write_card(card, islice(shots, 100_000), first=first)
+        command = [*COMMAND, "import", card, "--mode", "link", "--library", library]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        shutil.rmtree(card)
+    return library
