@@ -1,5 +1,6 @@
 """Cards and libraries of any size, made of real, tiny JPEGs on a made-up life."""
 
+import io
 import random
 import shutil
 import subprocess
@@ -10,6 +11,9 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
+from PIL import Image
+from PIL.ExifTags import IFD, Base
+
 from photoevents.samples import jpeg
 
 COMMAND = [str(Path(sys.executable).with_name("photoevents"))]
@@ -19,6 +23,12 @@ LAST_DAY = datetime(2026, 1, 1)
 _PLACES = [HOME] * 12 + [None] * 4 + [(38.72, -9.14), (41.9, 12.5), (35.68, 139.69), (40.71, -74.0)]
 _DAYS_APART, _MOST_EVENTS = 2, 9000  # so a life lasts at most 50 years, and a larger library is a denser one
 _STAMP = datetime(2001, 2, 3, 4, 5, 6)
+_MAIN_TAGS = {"Make": "Demo", "Software": "1.0", "XResolution": 300.0, "YResolution": 300.0}
+_MAIN_TAGS |= dict.fromkeys(("Orientation", "ResolutionUnit", "YCbCrPositioning"), 1)
+_DETAIL_TAGS = {"ExifVersion": b"0232", "FlashPixVersion": b"0100", "LensModel": "35mm", "SubsecTimeOriginal": "25"}
+_DETAIL_TAGS |= dict.fromkeys(("ExposureTime", "FNumber", "FocalLength", "ApertureValue", "MaxApertureValue"), 4.0)
+_DETAIL_TAGS |= dict.fromkeys(("ExposureProgram", "ISOSpeedRatings", "MeteringMode", "Flash", "ColorSpace"), 1)
+_DETAIL_TAGS |= dict.fromkeys(("ExifImageWidth", "ExifImageHeight", "WhiteBalance", "ExposureMode", "Contrast"), 1)
 
 Shot = tuple[datetime, tuple[float, float] | None]
 
@@ -40,7 +50,17 @@ def life(photos: int, *, seed: int = 0) -> Iterator[Shot]:
 
 @cache
 def _template(position: tuple[float, float] | None, size: int | None) -> bytes:
-    return jpeg(_STAMP, position=position, size=size)
+    """With a size, it gets the standard EXIF tags that a camera writes, but no maker note or thumbnail."""
+    plain = jpeg(_STAMP, position=position, size=size)
+    if size is None:
+        return plain
+    exif = Image.open(io.BytesIO(plain)).getexif()
+    stamp = f"{_STAMP:%Y:%m:%d %H:%M:%S}"
+    exif.update({Base[name]: value for name, value in (_MAIN_TAGS | {"DateTime": stamp}).items()})
+    details = _DETAIL_TAGS | {"DateTimeDigitized": stamp}
+    exif.get_ifd(IFD.Exif).update({Base[name]: value for name, value in details.items()})
+    block = exif.tobytes()
+    return plain[:4] + (len(block) + 2).to_bytes(2) + block + plain[4 + int.from_bytes(plain[4:6]) :]
 
 
 def picture(shot: Shot, number: int, size: int | None = None) -> bytes:

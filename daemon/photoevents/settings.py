@@ -13,7 +13,7 @@ from photoevents.errors import BadInput
 Mode = Literal["copy", "move", "link"]
 Owner = Annotated[str, Meta(pattern=r"^[^\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,100}\Z")]
 Granularity = Annotated[float, Meta(ge=-3, le=3)]
-PathText = Annotated[str, Meta(pattern=r"^[^\x00]+$")]
+PathText = Annotated[str, Meta(pattern=r"^[^\x00\ud800-\udc7f\udd00-\udfff]+$")]  # others stand for bytes
 
 MAX_BYTES = 1_000_000
 _CHOICES = {"mode": "copy, move or link", "method": "auto or similarity"}
@@ -74,7 +74,10 @@ def load(path: str | None = None) -> Settings:
         raise BadInput(f"{file}: {_explained(str(error))}") from None
 
     def located(text: str) -> str:
-        return absolute(os.path.expandvars(text), os.path.dirname(file))
+        expanded = os.path.expandvars(text)
+        if unset := re.match(r"\$\{?\w+", expanded):
+            raise BadInput(f"{file}: the path {text} starts with {unset[0]}, which isn't set.")
+        return absolute(expanded, os.path.dirname(file))
 
     return msgspec.structs.replace(
         settings,

@@ -99,11 +99,21 @@ class Files(Table):
     def get(self, ids: Iterable[int | None]) -> list[File]:
         return self._where("id IN ({})", ids)
 
+    def in_states(self, ids: Iterable[int | None], states: Iterable[int]) -> set[int]:
+        """Those of the files that are in one of these states."""
+        sql = f"SELECT id FROM files WHERE state IN ({', '.join(f'{state:d}' for state in states)}) AND id IN ({{}})"
+        return {file for (file,) in self.db.among(sql, ids)}
+
     def of_photos(self, photos: Iterable[int]) -> list[File]:
         return self._where("photo IN ({})", photos)
 
     def of_action(self, action: int) -> list[File]:
         return self._where("action IN ({}) AND state = 0", [action])
+
+    def keys_between(self, keys: Iterable[str], first: int, last: int) -> set[str]:
+        """Those of the companion keys that some file dated between two times has."""
+        sql = "SELECT DISTINCT companion_key FROM files WHERE seconds BETWEEN ? AND ? AND companion_key IN ({})"
+        return {key for (key,) in self.db.among(sql, map(fsencode, keys), first, last)}
 
     def photos_with_key(self, key: str, first: int, last: int) -> list[int]:
         """The photos that have a present file of that companion key, dated between two times."""

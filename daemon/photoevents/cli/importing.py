@@ -37,11 +37,13 @@ def _run(settings: "Settings", **fields: Any) -> Record:
     from contextlib import closing
 
     from photoevents.api.local import LocalClient
+    from photoevents.api.routes import ROUTES, parse
     from photoevents.errors import NotFound
     from photoevents.service.intake.scanning import refuse_inside_library
     from photoevents.service.library import templates_of
 
     # A wrong call mustn't leave a new library behind.
+    parse(ROUTES["import"], fields)
     templates_of(settings)
     for source in fields["sources"]:
         refuse_inside_library(source, settings.library)

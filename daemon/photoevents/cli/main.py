@@ -1,6 +1,8 @@
 """The `photoevents` command. A subcommand's module is imported only when that subcommand is used."""
 
+import gc
 import importlib
+import os
 
 import click
 
@@ -60,3 +62,7 @@ class Commands(click.Group):
 @config_option
 def main(config: str | None) -> None:
     """File photos into one folder per event."""
+    # Our objects are many and free of cycles, so Python's usual pace of collection would only cost time.
+    gc.set_threshold(100_000)
+    # Our arrays are too small to share out, and numpy's idle threads would spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

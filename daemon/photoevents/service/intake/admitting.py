@@ -91,6 +91,10 @@ class _Admission:
     ) -> None:
         self.batch, self.store, self.retake = batch, batch.store, retake
         self.known = self.store.files.with_digests(arrival.file.digest for arrival in arrivals)
+        # One query rules out most arrivals, which would otherwise each ask whether they have a companion.
+        times = [arrival.file.seconds for arrival in arrivals if arrival.file.seconds is not None] or [0]
+        keys = {arrival.file.companion_key for arrival in arrivals}
+        self.keys_in_use = self.store.files.keys_between(keys, min(times) - DAY, max(times) + DAY)
         self.next_file, self.next_photo = self.store.files.next_id(), self.store.photos.next_id()
         self.new_files: list[File] = []
         self.new_photos: dict[int, Photo] = {}
@@ -150,7 +154,8 @@ class _Admission:
         beside = {n.file.photo: n for n in neighbours if n.file.state == State.PRESENT and n.file.kind != Kind.SIDECAR}
         candidates = {photo for photo in beside if photo}
         if seconds is not None:
-            candidates.update(self.store.files.photos_with_key(key, seconds - DAY, seconds + DAY))
+            if key in self.keys_in_use:
+                candidates.update(self.store.files.photos_with_key(key, seconds - DAY, seconds + DAY))
             for day in range(seconds // DAY - 1, seconds // DAY + 2):
                 candidates.update(self.by_day.get((key, day), ()))
         scores = [(pairing(arrival.member, self._members(photo, neighbours)), photo) for photo in candidates]

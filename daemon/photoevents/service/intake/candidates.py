@@ -1,17 +1,16 @@
 """Source files, each with what is already known of it, so that an unchanged one needn't be read."""
 
 import os
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
 from photoevents.media.companions import companion_key
-from photoevents.service.intake.admitting import Fate, fate_of
 from photoevents.service.intake.examining import Examined, signature_of
 from photoevents.service.intake.scanning import Origin
 from photoevents.settings import Mode
 from photoevents_store import Store
-from photoevents_store.files import File
+from photoevents_store.files import State
 from photoevents_store.sources import Removal, Source, Verdict
 
 _KEYS_AT_ONCE = 500
@@ -61,13 +60,12 @@ def families(
     for start in range(0, len(groups), _KEYS_AT_ONCE):
         some = groups[start : start + _KEYS_AT_ONCE]
         sources = store.sources.with_keys(store.sources.find_origin(folder) or 0, (key for key, _ in some))
-        files = {file.id: file for file in store.files.get({source.file for source in sources})}
-        by_name = {source.name: source for source in sources}
+        by_name = _still_true(store, sources, rules)
         orphans = [source for source in sources if source.verdict == Verdict.ORPHAN]
         for key, group in some:
             family = [Candidate(folder, name, key, origin, mode) for name in group]
             for candidate in family:
-                _recall(candidate, by_name.get(candidate.name), files, rules)
+                _recall(candidate, by_name.get(candidate.name), rules)
             if orphans and any(candidate.known is None for candidate in family):  # their photo may have come
                 waiting = {source.name for source in orphans if source.companion_key == key}
                 family = [candidate for candidate in family if candidate.name not in waiting]
@@ -75,17 +73,19 @@ def families(
             yield family
 
 
-def _recall(candidate: Candidate, source: Source | None, files: dict[int, File], rules: Rules) -> None:
+def _recall(candidate: Candidate, source: Source | None, rules: Rules) -> None:
     try:
         found = os.lstat(f"{candidate.folder}/{candidate.name}")
     except OSError:
         return  # reading it will say why
     candidate.size = found.st_size
-    if source and source.signature == signature_of(found) and _still_holds(source, files, rules.retake, rules.reread):
-        candidate.known = source if rules.watching else source._replace(removal=source.removal % Removal.REFUSED)
+    if source and source.signature == signature_of(found):
+        retry = source.removal == Removal.REFUSED and not rules.watching
+        candidate.known = source._replace(removal=Removal.NO) if retry else source
 
 
-def _still_holds(source: Source, files: dict[int, File], retake: Container[int], reread: Container[int]) -> bool:
-    if source.verdict == Verdict.KNOWN:
-        return fate_of(source.digest or b"", [files[source.file or 0]], retake)[0] != Fate.NEW
-    return source.verdict != Verdict.FAILED and source.verdict not in reread
+def _still_true(store: Store, sources: list[Source], rules: Rules) -> dict[str, Source]:
+    """By name, the verdicts that stand as long as their files are unchanged."""
+    wanted_again = store.files.in_states({source.file for source in sources}, (State.LOST, *rules.retake))
+    doubted = (Verdict.FAILED, *rules.reread)
+    return {s.name: s for s in sources if s.verdict not in doubted and s.file not in wanted_again}

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future
 from functools import partial
 from itertools import chain
 from typing import Self
@@ -26,9 +26,11 @@ class Workers:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
         for pool in self._pools.values():
             pool.shutdown(cancel_futures=True)
+        if isinstance(error, BrokenExecutor):
+            raise Paused("A worker process was killed, perhaps for lack of memory. Nothing is lost.") from None
 
     def start(self, jobs: Sequence[Job]) -> Iterator[Examined]:
         """Start on the jobs now. The results come in the jobs' order."""
@@ -39,20 +41,11 @@ class Workers:
             self._pools[many] = _pool(self._count, processes=many)
         step = min(100, len(jobs) // (25 * self._count) + 1)
         shares = (jobs[start : start + step] for start in range(0, len(jobs), step))
-        return chain.from_iterable(map(_result, [self._pools[many].submit(self._examine_all, s) for s in shares]))
+        return chain.from_iterable(map(Future.result, [self._pools[many].submit(self._examine_all, s) for s in shares]))
 
 
 def _examine_all(disk: Disk, jobs: Sequence[Job]) -> list[Examined]:
     return [examine(disk, job) for job in jobs]
-
-
-def _result(future: Future[list[Examined]]) -> list[Examined]:
-    from concurrent.futures import BrokenExecutor
-
-    try:
-        return future.result()
-    except BrokenExecutor:
-        raise Paused("A worker process was killed, perhaps for lack of memory. Nothing is lost.") from None
 
 
 def _pool(count: int, *, processes: bool) -> Executor:
@@ -79,4 +72,5 @@ def _become_worker() -> None:
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.nice(5)  # the parent's work can't be shared out, so it must never wait for a core
     threading.Thread(target=end_with_parent, daemon=True).start()

@@ -1,0 +1,76 @@
+"""Timing commands, and running a daemon to time."""
+
+import os
+import socket
+import subprocess
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.libraries import COMMAND
+from photoevents.api.remote import RemoteClient
+
+
+def seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def command_seconds(*commands: Sequence[str | Path]) -> float:
+    """Of the commands one after another, start-up included."""
+    return seconds(lambda: [subprocess.run(words, check=True, capture_output=True) for words in commands])
+
+
+def row(work: str, measured: str, target: str = "") -> None:
+    print(f"{work:<58} {measured}{f'  (target: {target})' if target else ''}", flush=True)
+
+
+class Running(NamedTuple):
+    client: RemoteClient
+    pid: int
+    inbox: Path
+
+    def wait_until_idle(self) -> None:
+        """Until it has nothing pending, and has used next to no processor time for half a second."""
+        used = -1.0
+        while self.processor_seconds() - used > 0.02 or self.client.call("status")["pending"]:
+            used = self.processor_seconds()
+            time.sleep(0.5)
+
+    def processor_seconds(self) -> float:
+        threads = Path(f"/proc/{self.pid}").glob("task/*/schedstat")
+        return sum(int(path.read_text().split()[0]) for path in threads) / 1e9
+
+    def wake_ups(self) -> int:
+        return sum(
+            _field(status, "voluntary_ctxt_switches") for status in Path(f"/proc/{self.pid}").glob("task/*/status")
+        )
+
+    def megabytes(self, field: str = "VmRSS") -> float:
+        """Resident memory, with that of its child processes."""
+        children = " ".join(path.read_text() for path in Path(f"/proc/{self.pid}").glob("task/*/children")).split()
+        return sum(_field(Path(f"/proc/{pid}/status"), field) for pid in (self.pid, *children)) / 1024
+
+
+def _field(status: Path, name: str) -> int:
+    return next((int(line.split()[1]) for line in status.read_text().splitlines() if line.startswith(f"{name}:")), 0)
+
+
+@contextmanager
+def daemon(library: Path, inbox: Path, *options: str | Path) -> Iterator[Running]:
+    inbox.mkdir(exist_ok=True)
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:
+        path, notices = (Path(os.environ["XDG_RUNTIME_DIR"], f"{os.urandom(4).hex()}.sock") for _ in range(2))
+        manager.bind(str(notices))
+        manager.settimeout(300)
+        command = [*COMMAND, "run", inbox, "--library", library, "--socket", path, *options]
+        environment = os.environ | {"NOTIFY_SOCKET": str(notices)}
+        with subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL) as process:
+            try:
+                manager.recv(100)
+                yield Running(RemoteClient(str(path)), process.pid, inbox)
+            finally:
+                process.terminate()
