@@ -7,13 +7,15 @@ import re
 import signal
 import socket
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 _AT_FDCWD = -100
 _RENAME_NOREPLACE = 1
 _SYNC_FILE_RANGE_WRITE = 2
+_SERVED_KINDS = ("fuse", "nfs", "cifs", "smb", "9p", "ceph", "afs", "vboxsf", "virtiofs")
 
 
 @cache
@@ -38,7 +40,11 @@ def rename_exclusive(source: str, target: str) -> None:
     call = _libc_function("renameat2", "c_int", "c_char_p", "c_int", "c_char_p", "c_uint")
     if call is None:
         raise OSError(errno.ENOSYS, os.strerror(errno.ENOSYS))
-    call(_AT_FDCWD, os.fsencode(source), _AT_FDCWD, os.fsencode(target), _RENAME_NOREPLACE)
+    try:
+        call(_AT_FDCWD, os.fsencode(source), _AT_FDCWD, os.fsencode(target), _RENAME_NOREPLACE)
+    except OSError as error:
+        error.filename, error.filename2 = source, target
+        raise
 
 
 def flush(descriptor: int) -> None:
@@ -46,7 +52,9 @@ def flush(descriptor: int) -> None:
     if sys.platform == "darwin":
         try:
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
-        except OSError:  # network shares refuse it
+        except OSError as error:
+            if error.errno in (errno.EIO, errno.ENOSPC):  # any other is a network share's refusal
+                raise
             os.fsync(descriptor)
     else:
         os.fsync(descriptor)
@@ -92,33 +100,46 @@ def has_writer(descriptor: int) -> bool | None:
     return False
 
 
+def mounts() -> dict[str, str]:
+    """The kind of file system at each mount point. Empty where that can't be told."""
+    try:
+        with open("/proc/self/mounts", "rb") as file:
+            return {_unescaped(point): os.fsdecode(kind) for _, point, kind, *_ in (line.split(b" ") for line in file)}
+    except OSError:
+        return {}
+
+
+def _unescaped(field: bytes) -> str:
+    return os.fsdecode(re.sub(rb"\\(\d{3})", lambda octal: bytes([int(octal[1], 8)]), field))
+
+
+def mount_point(path: str, points: Iterable[str]) -> str:
+    """Which of the mount points holds the path; empty if none does."""
+    path = os.path.realpath(path)
+    return max((point for point in points if f"{path}/".startswith(point.rstrip("/") + "/")), key=len, default="")
+
+
 def is_local(path: str) -> bool:
     """Whether the Linux kernel itself runs the path's file system, rather than a server or a FUSE program.
 
-    Only then are all changes reported to watchers, and only then does `syncfs` reach the disk.
+    Only then are all changes reported to watchers, does `syncfs` reach the disk, and do inode numbers tell
+    files apart.
     """
-    if sys.platform != "linux":
-        return False
-    kind, longest = "", -1
-    with open("/proc/self/mounts", "rb") as mounts:
-        for _, point, name, *_ in map(bytes.split, mounts):
-            folder = os.fsdecode(re.sub(rb"\\(\d{3})", lambda octal: bytes([int(octal[1], 8)]), point))
-            if len(folder) >= longest and f"{path}/".startswith(folder.rstrip("/") + "/"):
-                kind, longest = name.decode(), len(folder)
-    return not kind.startswith(("fuse", "nfs", "cifs", "smb", "9p", "ceph", "afs", "vboxsf", "virtiofs"))
+    kinds = mounts()
+    point = mount_point(path, kinds)
+    return bool(point) and not kinds[point].startswith(_SERVED_KINDS)
 
 
 def release_memory() -> None:
     """Hand the memory that a large job has freed back to the system. Only glibc can."""
     if call := _libc_function("malloc_trim", "c_size_t"):
-        try:
+        with suppress(OSError):  # it returns 1 when it has released something
             call(0)
-        except OSError:  # it returns 1 when it has released something
-            return
 
 
 def notify_service_manager(state: str) -> None:
     """Tell systemd a state such as `READY=1`, if it started this process."""
     if address := os.environ.get("NOTIFY_SOCKET"):
-        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:
-            manager.sendto(state.encode(), re.sub("^@", "\0", address))
+        # The variable may be inherited from a manager that isn't listening for us.
+        with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:
+            manager.sendto(state.encode(), socket.MSG_DONTWAIT, re.sub("^@", "\0", address))

@@ -6,11 +6,14 @@ Paths are stored as bytes, because names need not be UTF-8. Columns declared `PA
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 FORMAT = 1
+CONDEMNED = ".condemned"  # ends the name of the empty file by which any reader tells the writer of damage
 _VALUES_PER_QUERY = 900
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_PERHAPS_DAMAGE = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)  # or a bug in a query
 
 sqlite3.register_converter("PATH", os.fsdecode)
 
@@ -37,6 +40,7 @@ class Connection:
 
     def __init__(self, path: str) -> None:
         self.path = path
+        self.is_damaged = False
         with self.explained():
             self.sqlite = sqlite3.connect(
                 path,
@@ -54,40 +58,67 @@ class Connection:
             yield
         except sqlite3.DatabaseError as error:
             code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
-            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            if code in _DAMAGE or (code in _PERHAPS_DAMAGE and self._fails_its_check()):
+                self.condemn()
                 raise CorruptDatabase(self.path, f"is damaged ({error})") from error
             if isinstance(error, sqlite3.OperationalError) and code != sqlite3.SQLITE_ERROR:
                 raise StoreError(self.path, f"can't be used ({error})") from error
             raise
 
+    def _fails_its_check(self) -> bool:
+        try:
+            return bool(self.sqlite.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)])
+        except sqlite3.ProgrammingError:
+            return False
+        except sqlite3.DatabaseError as error:
+            return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF in (*_DAMAGE, sqlite3.SQLITE_ERROR)
+
+    def condemn(self) -> None:
+        """The writer may never read the damaged page itself, or have it in its cache."""
+        self.is_damaged = True
+        with suppress(OSError):
+            os.close(os.open(self.path + CONDEMNED, os.O_CREAT, 0o600))
+
     @contextmanager
     def transaction(self, *, write: bool = True) -> Iterator[None]:
         """All or nothing. Inside another transaction, only the outer one commits."""
-        nested = self.sqlite.in_transaction
         with self.explained():
-            self.run("SAVEPOINT inner" if nested else "BEGIN IMMEDIATE" if write else "BEGIN")
+            if self.sqlite.in_transaction:
+                yield from self._savepoint()
+                return
             try:
+                self.run("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield
-                if nested:
-                    self.run("RELEASE inner")
-                else:
-                    self.commit()
+                self.commit()
             except BaseException:
-                # After a full disk or an I/O error, SQLite may have rolled back already.
-                if self.sqlite.in_transaction:
-                    for statement in ("ROLLBACK TO inner", "RELEASE inner") if nested else ("ROLLBACK",):
-                        self.run(statement)
+                self.abandon()
                 raise
+
+    def _savepoint(self) -> Iterator[None]:
+        self.run("SAVEPOINT inner")
+        try:
+            yield
+        except BaseException:
+            if self.sqlite.in_transaction:  # after a full disk or an I/O error, SQLite may have rolled back
+                self.run("ROLLBACK TO inner")
+                self.run("RELEASE inner")
+            raise
+        self.run("RELEASE inner")
+
+    def abandon(self) -> None:
+        """Roll back, if a transaction is open. One that stayed open would swallow every later commit."""
+        with self.explained():
+            self.sqlite.rollback()
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:
         """A transaction that is always rolled back."""
         with self.explained():
-            self.run("BEGIN IMMEDIATE")
             try:
+                self.run("BEGIN IMMEDIATE")
                 yield
             finally:
-                self.sqlite.rollback()
+                self.abandon()
 
     def commit(self) -> None:
         self.sqlite.commit()

@@ -1,9 +1,12 @@
 """Opening the database, and the way to each subject's queries."""
 
+import fcntl
 import os
-from contextlib import suppress
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 
-from photoevents_store.connection import FORMAT, Connection, NewerDatabase
+from photoevents_store.connection import CONDEMNED, FORMAT, Connection, CorruptDatabase, NewerDatabase
 from photoevents_store.decisions import Decisions
 from photoevents_store.events import Events
 from photoevents_store.feed import Feed
@@ -23,15 +26,14 @@ class Store:
     """One connection, for one thread at a time. Any number may read while one writes."""
 
     def __init__(self, path: str) -> None:
-        if path != IN_MEMORY:
-            # SQLite gives its other files the mode of this one. An existing file isn't opened here,
-            # because closing it would drop the locks of this process's other connections.
-            with suppress(FileExistsError):
-                os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+        self._file = None if path == IN_MEMORY else _make_file(path)
         self.db = db = Connection(path)
         try:
             with db.explained():
                 self._prepare()
+        except NewerDatabase:
+            self._close_untouched()
+            raise
         except BaseException:
             self.close()
             raise
@@ -63,12 +65,69 @@ class Store:
         if found < FORMAT:
             from photoevents_store.migrations import migrate  # slow to import, and rarely needed
 
-            self.db.value("PRAGMA journal_mode = WAL")
-            migrate(self.db.sqlite)
+            with _in_turn(self.db.path):  # `status` may open a new database while `import` does
+                self.db.value("PRAGMA journal_mode = WAL")
+                migrate(self.db.sqlite)
+
+    def _close_untouched(self) -> None:
+        """The last connection to close writes the log into the database, unless it is a read-only one."""
+        from pathlib import Path
+
+        with closing(self), suppress(sqlite3.Error):
+            if os.path.exists(log := f"{self.db.path}-wal") and os.path.getsize(log):
+                with closing(sqlite3.connect(f"{Path(self.db.path).absolute().as_uri()}?mode=ro", uri=True)) as last:
+                    last.execute("PRAGMA user_version").fetchall()
+                    self.close()
 
     def damage(self) -> list[str]:
-        """What SQLite's own integrity check finds."""
-        return [line for line in self.db.column("PRAGMA integrity_check") if line != "ok"]
+        """What SQLite's own integrity check finds. Any finding condemns the database."""
+        if findings := [line for line in self.db.column("PRAGMA integrity_check") if line != "ok"]:
+            self.db.condemn()
+        return findings
+
+    def is_unfit(self) -> bool:
+        """Whether any connection has found the database damaged, or its file is no longer the one we opened."""
+        if self._file is None:
+            return False
+        try:
+            replaced = not os.path.samestat(os.stat(self.db.path), self._file)
+        except OSError as error:
+            replaced = isinstance(error, FileNotFoundError)
+        return replaced or self.db.is_damaged or os.path.exists(self.db.path + CONDEMNED)
 
     def close(self) -> None:
         self.db.sqlite.close()
+
+
+def set_aside(path: str) -> None:
+    """Make way for a new database. It stays condemned until all its files have gone, whatever interrupts this."""
+    os.close(os.open(path + CONDEMNED, os.O_CREAT, 0o600))
+    for ending in ("-wal", "-shm", ""):
+        with suppress(FileNotFoundError):
+            os.replace(path + ending, f"{path}.damaged{ending}")
+    os.unlink(path + CONDEMNED)
+
+
+def _make_file(path: str) -> os.stat_result:
+    if os.path.exists(path + CONDEMNED):
+        raise CorruptDatabase(path, "is damaged")
+    # SQLite gives its other files the mode of this one. An existing file isn't opened here,
+    # because closing it would drop the locks of this process's other connections.
+    with suppress(FileExistsError):
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+    return os.stat(path)
+
+
+@contextmanager
+def _in_turn(path: str) -> Iterator[None]:
+    """Lock the database's folder."""
+    if path == IN_MEMORY:
+        yield
+        return
+    descriptor = os.open(os.path.dirname(path) or ".", os.O_RDONLY)
+    try:
+        with suppress(OSError):  # NFS can't lock a folder
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

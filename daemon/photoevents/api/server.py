@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import socket
+import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, ExitStack, closing, suppress
@@ -30,6 +31,7 @@ def serve(
     settings: Settings, inboxes: Sequence[Origin], *, on_light_table: Callable[[str], None] | None = None
 ) -> None:
     """Run until SIGTERM or SIGINT. With `on_light_table`, serve that at once and pass it the address."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # until the loop takes over, there is nothing to finish
     templates_of(settings)
     for inbox in inboxes:
         refuse_inside_library(inbox.path, settings.library)

@@ -4,10 +4,11 @@ Paths are relative to the library. Nothing is durable until `sync` has been call
 """
 
 import errno
-import filecmp
 import os
 import posixpath
-from collections.abc import Collection, Iterable
+import stat
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -16,7 +17,9 @@ from photoevents.filing import marker
 
 CHUNK_BYTES = 1 << 20
 _FEW = 16  # above this many paths, one `syncfs` beats an `fsync` each
-_UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EPERM, errno.EMLINK)
+_LARGE_BYTES = 32 << 20
+_UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EPERM, errno.EACCES, errno.EMLINK)
+NAME_REFUSED = (errno.ENOENT, errno.EINVAL, errno.EILSEQ, errno.ENAMETOOLONG)  # FUSE exFAT and SMB say ENOENT
 
 
 def parent(path: str) -> str:
@@ -49,7 +52,9 @@ class Disk:
         """Unlike `os.path.lexists`, this doesn't take a failing disk for a missing file."""
         try:
             os.lstat(self.path(relative))
-        except (FileNotFoundError, NotADirectoryError):
+        except OSError as error:
+            if error.errno not in (errno.ENOTDIR, *NAME_REFUSED):
+                raise
             return False
         return True
 
@@ -60,12 +65,10 @@ class Disk:
         except (FileNotFoundError, NotADirectoryError):
             return None
 
-    def same_bytes(self, relative: str, other_path: str) -> bool:
-        filecmp.clear_cache()
-        return filecmp.cmp(self.path(relative), other_path, shallow=False)
-
     def write(self, relative: str, chunks: Iterable[bytes | memoryview], like: os.stat_result | None = None) -> int:
         """Make a new file with the times and permissions of `like`, and return its modification time."""
+        if like and like.st_size > _LARGE_BYTES:
+            self._check_room(like.st_size)
         mode = like.st_mode & 0o666 | 0o600 if like else 0o666
         descriptor = os.open(self.path(relative), os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
         try:
@@ -74,12 +77,16 @@ class Disk:
                 if like and like.st_size > CHUNK_BYTES // 4:
                     system.start_writing(descriptor)
             if like:
-                # A FAT disk that is mounted for another user takes the bytes but refuses this.
-                with suppress(PermissionError):
-                    os.utime(descriptor, ns=(like.st_atime_ns, like.st_mtime_ns))
+                _keep_times(descriptor, like)
             return os.fstat(descriptor).st_mtime_ns
         finally:
             os.close(descriptor)
+
+    def _check_room(self, size: int) -> None:
+        """So that each retry of a video that can't fit doesn't fill the disk again. Some shares report no size."""
+        disk = os.statvfs(self.root)
+        if disk.f_blocks and disk.f_bfree * disk.f_frsize < size:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     def append(self, relative: str, data: bytes) -> None:
         descriptor = os.open(self.path(relative), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
@@ -105,11 +112,11 @@ class Disk:
             os.mkdir(self.path(relative))
 
     def move(self, source: str, target: str) -> None:
-        """Rename a file or a folder. Raises FileExistsError rather than replace anything."""
+        """Raises FileExistsError rather than replace anything. Only a regular file can cross mounts."""
         try:
             self._rename(source, target)
         except OSError as error:
-            if error.errno != errno.EXDEV or os.path.isdir(self.path(source)):
+            if error.errno != errno.EXDEV or not stat.S_ISREG(os.lstat(self.path(source)).st_mode):
                 raise
             self._move_across_mounts(source, target)
 
@@ -126,18 +133,26 @@ class Disk:
         if self.link(self.path(source), target):
             self.sync([parent(target)])
             self.remove(source)
-        elif self.exists(target):
-            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), self.path(target))
         else:
+            self._check_free(target)
             os.rename(self.path(source), self.path(target))
+
+    def _check_free(self, target: str) -> None:
+        if self.exists(target):
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), self.path(target))
 
     def _move_across_mounts(self, source: str, target: str) -> None:
         temporary = child(parent(target), f".photoevents-{self.library_id}.part")
         self.remove(temporary)
+        self._check_free(target)
         try:
             with open(self.path(source), "rb") as file:
-                self.write(temporary, iter(partial(file.read, CHUNK_BYTES), b""), os.fstat(file.fileno()))
+                before = os.fstat(file.fileno())
+                self.write(temporary, iter(partial(file.read, CHUNK_BYTES), b""), before)
             self.sync([temporary])
+            after = os.lstat(self.path(source))
+            if (after.st_size, after.st_ctime_ns) != (before.st_size, before.st_ctime_ns):
+                raise OSError(errno.EAGAIN, "a file changed while it was being moved", self.path(source))
             self._rename(temporary, target)
         finally:
             self.remove(temporary)
@@ -155,25 +170,53 @@ class Disk:
                 os.rmdir(self.path(path))
             except FileNotFoundError:
                 continue
-            except OSError:
+            except OSError as error:
+                if error.errno in (errno.EIO, errno.ENOSPC, errno.EROFS):
+                    raise
                 return
 
     def sync(self, paths: Collection[str]) -> None:
         """Make these files and folders durable."""
-        whole = len(paths) > _FEW and system.is_local(self.root)
-        for path in ["."] if whole else paths:
+        full = [posixpath.join(self.root, path) for path in paths]
+        for some in self._by_device(full) if len(full) > _FEW else [full]:
+            whole = len(some) > _FEW and system.is_local(some[0])
+            for path in some:
+                if self._flush(path, system.flush_file_system if whole else system.flush) and whole:
+                    break
+
+    def _by_device(self, paths: list[str]) -> Iterable[list[str]]:
+        """Another disk may be mounted inside the library, and a `syncfs` reaches only one."""
+        devices = defaultdict(list)
+        for path in paths:
             try:
-                descriptor = os.open(posixpath.join(self.root, path), os.O_RDONLY)
+                devices[os.stat(path).st_dev].append(path)
             except (FileNotFoundError, NotADirectoryError):
                 self.check()
-                continue
-            try:
-                (system.flush_file_system if whole else system.flush)(descriptor)
-            except OSError as error:
-                if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # SMB can't sync a folder
-                    raise
-            finally:
-                os.close(descriptor)
+        return devices.values()
+
+    def _flush(self, path: str, flush: Callable[[int], None]) -> bool:
+        """False if there is no such path."""
+        try:
+            descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        except (FileNotFoundError, NotADirectoryError):
+            self.check()
+            return False
+        try:
+            flush(descriptor)
+        except OSError as error:
+            if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # SMB can't sync a folder
+                raise
+        finally:
+            os.close(descriptor)
+        return True
+
+
+def _keep_times(descriptor: int, like: os.stat_result) -> None:
+    try:
+        os.utime(descriptor, ns=(like.st_atime_ns, like.st_mtime_ns))
+    except OSError as error:
+        if error.errno not in _UNSUPPORTED:  # a FAT disk that is mounted for another user takes only the bytes
+            raise
 
 
 def _write_all(descriptor: int, data: bytes | memoryview) -> None:

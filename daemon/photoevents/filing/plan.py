@@ -12,10 +12,10 @@ from photoevents.filing.disk import ancestors
 
 
 class Phase(IntEnum):
-    PARK = 1  # rename a folder out of another's way
-    FOLDER = 2  # rename a folder
-    FILE = 3  # move a file
-    DISCARD = 4  # remove a file if the witness has the same bytes; else move it
+    DISCARD = 1  # remove a file if the witness has the same bytes; else move it
+    PARK = 2  # rename a folder out of another's way
+    FOLDER = 3  # rename a folder
+    FILE = 4  # move a file
     DRAIN = 5  # move whatever is left in a folder to another
     PRUNE = 6  # remove a folder if it is empty
 

@@ -2,13 +2,15 @@
 
 import errno
 import os
+import re
 import stat
-from collections.abc import Callable, Sequence
-from itertools import count
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, count
 
-from photoevents.filing.disk import Disk, ancestors, child, parent
+from photoevents.filing.disk import NAME_REFUSED, Disk, ancestors, child, parent
 from photoevents.filing.names import portable_name
 from photoevents.filing.plan import Phase, Step
+from photoevents.filing.sameness import have_same_bytes, is_same_entry
 
 Retarget = Callable[[Step], None]
 
@@ -20,7 +22,7 @@ def carry_out(disk: Disk, steps: Sequence[Step], retarget: Retarget) -> list[Ste
     """
     disk.check()
     folders = {parent(step.target) for step in steps if step.target and step.phase == Phase.FILE}
-    for folder in folders:
+    for folder in sorted(folders):
         disk.make_folder(folder)
     lost = [step for step in steps if not _run(disk, step, retarget)]
     disk.check()
@@ -49,57 +51,74 @@ def _run(disk: Disk, step: Step, retarget: Retarget) -> bool:
 
 def _move_file(disk: Disk, step: Step, target: str, retarget: Retarget) -> bool:
     try:
-        disk.move(step.source, target)
-        return True
-    except FileNotFoundError:
-        if disk.exists(step.source):
-            raise
-        return disk.exists(target)
-    except FileExistsError:
-        if _is_twin(disk, step.source, disk.path(target)):  # a crash came between a link and its unlink
-            disk.sync([target, *ancestors(target)])
-            disk.remove(step.source)
+        if _move_unless_taken(disk, step.source, target):
             return True
-        other = _free_name(disk, target)
+        other = next(other for other in _numbered(target) if not disk.exists(other))
     except OSError as error:
-        other = child(parent(target), portable_name(target.rpartition("/")[2]))
-        if error.errno not in (errno.EINVAL, errno.EILSEQ, errno.ENAMETOOLONG) or other == target:
+        if error.errno not in NAME_REFUSED:
+            raise
+        if not disk.exists(step.source):
+            return disk.exists(target)
+        other = _plainer(target)
+        if other == target or not disk.exists(parent(target)):
             raise
     retarget(step._replace(target=other))
     return _move_file(disk, step, other, retarget)
 
 
-def _is_twin(disk: Disk, relative: str, other_path: str) -> bool:
-    """Whether another directory entry holds the same bytes, so that removing this one loses nothing."""
+def _move_unless_taken(disk: Disk, source: str, target: str) -> bool:
+    """The same bytes at the target mean that a crash came between a link or a copy and the source's removal."""
     try:
-        ours, other = os.lstat(disk.path(relative)), os.lstat(other_path)
-        same_folder = os.path.samefile(disk.path(parent(relative)), os.path.dirname(other_path))
-        same_name = os.path.basename(relative).casefold() == os.path.basename(other_path).casefold()
-        same_entry = os.path.samestat(ours, other) and ((same_folder and same_name) or ours.st_nlink == 1)
-        return stat.S_ISREG(other.st_mode) and not same_entry and disk.same_bytes(relative, other_path)
-    except OSError:
-        return False
+        disk.move(source, target)
+    except FileExistsError:
+        if not have_same_bytes(disk.path(source), disk.path(target)):
+            return False
+        if not is_same_entry(disk.path(source), disk.path(target)):
+            disk.sync([target, *ancestors(target)])
+            disk.remove(source)
+    return True
 
 
-def _free_name(disk: Disk, path: str) -> str:
+def _plainer(path: str) -> str:
+    """The next name to try on a disk that has refused this one."""
+    name = path.rpartition("/")[2]
+    if (plainer := portable_name(name)) == name:
+        stem, extension = os.path.splitext(re.sub(r"[^\w.-]", "_", name, flags=re.ASCII))
+        plainer = stem[:100] + extension[:20]
+    return child(parent(path), plainer)
+
+
+def _numbered(path: str) -> Iterator[str]:
     stem, extension = os.path.splitext(path.rpartition("/")[2])
-    stem = os.fsdecode(os.fsencode(stem)[:220]) if len(os.fsencode(stem)) > 220 else stem
-    others = (child(parent(path), f"{stem}_{number}{extension}") for number in count(2))
-    return next(other for other in others if not disk.exists(other))
+    while len(os.fsencode(stem)) > 220:
+        stem = stem[:-1]
+    return (child(parent(path), f"{stem}_{number}{extension}") for number in count(2))
 
 
 def _move_aside(disk: Disk, source: str, target: str) -> None:
     """Move to the target, or to a free name beside it."""
     disk.make_folder(parent(target))
-    disk.move(source, _free_name(disk, target) if disk.exists(target) else target)
+    for path in chain([target], _numbered(target)):
+        if _move_unless_taken(disk, source, path):
+            return
 
 
 def _discard(disk: Disk, source: str, target: str, witness: str | None) -> None:
-    if witness and _is_twin(disk, source, witness):
-        disk.sync([witness])
+    if witness and _vouches(disk, witness, source):
         disk.remove(source)
     else:
         _move_aside(disk, source, target)
+
+
+def _vouches(disk: Disk, witness: str, relative: str) -> bool:
+    """Whether the witness is another, durable copy of the file."""
+    try:
+        if not have_same_bytes(disk.path(relative), witness) or is_same_entry(disk.path(relative), witness):
+            return False
+        disk.sync([witness, os.path.dirname(witness)])
+    except OSError:
+        return False
+    return True
 
 
 def _move_folder(disk: Disk, source: str, target: str) -> None:
@@ -107,16 +126,18 @@ def _move_folder(disk: Disk, source: str, target: str) -> None:
     try:
         disk.move(source, target)
     except OSError as error:
-        if error.errno not in (errno.EEXIST, errno.ENOTEMPTY, errno.EXDEV):
+        if error.errno not in (errno.EEXIST, errno.ENOTEMPTY, errno.EXDEV, errno.EBUSY):
             raise
         _drain(disk, source, target)
 
 
 def _drain(disk: Disk, source: str, target: str) -> None:
     for name in sorted(disk.names(source) or ()):
-        path = disk.path(child(source, name))
-        if os.path.isdir(path) and not os.path.islink(path):
-            _move_folder(disk, child(source, name), child(target, name))
-        else:
-            _move_aside(disk, child(source, name), child(target, name))
+        is_folder = stat.S_ISDIR(os.lstat(disk.path(child(source, name))).st_mode)
+        try:
+            (_move_folder if is_folder else _move_aside)(disk, child(source, name), child(target, name))
+        except OSError as error:
+            if error.errno != errno.EXDEV:  # a link or a pipe can't cross mounts, and stays
+                raise
+    disk.sync([source, target])
     disk.prune(source)

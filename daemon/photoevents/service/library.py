@@ -4,7 +4,6 @@ import logging
 import os
 import time
 from collections.abc import Callable
-from contextlib import suppress
 
 from photoevents.errors import Paused
 from photoevents.filing.disk import Disk
@@ -14,7 +13,7 @@ from photoevents.service.faults import pausing
 from photoevents.service.location import Location
 from photoevents.settings import Settings
 from photoevents_store import CorruptDatabase, Store
-from photoevents_store.store import IN_MEMORY
+from photoevents_store.store import IN_MEMORY, set_aside
 
 log = logging.getLogger(__name__)
 
@@ -39,10 +38,11 @@ class Library:
         self.exists = database != IN_MEMORY  # false for a dry run into a folder that isn't a library yet
         self.rehearsing = not self.exists  # plans are made but not carried out
         with pausing():
+            self._data_folder = os.stat(location.data_folder) if self.exists else None
             try:
                 self.store = Store(database or location.database)
             except CorruptDatabase as error:
-                self._start_over(error)
+                self._start_over(str(error))
 
     def check(self) -> None:
         """Pause unless the library's disk is there."""
@@ -54,18 +54,23 @@ class Library:
         if self.activity.stopping:
             raise Paused("The daemon was stopped before it had finished. Nothing is lost; try again.")
 
-    def replace_database(self, cause: CorruptDatabase) -> None:
+    def mend_database(self) -> None:
+        """Start over if the database has been found damaged, by any reader, or removed since it was opened."""
+        if not self.store.is_unfit():
+            return
+        folder = self.location.data_folder
+        if not (self._data_folder and os.path.isdir(folder) and os.path.samestat(os.stat(folder), self._data_folder)):
+            raise Paused(f"{folder} has been removed, and the library's lock with it. Restart photoevents.")
         self.store.close()
-        self._start_over(cause)
+        self._start_over(f"the database {self.location.database} is damaged or gone")
 
-    def _start_over(self, cause: CorruptDatabase) -> None:
-        """Set the damaged database aside. The empty one is filled from the library by the next operation."""
+    def _start_over(self, cause: str) -> None:
+        """The empty database is filled from the library by the next operation."""
         log.warning("Indexing the library again, because %s.", cause)
-        path = self.location.database
-        for ending in ("-wal", "-shm", ""):
-            with suppress(FileNotFoundError):
-                os.replace(path + ending, f"{path}.damaged{ending}")
-        self.store = Store(path)
+        self.is_recovered = False
+        self.location = self.location._replace(is_new=False)  # clients may hold numbers from the old feed
+        set_aside(self.location.database)
+        self.store = Store(self.location.database)
 
     def close(self) -> None:
         self.store.close()

@@ -43,7 +43,7 @@ def locate(library: str, *, create: bool = False) -> Location:
             raise BadInput(f"The library {root} is a file. Choose a folder.")
         return _claim(Location(root, _write_marker(root), is_new=True))
     except OSError as error:
-        raise Paused(f"Cannot set up the library {root}: {error.strerror} ({error.filename}).") from None
+        raise Paused(f"Cannot set up the library {root}: {error.strerror} ({error.filename or root}).") from None
 
 
 def _data_home() -> str:
@@ -53,12 +53,15 @@ def _data_home() -> str:
 def _last_root(location: Location) -> str | None:
     try:
         return os.readlink(os.path.join(location.data_folder, "library"))
-    except OSError:
+    except (FileNotFoundError, NotADirectoryError):
         return None
 
 
 def _known_at(root: str) -> Location | None:
-    names = os.listdir(_data_home()) if os.path.isdir(_data_home()) else []
+    try:
+        names = os.listdir(_data_home())
+    except FileNotFoundError:
+        return None
     known = (Location(root, name) for name in sorted(names))
     return next((location for location in known if _last_root(location) == root), None)
 
@@ -72,22 +75,25 @@ def _claim(location: Location) -> Location:
         location = Location(location.root, _write_marker(location.root, replace=True))
     os.makedirs(location.data_folder, mode=0o700, exist_ok=True)
     link = os.path.join(location.data_folder, "library")
-    os.symlink(location.root, temporary := f"{link}.{os.getpid()}")
+    os.symlink(location.root, temporary := f"{link}.{os.urandom(4).hex()}")
     os.replace(temporary, link)
     return location
 
 
 def _is_copy(location: Location, other_root: str) -> bool:
-    """Two mounts of one share look like two folders, so see whether a new file shows in both."""
-    import tempfile
+    from photoevents.filing.sameness import is_same_folder
 
-    if marker.read_id(other_root) != location.library_id:
+    try:
+        if marker.read_id(other_root) != location.library_id:
+            return False
+    except Paused:  # such as the stale mount that the library has been moved away from
         return False
-    with tempfile.NamedTemporaryFile(dir=os.path.join(location.root, marker.MARKER)) as probe:
-        return not os.path.exists(os.path.join(other_root, marker.MARKER, os.path.basename(probe.name)))
+    return not is_same_folder(os.path.join(location.root, marker.MARKER), os.path.join(other_root, marker.MARKER))
 
 
 def _write_marker(root: str, *, replace: bool = False) -> str:
+    from pathlib import PurePath
+
     from photoevents.filing.disk import Disk
 
     disk = Disk(root, os.urandom(16).hex())
@@ -100,6 +106,8 @@ def _write_marker(root: str, *, replace: bool = False) -> str:
     else:
         with suppress(FileExistsError):  # another process was first, and its id stands
             disk.move(temporary, marker.ID)
-    with suppress(PermissionError):  # the folder above needn't be readable
-        disk.sync([marker.MARKER, ".", ".."])
+    disk.sync([marker.MARKER, "."])
+    for above in PurePath(root).parents:  # they may be new too
+        with suppress(OSError):  # or else not ours to read
+            disk.sync([str(above)])
     return marker.read_id(root) or disk.library_id

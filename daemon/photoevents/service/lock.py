@@ -2,6 +2,8 @@
 
 import fcntl
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from photoevents.errors import Paused
 from photoevents.service.location import Location
@@ -11,27 +13,35 @@ class Lock:
     """The kernel frees it when its process ends, however that happens."""
 
     def __init__(self, location: Location) -> None:
-        path = os.path.join(location.data_folder, "lock")
+        self._path = os.path.join(location.data_folder, "lock")
+        with self._explained():
+            self._descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
         try:
-            self._descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+            yield
         except OSError as error:
-            raise Paused(f"Cannot open the library's lock {path}: {error.strerror}.") from None
+            raise Paused(f"Cannot use the library's lock {self._path}: {error.strerror}.") from None
 
     def take(self) -> bool:
         """False if another process has it."""
-        try:
-            fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return False
-        os.ftruncate(self._descriptor, 0)
+        with self._explained():
+            try:
+                fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return False
+            os.ftruncate(self._descriptor, 0)
         return True
 
     def release(self) -> None:
-        os.ftruncate(self._descriptor, 0)
+        with suppress(OSError):  # the next holder clears it too
+            os.ftruncate(self._descriptor, 0)
         fcntl.flock(self._descriptor, fcntl.LOCK_UN)
 
     def announce(self, socket_path: str) -> None:
-        os.pwrite(self._descriptor, os.fsencode(socket_path), 0)
+        with self._explained():
+            os.pwrite(self._descriptor, os.fsencode(socket_path), 0)
 
     def socket_path(self) -> str | None:
         """Where the holder listens, if it is a daemon."""

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
-from photoevents.errors import BadInput
+from photoevents.errors import BadInput, Paused
 from photoevents.filing.disk import child
 from photoevents.filing.marker import INCOMING
 from photoevents.service.batch import Batch
@@ -12,10 +13,10 @@ from photoevents.service.faults import pausing
 from photoevents.service.intake.releasing import release_sources
 from photoevents.service.library import Library
 from photoevents.service.mirror import selection
-from photoevents.service.mirror.finishing import finish
+from photoevents.service.mirror.finishing import VANISHED, CopiesVanished, finish
 from photoevents.service.survey.indexing import index
 from photoevents.service.survey.reconciling import operate, reconcile
-from photoevents_store import CorruptDatabase
+from photoevents_store import CorruptDatabase, StoreError
 
 T = TypeVar("T")
 
@@ -23,17 +24,16 @@ T = TypeVar("T")
 def perform(library: Library, operation: Callable[[], T]) -> T:
     """Run an operation on a library that is ready for it. A fault of the disk becomes `Paused`."""
     with pausing():
-        try:
+        with suppress(CorruptDatabase):  # the second attempt rebuilds it first
             return _attempt(library, operation)
-        except CorruptDatabase as error:
-            library.replace_database(error)
         return _attempt(library, operation)
 
 
 def _attempt(library: Library, operation: Callable[[], T]) -> T:
     try:
+        library.check()
+        library.mend_database()
         with library.store.db.explained():
-            library.check()
             _recover(library)
             _follow_settings(library)
             settle(library)
@@ -43,23 +43,42 @@ def _attempt(library: Library, operation: Callable[[], T]) -> T:
         if isinstance(error, OSError):
             library.check()  # a missing disk is the better explanation
         raise
+    finally:
+        if not library.is_recovered and not library.store.is_unfit():
+            with suppress(OSError, StoreError, Paused):  # give a full disk its room back; else recovery will
+                _drop_unplanned_copies(library)
 
 
 def _recover(library: Library) -> None:
     if library.is_recovered:
         return
+    store = library.store
     if library.exists:
-        interrupted = not library.store.journal.is_empty()
-        finish(library)
+        _drop_unplanned_copies(library)  # first, since the plan may need the room that they take
+        interrupted = not store.journal.is_empty()
+        with suppress(CopiesVanished):  # their sources remain, and will be copied again
+            finish(library)
         library.disk.make_folder(INCOMING)
-        for name in library.disk.names(INCOMING) or ():  # no plan refers to them, and their sources remain
-            library.disk.remove(child(INCOMING, name))
-        if interrupted:
+        if interrupted or store.meta.get(VANISHED):
             reconcile(library, everywhere=True)
+            store.meta.set(VANISHED, None)
         release_sources(library)
-    if not library.store.meta.get("indexed"):
+    if not store.meta.get("indexed"):
         index(library)
     library.is_recovered = True
+
+
+def _drop_unplanned_copies(library: Library) -> None:
+    """No committed plan refers to them, so their sources remain. A NAS may keep a folder of its own there."""
+    if not library.exists:
+        return
+    library.store.db.abandon()
+    library.check()
+    with library.store.transaction(write=False):
+        planned = {source for _, source, *_ in library.store.journal.all()}
+    for name in library.disk.names(INCOMING) or ():
+        if (path := child(INCOMING, name)) not in planned and not os.path.isdir(library.disk.path(path)):
+            library.disk.remove(path)
 
 
 def _follow_settings(library: Library) -> None:

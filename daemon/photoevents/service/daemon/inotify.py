@@ -1,16 +1,23 @@
-"""watchdog's Linux observer, taught to leave out ignored folders and to say when watches run out.
+"""watchdog's Linux observer, taught to leave out ignored folders and to say when it goes deaf.
 
 Its recursive watch enters every folder, and a watch of one folder costs a thread. So this overrides how
 it descends, which is why pyproject.toml pins watchdog's minor version.
 """
 
 import os
-from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 from watchdog.observers.inotify import InotifyEmitter, InotifyObserver, InotifyWatchGroup
 from watchdog.observers.inotify_c import InotifyConstants, InotifyEvent, Mask
+
+
+class Hooks(Protocol):
+    def enters(self, folder: str) -> bool: ...
+
+    def on_exhausted(self) -> None: ...
+
+    def on_unmounted(self) -> None: ...
 
 
 class _PrunedGroup(InotifyWatchGroup):
@@ -22,11 +29,11 @@ class _PrunedGroup(InotifyWatchGroup):
         waiting = [path]
         while waiting:
             folder = waiting.pop()
-            if folder != self.path and not self._emitter.enters(os.fsdecode(folder)):
+            if folder != self.path and not self._emitter.hooks.enters(os.fsdecode(folder)):
                 continue
             self._add_callback(folder)
             if self._find_node_by_path(folder) is None and os.access(folder, os.R_OK):
-                self._emitter.on_exhausted()
+                self._emitter.hooks.on_exhausted()
                 return
             try:
                 with os.scandir(folder) as entries:
@@ -34,16 +41,20 @@ class _PrunedGroup(InotifyWatchGroup):
             except OSError:
                 continue
 
+    def on_event(self, event: InotifyEvent) -> None:
+        if event.mask & InotifyConstants.IN_UNMOUNT:
+            self._emitter.hooks.on_unmounted()
+        else:
+            super().on_event(event)
+
     def _recursive_simulate(self, src_path: bytes) -> list[InotifyEvent]:
         return []  # every new folder is scanned, so its files needn't be reported one by one
 
 
 class _PrunedEmitter(InotifyEmitter):
-    def __init__(
-        self, *arguments: Any, enters: Callable[[str], bool], on_exhausted: Callable[[], None], **options: Any
-    ) -> None:
+    def __init__(self, *arguments: Any, hooks: Hooks, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self.enters, self.on_exhausted = enters, on_exhausted
+        self.hooks = hooks
 
     def on_thread_start(self) -> None:
         self._inotify = _PrunedGroup(
@@ -56,6 +67,6 @@ class _PrunedEmitter(InotifyEmitter):
 
 
 class PrunedObserver(InotifyObserver):
-    def __init__(self, enters: Callable[[str], bool], on_exhausted: Callable[[], None]) -> None:
+    def __init__(self, hooks: Hooks) -> None:
         super().__init__()
-        self._emitter_class = partial(_PrunedEmitter, enters=enters, on_exhausted=on_exhausted)  # type: ignore[assignment]
+        self._emitter_class = partial(_PrunedEmitter, hooks=hooks)  # type: ignore[assignment]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC
-from functools import cache, partial
+from functools import lru_cache, partial
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
@@ -19,6 +19,7 @@ from photoevents.service.library import Library
 from photoevents.service.survey.surveying import is_surveyed
 from photoevents.service.upkeep import perform, rescale
 from photoevents.times import DAY, MINUTE
+from photoevents_store import StoreError
 
 _CHECK_SECONDS = 5  # how soon a disk that comes back is noticed, and how often deaf watches poll
 
@@ -27,7 +28,7 @@ class InboxWatch(Watch):
     def __init__(self, origin: Origin, library: Library, backlog: Backlog) -> None:
         super().__init__(origin.path, library.activity.warnings)
         self._origin, self._backlog = origin, backlog
-        self._is_library = cache(partial(is_library, location=library.location))
+        self._is_library = lru_cache(1024)(partial(is_library, location=library.location))
 
     def enters(self, folder: str) -> bool:
         return super().enters(folder) and folder not in self._origin.excluded and not self._is_library(folder)
@@ -92,11 +93,11 @@ class Daemon:
     def start(self) -> None:
         settings = self.library.settings
         self._make_new_inboxes()
-        self._check_watches()
+        self._check()
         self._queue(self._list_every_folder)
         self.writer.start()
         for job, seconds in (
-            (self._check_watches, _CHECK_SECONDS),
+            (self._check, _CHECK_SECONDS),
             (self._scan, settings.scan_minutes * MINUTE),
             (partial(self._queue, rescale), settings.rescale_minutes * MINUTE),
             (partial(self._queue, self._list_every_folder), DAY),
@@ -114,12 +115,16 @@ class Daemon:
 
     def _make_new_inboxes(self) -> None:
         """An inbox that has been used before and is missing now is on a disk that isn't mounted."""
+        store = self.library.store
         for path in self.library.activity.inboxes:
-            if not self.library.store.sources.has_origins_in(path):
-                with suppress(OSError):  # its watch says that it is missing
+            # Its watch says that it is missing, and the writer meets any fault of the database.
+            with suppress(OSError, StoreError), store.transaction(write=False):
+                if not store.sources.has_origins_in(path):
                     os.makedirs(path, exist_ok=True)
 
-    def _check_watches(self) -> None:
+    def _check(self) -> None:
+        if self.library.store.is_unfit():  # any work makes the writer rebuild it
+            self._scan()
         for watch in self._watches:
             watch.check()
 

@@ -3,7 +3,6 @@
 import logging
 import os
 import sys
-from collections.abc import Callable
 
 from watchdog import events as notices
 from watchdog.observers import Observer
@@ -39,6 +38,8 @@ class Watch(notices.FileSystemEventHandler):
         self._observer: BaseObserver | None = None
         self._identity: tuple[int, int] | None = _UNCHECKED
         self._is_deaf = False
+        self._mounts: set[str] = set()  # those inside the tree
+        self._home_mount = ""  # the innermost one that the tree has been seen to lie on
 
     def appeared(self, path: str, *, is_folder: bool) -> None:
         raise NotImplementedError
@@ -63,15 +64,18 @@ class Watch(notices.FileSystemEventHandler):
 
     def check(self) -> None:
         """Watch afresh if the folder has come or been replaced, and poll where watching doesn't work."""
-        identity = self.identify()
-        if identity != self._identity:
+        identity, points = self.identify(), system.mounts()
+        mounts = {point for point in points if point.startswith(f"{self.top}/")}
+        if identity != self._identity or mounts != self._mounts:
             self.stop()
-            self._identity, self._is_deaf = identity, False
+            self._identity, self._mounts, self._is_deaf = identity, mounts, False
             self._warnings.pop(self.path, None)
+            mount = system.mount_point(self.path, points)
+            self._home_mount = max(self._home_mount, mount, key=len)
+            if not identity or mount != self._home_mount:  # an empty mount point looks like an empty folder
+                self.note_absence()
             if identity:
                 self._start()
-            else:
-                self.note_absence()
             self.look(routine=False)
         elif self._is_deaf:
             self.look(routine=True)
@@ -87,15 +91,19 @@ class Watch(notices.FileSystemEventHandler):
     def _start(self) -> None:
         self.top = os.path.realpath(self.path)
         self._is_deaf = sys.platform == "linux" and not system.is_local(self.top)
-        self._observer = _observer(self.enters, self._note_exhausted)
         try:
+            self._observer = _observer(self)
             self._observer.schedule(self, self.top, recursive=True, event_filter=_WANTED)
             self._observer.start()
         except OSError:
             self.stop()
-            self._note_exhausted()
+            self.on_exhausted()
 
-    def _note_exhausted(self) -> None:
+    def on_unmounted(self) -> None:
+        """The same disk may be back, with the same numbers, before the next check."""
+        self._identity = _UNCHECKED
+
+    def on_exhausted(self) -> None:
         self._is_deaf = True
         self.warn(
             f"{self.path} can't be watched whole, so it is polled instead. "
@@ -114,7 +122,8 @@ class Watch(notices.FileSystemEventHandler):
         if isinstance(event, notices.EventsLostEvent):
             self.look(routine=False)
         elif source == self.top:
-            self._identity = _UNCHECKED if isinstance(event, _GONE) else self._identity  # its inode may be reused
+            if isinstance(event, _GONE):  # its inode may be reused
+                self._identity = _UNCHECKED
         elif not event.is_synthetic:
             if (target or isinstance(event, _GONE)) and self._matters(source, event.is_directory):
                 self.vanished(source, is_folder=event.is_directory)
@@ -130,9 +139,9 @@ class Watch(notices.FileSystemEventHandler):
         return is_folder or not is_housekeeping(name, is_folder=False)
 
 
-def _observer(enters: Callable[[str], bool], on_exhausted: Callable[[], None]) -> BaseObserver:
+def _observer(watch: Watch) -> BaseObserver:
     if sys.platform != "linux":
         return Observer()
     from photoevents.service.daemon.inotify import PrunedObserver
 
-    return PrunedObserver(enters, on_exhausted)
+    return PrunedObserver(watch)

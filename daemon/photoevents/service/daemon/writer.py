@@ -14,7 +14,7 @@ from photoevents.errors import Paused, PhotoEventsError
 from photoevents.service.daemon.backlog import Backlog, Work
 from photoevents.service.intake.candidates import Rules, families
 from photoevents.service.intake.rounds import Intake
-from photoevents.service.intake.scanning import Origin, Skipped, walk
+from photoevents.service.intake.scanning import Origin, Skipped, is_within, walk
 from photoevents.service.intake.summary import Summary
 from photoevents.service.library import Library
 from photoevents.service.survey.reconciling import reconcile
@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _WATCHING = Rules(watching=True)
-_LONGEST_RETRY_SECONDS = 10.0
+_FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 0.5, 10.0
 _BUSY_SECONDS, _STALLED_SECONDS = 0.7, 5.0
 
 
@@ -32,8 +32,9 @@ class Writer:
     def __init__(self, library: Library, backlog: Backlog) -> None:
         self.library, self.backlog, self.activity = library, backlog, library.activity
         self._thread = threading.Thread(target=self._run, name="writer")
-        self._retry_seconds = 0.5
+        self._retry_seconds = _FIRST_RETRY_SECONDS
         self._said: set[str] = set()
+        self._unreadable: set[str] = set()
 
     def start(self) -> None:
         self._thread.start()
@@ -80,12 +81,12 @@ class Writer:
             if self.activity.paused is None and not self.activity.stopping:
                 log.error("%s", reason, exc_info=not isinstance(error, PhotoEventsError))
             self.activity.paused = reason
-            self._retry_seconds = min(2 * self._retry_seconds, _LONGEST_RETRY_SECONDS)
             self.backlog.put_back(work, seconds=self._retry_seconds)
+            self._retry_seconds = min(2 * self._retry_seconds, _LONGEST_RETRY_SECONDS)
         else:
             if self.activity.paused:
                 log.info("Filing goes on.")
-            self.activity.paused, self._retry_seconds = None, 0.5
+            self.activity.paused, self._retry_seconds = None, _FIRST_RETRY_SECONDS
 
     def _do(self, work: Work) -> None:
         if work.folders or work.everywhere:
@@ -98,16 +99,24 @@ class Writer:
             self._scan(folder, origin)
 
     def _scan(self, top: str, origin: Origin) -> None:
-        if not os.path.isdir(top):
-            return
         skipped = Skipped()
-        for folder, names in walk(top, self.library.location, skipped, origin.excluded):
+        is_folder = os.path.isdir(top) and (top == origin.path or not os.path.islink(top))
+        for folder, names in walk(top, self.library.location, skipped, origin.excluded) if is_folder else ():
             self.library.check_not_stopping()
             found = families(self.library.store, origin, folder, names, _WATCHING)
             if paths := [candidate.path for family in found for candidate in family if candidate.needs_work]:
                 self.backlog.add_files(paths, origin)
-        for folder, reason in skipped.unreadable.items():
-            self._say_once(f"Cannot look into {folder}: {reason}.")
+        self._warn_of_unreadable(top, skipped.unreadable)
+
+    def _warn_of_unreadable(self, top: str, unreadable: dict[str, str]) -> None:
+        warnings = self.activity.warnings
+        for folder in [folder for folder in self._unreadable if is_within(folder, top) and folder not in unreadable]:
+            self._unreadable.remove(folder)
+            del warnings[f"unreadable {folder}"]
+        for folder, reason in unreadable.items():
+            self._unreadable.add(folder)
+            warnings[f"unreadable {folder}"] = text = f"Cannot look into {folder}: {reason}."
+            self._say_once(text)
 
     def _file(self, files: dict[str, Origin]) -> None:
         by_folder = defaultdict(list)

@@ -4,9 +4,10 @@ import os
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
-from photoevents.errors import BadInput
+from photoevents.errors import BadInput, Paused
 from photoevents.filing import marker
 from photoevents.filing.names import UNDONE
+from photoevents.filing.sameness import is_same_folder
 from photoevents.media.housekeeping import in_sync_folder, is_housekeeping
 from photoevents.service.location import Location
 from photoevents.settings import Mode, Settings
@@ -53,7 +54,7 @@ def origin_for(path: str, settings: Settings, *, owner: str | None = None, mode:
 
 
 def refuse_inside_library(path: str, root: str) -> None:
-    root = os.path.realpath(root)
+    root = _as_seen_from(path, os.path.realpath(root))
     if is_within(path, root) and not is_within(path, os.path.join(root, UNDONE)):
         raise BadInput(
             f"{path} is inside the library {root}, so nothing can be imported from it. Choose a folder outside "
@@ -61,11 +62,33 @@ def refuse_inside_library(path: str, root: str) -> None:
         )
 
 
+def _as_seen_from(path: str, root: str) -> str:
+    """The library's folder among those above the path, if another mount or spelling leads into it."""
+    while not _is_library_at(path, root):
+        path, name = os.path.split(path)
+        if not name:
+            return root
+    return path
+
+
 def is_library(folder: str, location: Location) -> bool:
-    """By its marker too, so that no other mount or spelling of the path hides it."""
-    return folder == location.root or (
-        os.path.lexists(os.path.join(folder, marker.ID)) and marker.read_id(folder) == location.library_id
-    )
+    return _is_library_at(folder, location.root)
+
+
+def _is_library_at(folder: str, root: str) -> bool:
+    """By its marker too, so that no other mount or spelling hides it. A backup of it is just a folder of photos."""
+    if folder == root:
+        return True
+    try:
+        library_id = marker.read_id(folder)
+        if not library_id or library_id != marker.read_id(root):
+            return False
+    except Paused:
+        return False
+    try:
+        return is_same_folder(os.path.join(root, marker.MARKER), os.path.join(folder, marker.MARKER))
+    except OSError:
+        return True
 
 
 def walk(

@@ -50,7 +50,9 @@ def _photo_lines(store: Store) -> Iterator[PhotosLine]:
 
 
 def _file_lines(store: Store) -> Iterator[FileLine]:
-    for file in store.files.get(store.decisions.unrecorded("file")):
+    files = store.files.get(store.decisions.unrecorded("file"))
+    # Where a photo and its spare copy were deleted together, the photo has the last word.
+    for file in sorted(files, key=lambda file: file.state != State.LOST):
         # A sidecar's content says nothing without its photo: many are alike.
         if file.kind != Kind.SIDECAR:
             earlier = tuple(digest.hex() for digest in store.decisions.earlier_digests(file.id))
