@@ -25,10 +25,7 @@ bench: .venv/bench
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/core: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
-	@touch $@
-
-.venv/test .venv/lint .venv/bench: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$(@F)]'
+.venv/core .venv/test .venv/lint .venv/bench: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.$(filter-out [core],[$(@F)])'
+	@$(BIN)/python -m compileall -q daemon store
 	@touch $@

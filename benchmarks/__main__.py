@@ -1,6 +1,7 @@
 """`make bench`: run the benchmarks, or those named, in a scratch folder. Linux only."""
 
 import argparse
+import compileall
 import importlib
 import os
 import tempfile
@@ -14,6 +15,9 @@ parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the generated
 options = parser.parse_args()
 if unknown := set(options.parts) - set(PARTS):
     parser.error(f"there is no benchmark {unknown.pop()}")
+
+for source in ("daemon", "store"):  # as an install does, so that no command is timed compiling itself
+    compileall.compile_dir(Path(__file__).parents[1] / source, quiet=1)
 
 with tempfile.TemporaryDirectory() as temporary:
     scratch = (options.keep or Path(temporary)).resolve()

@@ -71,7 +71,7 @@ def test_an_inbox_is_relative_to_the_file_however_it_is_written(read, tmp_path, 
     ],
 )
 def test_a_mistake_is_named(read, text, message):
-    with pytest.raises(BadInput, match="config.toml") as error:
+    with pytest.raises(BadInput, match=r"config\.toml") as error:
         read(text)
     assert message in str(error.value)
 

@@ -102,7 +102,8 @@ def _read(file: str) -> dict[str, Any]:
         raise BadInput(f"{file} is nested too deeply for a settings file.") from None
     except ValueError as error:
         raise BadInput(
-            f'{file} isn\'t valid TOML: {error}. Write settings as name = "text" or name = 1.5, in straight quotes.'
+            f"{file} isn't valid TOML: {error}. "
+            'Write settings as name = "text" or name = 1.5, with straight quotes and plain spaces.'
         ) from None
 
 
