@@ -14,6 +14,7 @@ from photoevents.service.faults import pausing
 from photoevents.service.location import Location
 from photoevents.service.records import Record
 from photoevents.service.requests import Request
+from photoevents.service.views.requests import ShowPhoto, ShowStrip
 from photoevents.service.views.state import View
 from photoevents.settings import Settings
 from photoevents_store import Store
@@ -33,6 +34,9 @@ ROUTES = {
     "event": Route("GET", "/v1/events/{id}", requests.ShowEvent, "state:event"),
     "undated": Route("GET", "/v1/undated", requests.ListPhotos, "state:undated"),
     "years": Route("GET", "/v1/years", Request, "state:years"),
+    "photo": Route("GET", "/v1/photos/{id}", ShowPhoto, "photos:photo"),
+    "inboxes": Route("GET", "/v1/inboxes", Request, "inboxes:inboxes"),
+    "strip": Route("GET", "/v1/strip", ShowStrip, "strip:strip"),
     "changes": Route("GET", "/v1/changes", requests.ListChanges, "state:changes"),
     "tree": Route("GET", "/v1/tree", requests.Range, "tree:tree"),
     "preview": Route("GET", "/v1/preview", requests.Regroup, "tree:preview"),

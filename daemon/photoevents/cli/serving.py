@@ -47,6 +47,19 @@ def run_command(settings: "Settings", inboxes: tuple[str, ...], socket: str | No
     serve(settings, list(origins.values()))
 
 
+def _open_browser(url: str) -> None:
+    import webbrowser
+
+    from photoevents.api.tickets import ticket_address
+
+    try:
+        opened = webbrowser.open(ticket_address(url))
+    except OSError:
+        opened = False
+    if not opened:
+        click.echo("No browser could be started. Open that address in yours.", err=True)
+
+
 @click.command("open")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @library_options
@@ -56,14 +69,13 @@ def open_command(settings: "Settings", no_browser: bool) -> None:
     A running daemon serves it. Otherwise this command does, until it is stopped.
     """
     import threading
-    import webbrowser
 
     from photoevents.api.remote import RemoteClient
 
     def show(url: str) -> None:
         say(url)
         if not no_browser:
-            threading.Thread(target=webbrowser.open, args=[url]).start()
+            threading.Thread(target=_open_browser, args=[url]).start()
 
     with reaching(settings, writes=False, create=True) as client:
         if isinstance(client, RemoteClient):

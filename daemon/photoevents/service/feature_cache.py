@@ -6,7 +6,6 @@ damaged or can't be written, the features are computed again.
 
 import hashlib
 import os
-import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -14,9 +13,9 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from platformdirs import user_cache_path
 
 from photoevents.media.features import FEATURE_COUNT, file_features
+from photoevents.service.caching import cache_folder, write_private
 
 MOST_PICTURES = 100_000  # 78 MB
 _KEY_BYTES = 16
@@ -27,7 +26,7 @@ Features = NDArray[np.float32]
 
 def cache_path() -> Path:
     """The number in its name changes whenever the features do."""
-    return user_cache_path("photoevents") / "features-1.bin"
+    return cache_folder() / "features-1.bin"
 
 
 def cached_features(paths: Sequence[str], cache: Path, *, most: int = MOST_PICTURES) -> Features:
@@ -42,7 +41,7 @@ def cached_features(paths: Sequence[str], cache: Path, *, most: int = MOST_PICTU
         for key in keys:
             known[key] = known.pop(key)
         with suppress(OSError):
-            _save(cache, list(known.items())[-most:])
+            write_private(cache, np.array(list(known.items())[-most:], dtype=_ENTRY).data)
     return np.array([known[key] for key in keys], dtype=np.float32).reshape(len(keys), FEATURE_COUNT)
 
 
@@ -61,14 +60,3 @@ def _load(cache: Path) -> dict[bytes, Features]:
     except OSError:
         return {}
     return dict(zip(entries["key"].tolist(), entries["features"], strict=True))
-
-
-def _save(cache: Path, entries: list[tuple[bytes, Features]]) -> None:
-    cache.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=cache.parent, prefix=".features-")  # readable only by the user
-    try:
-        with open(descriptor, "wb") as file:
-            file.write(np.array(entries, dtype=_ENTRY).data)
-        os.replace(name, cache)
-    finally:
-        Path(name).unlink(missing_ok=True)

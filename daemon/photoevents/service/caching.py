@@ -1,0 +1,22 @@
+"""Where the caches lie, and how they are written: whole, and for the user's eyes only."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+
+def cache_folder() -> Path:
+    return user_cache_path("photoevents")
+
+
+def write_private(path: Path, content: bytes | memoryview) -> None:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".")  # readable only by the user
+    try:
+        with open(descriptor, "wb") as file:
+            file.write(content)
+        os.replace(name, path)
+    finally:
+        Path(name).unlink(missing_ok=True)

@@ -1,0 +1,48 @@
+"""Reading one photo: its record, its place in its event, and the files that can show it."""
+
+import os
+
+from photoevents.errors import NotFound
+from photoevents.media.facts import Kind
+from photoevents.service.records import Record, photo_records
+from photoevents.service.views.requests import ShowPhoto
+from photoevents.service.views.state import View
+from photoevents_store.files import State
+from photoevents_store.photos import Photo
+from photoevents_store.ranks import Ranks
+
+
+def photo(view: View, request: ShowPhoto) -> Record:
+    """`index` is the `after` at which its event lists it."""
+    found = _photo(view, request.id)
+    return photo_records(view.store, view.location.root, [found])[0] | {"index": Ranks(view.store.db).of(found)}
+
+
+def pictures(view: View, request: ShowPhoto) -> Record:
+    """The photo's files that may hold a picture, its lead file first."""
+    found = _photo(view, request.id)
+    files = [
+        file
+        for file in view.store.files.of_photos([found.id])
+        # A .THM sidecar is the camera's own thumbnail of a video.
+        if file.state == State.PRESENT and (file.kind <= Kind.RAW or file.name.lower().endswith(".thm"))
+    ]
+    files.sort(key=lambda file: (file.digest != found.digest, file.kind, file.name))
+    folders = view.store.folders.paths(file.folder for file in files)
+    return {
+        "pictures": [
+            {
+                "path": os.path.join(view.location.root, folders[file.folder or 0], file.name),
+                "size": file.size,
+                "checksum": file.digest.hex(),
+            }
+            for file in files
+        ]
+    }
+
+
+def _photo(view: View, photo: int) -> Photo:
+    for found in view.store.photos.get([photo]):
+        if found.present:
+            return found
+    raise NotFound(f"There is no photo {photo}.")
