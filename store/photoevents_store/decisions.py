@@ -14,5 +14,9 @@ class Decisions(Table):
     def earlier_digests(self, file: int) -> list[bytes]:
         return self.db.column("SELECT digest FROM earlier_digests WHERE file = ?", file)
 
+    def note_file(self, file: int) -> None:
+        """For a new file that has a past, which no trigger sees."""
+        self.db.run("INSERT OR IGNORE INTO unrecorded VALUES ('file', ?)", file)
+
     def mark_recorded(self) -> None:
         self.db.run("DELETE FROM unrecorded")

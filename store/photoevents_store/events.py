@@ -1,6 +1,6 @@
 """Events, and the folder that each is filed in."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import IntEnum
 from os import fsencode
 from typing import Any, NamedTuple
@@ -43,6 +43,7 @@ class Member(NamedTuple):
     kept_in: int | None
 
 
+_LONG_SECONDS = 31 * 86400
 _SELECT = f"SELECT {', '.join(f'events.{column}' for column in Event._fields)} FROM events"
 
 
@@ -81,6 +82,9 @@ class Events(Table):
     def in_folders(self, folders: Iterable[int]) -> list[Event]:
         return self._among("WHERE folder IN ({})", folders)
 
+    def lying_in(self, folders: Iterable[int]) -> list[Event]:
+        return self._among("WHERE lies_in IN ({})", folders)
+
     def at_path(self, path: str) -> list[Event]:
         """The events whose folder has this path, in any letter case."""
         return self._where("JOIN folders ON folders.id = folder WHERE folded = ?", fsencode(fold(path)))
@@ -98,6 +102,12 @@ class Events(Table):
         condition = """WHERE start BETWEEN max(?1 - (SELECT max(finish - start) FROM events), ?3) AND ?2
             AND finish >= ?1 AND (start > ?3 OR id > ?4) ORDER BY start, id LIMIT ?5"""
         return self._where(condition, first, last, *after, limit)
+
+    def touching(self, first: int, last: int) -> list[Event]:
+        """As `page`, in no order, at a cost that a few very long events can't raise."""
+        short = self._where("WHERE start BETWEEN ?1 - ?3 AND ?2 AND finish >= ?1", first, last, _LONG_SECONDS)
+        condition = "INDEXED BY events_by_length WHERE finish - start > ?3 AND start < ?1 - ?3 AND finish >= ?2"
+        return short + self._where(condition, first, first, _LONG_SECONDS)
 
     def newest(self) -> list[Event]:
         return self._where("ORDER BY start DESC, id DESC LIMIT 1")
@@ -130,9 +140,18 @@ class Events(Table):
                 WHERE taken IS NOT NULL AND ifnull(event, 0) NOT IN (SELECT id FROM events))"""
         return int(self.db.value(sql))
 
+    def enclosing(self, owner: int, first: int, last: int, *, within: int) -> int | None:
+        """The event of the owner's pinned photos just before and after a range, if both are its and close enough."""
+        sql = """SELECT event, taken FROM photos INDEXED BY anchors
+            WHERE owner = ? AND pin IN (1, 2) AND taken BETWEEN ? AND ? ORDER BY taken {} LIMIT 1"""
+        for event, before in self.db.rows(sql.format("DESC"), owner, last - within, first):
+            for following, _ in self.db.rows(sql.format("ASC"), owner, last, before + within):
+                return int(event) if following == event else None
+        return None
+
     def due_to_settle(self, now: float) -> list[int]:
         return self.db.column("SELECT id FROM events WHERE settle_at <= ?", now)
 
-    def settle(self, ids: list[int]) -> None:
+    def settle(self, ids: Collection[int]) -> None:
         self.db.among("UPDATE photos SET pin = 1 WHERE pin = 0 AND event IN ({})", ids)
         self.db.among("UPDATE events SET hold = max(hold, 1), settle_at = NULL WHERE id IN ({})", ids)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from photoevents_store.connection import Table
 
+ABSENT = -1  # the stamp of an event's folder that is known not to exist, because all its photos lie elsewhere
+
 # The paths below a folder sort between "folder/" and "folder0".
 _BELOW = "(path > CAST(?1 || '/' AS BLOB) AND path < CAST(?1 || '0' AS BLOB))"
 
@@ -57,7 +59,9 @@ class Folders(Table):
         self.rename(self.id_of(source), target)
 
     def drop_unused(self, ids: Iterable[int]) -> None:
-        """Forget those of the folders in which nothing lies or belongs."""
+        """These folders don't exist. Forget those in which nothing belongs."""
+        ids = list(ids)
+        self.db.update("folders", ids, {"stamp": ABSENT})
         sql = """SELECT id FROM folders WHERE id IN ({})
             AND NOT EXISTS (SELECT 1 FROM files WHERE folder = folders.id AND state = 0)
             AND NOT EXISTS (SELECT 1 FROM events WHERE folder = folders.id)"""
@@ -65,7 +69,7 @@ class Folders(Table):
             self._repoint(folder, None)
 
     def _repoint(self, old: int | None, new: int | None) -> None:
-        for table, column in (("files", "folder"), ("events", "folder"), ("photos", "kept_in")):
+        for table, column in (("files", "folder"), ("events", "folder"), ("events", "lies_in"), ("photos", "kept_in")):
             self.db.run(f"UPDATE {table} SET {column} = ? WHERE {column} = ?", new, old)
         self.db.run("DELETE FROM folders WHERE id = ?", old)
 
@@ -73,8 +77,10 @@ class Folders(Table):
         rows = [(stamp, self.id_of(path)) for path, stamp in stamps.items()]
         self.db.run_each("UPDATE folders SET stamp = ? WHERE id = ?", rows)
 
+    def expect(self, ids: Iterable[int]) -> None:
+        """These folders are about to exist."""
+        self.db.among("UPDATE folders SET stamp = NULL WHERE stamp = ? AND id IN ({})", ids, ABSENT)
+
     def has_residents(self, folder: int) -> bool:
-        """Whether files lie in it that don't follow an event."""
-        sql = """SELECT 1 FROM files LEFT JOIN photos ON photos.id = photo
-            WHERE folder = ?1 AND state = 0 AND (files.kept OR photo IS NULL OR kept_in = ?1) LIMIT 1"""
-        return bool(self.db.value(sql, folder))
+        """Whether photos lie in it that don't follow an event."""
+        return bool(self.db.value("SELECT 1 FROM photos WHERE kept_in = ? LIMIT 1", folder))

@@ -22,6 +22,16 @@ class FormerPhoto(NamedTuple):
     kept: int
     kept_in: str | None
     shift_seconds: int
+    suffix: str
+
+
+class FormerFile(NamedTuple):
+    """A file that was renamed after a clash, or that lay apart from its photo."""
+
+    id: int
+    kept: int
+    folder: str
+    name: str
 
 
 class FormerEvent(NamedTuple):
@@ -34,13 +44,16 @@ class FormerEvent(NamedTuple):
 
 # Folders are remembered by path, because a correction may rename or remove them.
 _KEEP_PHOTO = """INSERT OR IGNORE INTO former_photos VALUES ({action}, old.id, old.event, old.pin, old.kept,
-    (SELECT path FROM folders WHERE id = old.kept_in), old.shift_seconds)"""
+    (SELECT path FROM folders WHERE id = old.kept_in), old.shift_seconds, old.suffix)"""
+_KEEP_FILE = """INSERT OR IGNORE INTO former_files VALUES ({action}, old.id, old.kept,
+    (SELECT path FROM folders WHERE id = old.folder), old.name)"""
 _KEEP_EVENT = """INSERT OR IGNORE INTO former_events VALUES ({action}, old.id, old.name, old.is_small, old.hold,
     (SELECT path FROM folders WHERE id = old.folder))"""
 _KEEP_FOLDER = """INSERT OR IGNORE INTO former_events
     SELECT {action}, id, name, is_small, hold, old.path FROM events WHERE folder = old.id"""
 _TRIGGERS = {
-    "keep_photo": ("UPDATE OF event, pin, kept, kept_in, shift_seconds ON photos", _KEEP_PHOTO),
+    "keep_photo": ("UPDATE OF event, pin, kept, kept_in, shift_seconds, suffix ON photos", _KEEP_PHOTO),
+    "keep_file": ("UPDATE OF kept, name ON files WHEN new.kept != old.kept OR new.name != old.name", _KEEP_FILE),
     "keep_event": ("UPDATE ON events", _KEEP_EVENT),
     "keep_gone_event": ("DELETE ON events", _KEEP_EVENT),
     "keep_folder": ("UPDATE OF path ON folders", _KEEP_FOLDER),
@@ -65,13 +78,13 @@ class History(Table):
         return Action._make(rows[0]) if rows else None
 
     def drop(self, action: int) -> None:
-        self.db.run("DELETE FROM former_photos WHERE action = ?", action)
-        self.db.run("DELETE FROM former_events WHERE action = ?", action)
+        for table in ("former_photos", "former_files", "former_events"):
+            self.db.run(f"DELETE FROM {table} WHERE action = ?", action)
         self.db.run("DELETE FROM actions WHERE id = ?", action)
 
     @contextmanager
     def recording(self, action: int) -> Iterator[None]:
-        """Keep the first state of every photo and event that changes. Use it inside a transaction."""
+        """Keep the first state of every photo, file and event that changes. Use it inside a transaction."""
         for name, (when, keep) in _TRIGGERS.items():
             self.db.run(f"CREATE TEMP TRIGGER {name} BEFORE {when} BEGIN {keep.format(action=action)}; END")
         yield  # after an error, the rollback removes the triggers
@@ -82,11 +95,16 @@ class History(Table):
         sql = f"SELECT {', '.join(FormerPhoto._fields)} FROM former_photos WHERE action = ?"
         return list(map(FormerPhoto._make, self.db.run(sql, action)))
 
+    def former_files(self, action: int) -> list[FormerFile]:
+        sql = f"SELECT {', '.join(FormerFile._fields)} FROM former_files WHERE action = ?"
+        return list(map(FormerFile._make, self.db.run(sql, action)))
+
     def former_events(self, action: int) -> list[FormerEvent]:
         sql = f"SELECT {', '.join(FormerEvent._fields)} FROM former_events WHERE action = ?"
         return list(map(FormerEvent._make, self.db.run(sql, action)))
 
-    def spare(self, *, photos: Iterable[int] = (), events: Iterable[int] = ()) -> None:
+    def spare(self, *, photos: Iterable[int] = (), files: Iterable[int] = (), events: Iterable[int] = ()) -> None:
         """Keep undo away from what the user has since arranged by hand."""
         self.db.among("DELETE FROM former_photos WHERE id IN ({})", photos)
+        self.db.among("DELETE FROM former_files WHERE id IN ({})", files)
         self.db.among("DELETE FROM former_events WHERE id IN ({})", events)

@@ -52,6 +52,7 @@ _FORMAT_1 = (
     )""",
     "CREATE INDEX timeline ON photos (owner, taken, digest)",
     "CREATE INDEX cuts ON photos (owner, taken) WHERE cut = 1",
+    "CREATE INDEX anchors ON photos (owner, taken) WHERE pin IN (1, 2)",
     "CREATE INDEX inferred_times ON photos (taken) WHERE inferred = 1",
     "CREATE INDEX photos_by_event ON photos (event, present, taken)",
     "CREATE INDEX photos_kept ON photos (kept_in) WHERE kept_in IS NOT NULL",
@@ -64,6 +65,7 @@ _FORMAT_1 = (
     "CREATE INDEX events_by_start ON events (start)",
     "CREATE INDEX events_by_length ON events (finish - start)",
     "CREATE INDEX events_by_folder ON events (folder)",
+    "CREATE INDEX events_lying ON events (lies_in) WHERE lies_in IS NOT NULL",
     "CREATE INDEX events_by_wanted ON events (wanted) WHERE wanted IS NOT NULL",
     "CREATE INDEX events_settling ON events (settle_at) WHERE settle_at IS NOT NULL",
     # What became of each file in an inbox or on a card.
@@ -86,7 +88,7 @@ _FORMAT_1 = (
     "CREATE TABLE actions (id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, at REAL NOT NULL)",
     """CREATE TABLE former_photos (
         action INTEGER NOT NULL, id INTEGER NOT NULL,
-        event INTEGER, pin INTEGER, kept INTEGER, kept_in PATH BLOB, shift_seconds INTEGER,
+        event INTEGER, pin INTEGER, kept INTEGER, kept_in PATH BLOB, shift_seconds INTEGER, suffix TEXT,
         PRIMARY KEY (action, id)
     ) WITHOUT ROWID""",
     "CREATE INDEX former_photos_by_id ON former_photos (id)",
@@ -95,6 +97,12 @@ _FORMAT_1 = (
         name TEXT, is_small INTEGER, hold INTEGER, folder PATH BLOB,
         PRIMARY KEY (action, id)
     ) WITHOUT ROWID""",
+    "CREATE INDEX former_events_by_id ON former_events (id)",
+    """CREATE TABLE former_files (
+        action INTEGER NOT NULL, id INTEGER NOT NULL, kept INTEGER, folder PATH BLOB, name PATH BLOB,
+        PRIMARY KEY (action, id)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX former_files_by_id ON former_files (id)",
     # Counters, so that `status` needn't count.
     """CREATE TRIGGER count_new_photo AFTER INSERT ON photos WHEN new.present
         BEGIN UPDATE meta SET value = value + 1 WHERE key = 'photos'; END""",
@@ -117,8 +125,9 @@ _FORMAT_1 = (
             OR (new.digest != old.digest
                 AND (new.owner != 1 OR new.shift_seconds != 0 OR new.pin > 1 OR new.kept = 2))
         BEGIN INSERT OR IGNORE INTO unrecorded VALUES ('photo', new.id); END""",
+    # A spare copy shares its photo's checksum, so a line about it would replace the photo's.
     """CREATE TRIGGER record_file AFTER UPDATE OF state, digest ON files
-        WHEN new.state != old.state OR new.digest != old.digest
+        WHEN (new.state != old.state OR new.digest != old.digest) AND (new.photo IS NOT NULL OR old.state != 0)
         BEGIN INSERT OR IGNORE INTO unrecorded VALUES ('file', new.id); END""",
     """CREATE TRIGGER record_event AFTER UPDATE OF name, hold ON events
         WHEN new.name IS NOT old.name OR (new.hold = 2) != (old.hold = 2)

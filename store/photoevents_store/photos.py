@@ -89,6 +89,9 @@ class Photos(Table):
         """In time order. No event stands for the undated photos."""
         return self._where("event IS ? AND present = 1 ORDER BY taken, id LIMIT ? OFFSET ?", event, limit, offset)
 
+    def kept_in(self, folder: int) -> list[Photo]:
+        return self._where("kept_in = ? AND present = 1", folder)
+
     def undated_count(self) -> int:
         return int(self.db.value("SELECT count(*) FROM photos WHERE event IS NULL AND present = 1"))
 

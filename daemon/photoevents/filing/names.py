@@ -1,28 +1,29 @@
-"""Folder names: from templates, and read back from folders that people named.
+"""Folder names from templates, and back.
 
 A name that comes from a user or from metadata is always one harmless part of a path.
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from string import Formatter
-
-from pathvalidate import sanitize_filename
+from typing import NamedTuple
 
 from photoevents.errors import BadInput
 from photoevents.times import to_datetime
 
 UNDONE = "Undone"
 _PART_BYTES = 200  # leaves room for a clash's number within every file system's 255
-_DATES = re.compile(r"\d{4}-\d\d-\d\d( to (\d{4}-)?\d\d-\d\d)?(?![^ _.,-])[ _.,-]*")
-_NUMBER = re.compile(r"(^| )\(\d+\)$")
-_MONTH = (
-    r"(jan(uary?)?|feb(ruary?)?|mar(ch)?|märz|apr(il)?|ma[iy]|jun[ei]?|jul[iy]?|aug(ust)?"
-    r"|sep(t|tember)?|o[ck]t(ober)?|nov(ember)?|de[cz](ember)?)"
-)
-_CALENDAR = re.compile(rf"(\d{{4}}|\d{{1,2}}|{_MONTH}|[-_. ()])*", re.IGNORECASE)
-_ONE_DAY = re.compile(r"\d{4}[-_. ]?\d\d[-_. ]?\d\d")
-_CONTAINER = re.compile(r"dcim|\d{3}[a-z_]\w{4}|camera( roll| uploads)?|(.* )?snapshots", re.IGNORECASE)
+_DATES = r"\d{4}-\d\d-\d\d(?: to (?:\d{4}-)?\d\d-\d\d)?"
+_FIELDS = {"year": r"\d{4}", "month": r"\d\d", "day": r"\d\d", "dates": _DATES, "name": "([^/]*?)"}
+
+
+class Fit(NamedTuple):
+    """What a folder says, read as the template for events."""
+
+    name: str | None
+    is_dated: bool  # it holds a day
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,37 @@ class Templates:
 
     def undated(self) -> str:
         return _render(self.undated_folder, 0)
+
+    def read_event(self, folder: str) -> Fit | None:
+        """None unless the template for events could have given this folder."""
+        if self.is_snapshots(folder) or not (match := _pattern(self.event_folder).fullmatch(folder)):
+            return None
+        name = next(filter(None, match.groups()), None)
+        if name and re.fullmatch(_DATES, name):  # the dates stand in for a missing name
+            return Fit(None, True)
+        return Fit(name, "{dates}" in self.event_folder or "{day}" in self.event_folder)
+
+    def is_snapshots(self, folder: str) -> bool:
+        """Also where the user has moved it, if its own name tells."""
+        leaf = self.snapshots_folder.rpartition("/")[2]
+        if re.search(r"[^\W\d]", leaf.format(year="", month="")):
+            return bool(_pattern(leaf, numbered=False).fullmatch(folder.rpartition("/")[2]))
+        return bool(_pattern(self.snapshots_folder, numbered=False).fullmatch(folder))
+
+
+@cache
+def _pattern(template: str, *, numbered: bool = True) -> re.Pattern[str]:
+    *above, leaf = template.split("/")
+    pattern = "".join(f"(?:{_part_pattern(part)}/){'?' * (part == '{name}')}" for part in above)
+    return re.compile(pattern + _part_pattern(leaf) + r"(?: \(\d+\))?" * numbered)
+
+
+def _part_pattern(part: str) -> str:
+    """Punctuation is optional, because `safe_part` drops some, and all that is left beside an empty name."""
+    return "".join(
+        "".join(re.escape(c) + "?" * (not c.isalnum()) for c in literal) + _FIELDS.get(field or "", "")
+        for literal, field, _, _ in Formatter().parse(part)
+    )
 
 
 def _check(setting: str, template: str, allowed: tuple[str, ...]) -> None:
@@ -72,16 +104,28 @@ def _render(template: str, start: int, **fields: str) -> str:
     return f"{path}_" if path.lower() == UNDONE.lower() else path
 
 
+def printable(text: str) -> str:
+    """The text on one line, without control codes. The joiner of emoji stays."""
+    return " ".join("".join(c if c.isprintable() or c == "\u200d" else " " for c in text).split())
+
+
+@lru_cache(maxsize=1024)
 def safe_part(text: str) -> str:
     """The text as one visible folder name that exFAT and SMB accept too."""
-    text = re.sub(r"[/\\]", "-", "".join(c if c.isprintable() or c == "\u200d" else " " for c in text))
-    text = " ".join(text.split()).lstrip(". @#$~").rstrip(". -_,")
-    return str(sanitize_filename(text, max_len=_PART_BYTES, fs_encoding="utf-8")).strip(". ") if text else ""
+    text = re.sub(r"[/\\]", "-", printable(text)).lstrip(". @#$~-,").rstrip(". -_,")
+    return str(_sanitizer(_PART_BYTES)(text, "")).strip(". ") if text else ""
+
+
+@cache
+def _sanitizer(max_bytes: int) -> Callable[[str, str], object]:
+    from pathvalidate import FileNameSanitizer  # most commands name no folder, and needn't pay for the import
+
+    return FileNameSanitizer(max_len=max_bytes, fs_encoding="utf-8").sanitize
 
 
 def portable_name(name: str) -> str:
     """A file's name as exFAT and SMB would accept it."""
-    return str(sanitize_filename(name.encode(errors="replace").decode(), "_", fs_encoding="utf-8"))
+    return str(_sanitizer(255)(name.encode(errors="replace").decode(), "_"))
 
 
 def dates_label(start: int, finish: int) -> str:
@@ -95,17 +139,3 @@ def dates_label(start: int, finish: int) -> str:
 def numbered(folder: str, number: int) -> str:
     """The folder of the nth event that wants it."""
     return folder if number == 1 else f"{folder} ({number})"
-
-
-def name_in(folder: str) -> str | None:
-    """The event's name in a folder's name: what follows the dates."""
-    leaf = folder.rpartition("/")[2].encode(errors="replace").decode()
-    if dates := _DATES.match(leaf):
-        return _NUMBER.sub("", leaf[dates.end() :]) or None
-    return leaf
-
-
-def could_name_an_event(folder: str) -> bool:
-    """False for the library's top, a year, a month, and the folders that cameras and we fill by the month."""
-    leaf = folder.rpartition("/")[2]
-    return bool(_ONE_DAY.match(leaf)) or not (_CALENDAR.fullmatch(leaf) or _CONTAINER.fullmatch(leaf))

@@ -1,12 +1,15 @@
 """One transaction's work: what it has disturbed, so that the later stages redo only that."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from photoevents.filing.plan import Step
 from photoevents.service.library import Library
+from photoevents.times import DAY
 from photoevents_store.events import Event
 from photoevents_store.photos import Photo
+
+PAUSE_SECONDS = 7 * DAY  # the longest pause within one run of photos; a guess, wide enough for a long trip
 
 
 class Disturbed(Exception):
@@ -33,6 +36,9 @@ class Batch:
         self.grown: set[int] = set()  # events that gained photos
         self.flows: Counter[tuple[int, int]] = Counter()  # how many photos went from one event to another
         self.refold: dict[int, str | None] = {}  # held events that get a new folder; None for the template's
+        self.names: dict[int, str] = {}  # files that take an earlier name again as they move
+        self.returning: dict[int, int] = {}  # files that go back to a folder apart from their photo
+        self.apart: set[int] = set()  # photos known not to belong to any pinned event
         self.steps: list[Step] = []
         self.reselect = False  # asked for; growth of the timeline causes it too
         self.rescaled = False
@@ -45,6 +51,11 @@ class Batch:
             self.before.update({event.id: event for event in found})
             paths = self.store.folders.paths(event.lies_in or event.folder for event in found)
             self.paths_before.update((k, v) for k, v in paths.items() if k not in self.paths_before)
+
+    def touch_folders(self, folders: Collection[int]) -> None:
+        """Call it before changing these folders' paths."""
+        events = self.store.events
+        self.touch(event.id for event in events.in_folders(folders) + events.lying_in(folders))
 
     def new_event(self, wanted_id: int | None = None) -> int:
         event = self.store.events.create(wanted_id)

@@ -1,23 +1,23 @@
 """The user's corrections. Each is one transaction, makes pins, and can be undone."""
 
-import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from itertools import chain
 
-from photoevents.errors import BadInput, NotFound
+from photoevents.errors import BadInput
 from photoevents.filing.disk import child, parent
-from photoevents.filing.names import safe_part
+from photoevents.filing.names import printable, safe_part
 from photoevents.service.batch import Batch
-from photoevents.service.correct.pinning import anchor, gather, join, put
+from photoevents.service.correct.choosing import photos_named
+from photoevents.service.correct.pinning import anchor, gather, gather_companions, gather_found, join, own_times, put
 from photoevents.service.library import Library
 from photoevents.service.mirror.stages import conclude
 from photoevents.service.records import Record, event_records
 from photoevents.service.requests import Merge, Move, Refile, Regroup, Rename, Split, parse_period
 from photoevents.service.survey.reconciling import operate
+from photoevents.service.survey.surveying import edited_folders
 from photoevents.service.views.state import event_named
-from photoevents_store.events import Hold
-from photoevents_store.files import State
-from photoevents_store.photos import Kept, Photo, Pin
+from photoevents_store.events import Event, Hold
+from photoevents_store.photos import Photo, Pin
 
 
 def correct(library: Library, kind: str, work: Callable[[Batch], object]) -> Record:
@@ -28,6 +28,8 @@ def correct(library: Library, kind: str, work: Callable[[Batch], object]) -> Rec
         action = store.history.begin(kind, library.now())
         with store.history.recording(action):
             work(batch)
+            if batch.careful:  # a correction must start from what the user sees
+                batch.suspect(edited_folders(library, batch.paths_before.values()))
             return conclude(batch)
 
     return changed_events(library, operate(library, recorded))
@@ -41,45 +43,36 @@ def changed_events(library: Library, ids: Iterable[int]) -> Record:
 def refold(batch: Batch, events: Iterable[int | None]) -> None:
     """A correction gives even a settled event the folder of its new dates, and gathers what was only found."""
     ids = [event for event in events if event]
+    _release_folders(batch, ids)
+    for event in ids:
+        gather_found(batch, batch.store.photos.of_event(event))
+
+
+def _release_folders(batch: Batch, ids: Collection[int | None]) -> None:
     batch.touch(ids)
     for event in batch.store.events.get(ids):
-        if event.hold != Hold.BY_HAND:
+        if not _has_users_folder(event):
             batch.refold[event.id] = None
-        gather(batch, [photo for photo in batch.store.photos.of_event(event.id) if photo.kept == Kept.FOUND])
+            batch.store.events.update([event.id], hold=min(event.hold, Hold.SETTLED))
 
 
-def photos_named(batch: Batch, names: Iterable[int | str]) -> list[Photo]:
-    ids = [name if isinstance(name, int) else _photo_at(batch, name) for name in names]
-    photos = [photo for photo in batch.store.photos.get(set(ids)) if photo.present]
-    if unknown := set(ids) - {photo.id for photo in photos}:
-        raise NotFound(f"There is no photo {min(unknown)}.")
-    return photos
-
-
-def _photo_at(batch: Batch, path: str) -> int:
-    store, root = batch.store, batch.library.location.root
-    folder, name = os.path.split(os.path.join(root, path))
-    folder = os.path.relpath(os.path.realpath(folder), root)
-    for file in store.files.in_folders([store.folders.find(folder) or 0]):
-        if file.name == name and file.state == State.PRESENT and file.photo:
-            return file.photo
-    if not folder.startswith(".") and os.path.exists(os.path.join(root, folder, name)):
-        batch.suspect({folder})
-    raise NotFound(f"{path} is no photo in the library.")
+def _has_users_folder(event: Event) -> bool:
+    return event.hold == Hold.BY_HAND and not event.is_small
 
 
 def rename(batch: Batch, request: Rename) -> None:
     """An empty name takes the user's name away again."""
     store, event = batch.store, event_named(batch.store, request.id)
-    name = " ".join("".join(c if c.isprintable() or c == "\u200d" else " " for c in request.name).split())
+    name = printable(request.name)
     if name and not safe_part(name):
         raise BadInput(f"{request.name!r} has nothing in it that a folder's name may hold.")
     anchor(batch, [event.id])
     refold(batch, [event.id])
     store.events.update([event.id], name=name or None)
     batch.altered.add(event.id)
-    if event.hold == Hold.BY_HAND and event.folder:  # it stays among the folders that the user put it with
-        leaf = batch.library.templates.event(event.start, event.finish, name or event.place).rpartition("/")[2]
+    if _has_users_folder(event) and event.folder:  # it stays among the folders that the user put it with
+        times = own_times(store.photos.of_event(event.id)) or [event.start, event.finish]
+        leaf = batch.library.templates.event(times[0], times[-1], name or event.place).rpartition("/")[2]
         batch.refold[event.id] = child(parent(store.folders.path(event.folder)), leaf)
 
 
@@ -111,7 +104,7 @@ def _move_as_they_are(batch: Batch, photos: list[Photo], event: int) -> None:
 
 
 def merge(batch: Batch, request: Merge) -> None:
-    """The largest keeps its id, and its name if it has one."""
+    """The largest keeps its id, and its name and the folder that the user chose for it, if it has them."""
     store = batch.store
     events = sorted((event_named(store, event) for event in set(request.events)), key=lambda e: (-e.count, e.start))
     if len(events) < 2:
@@ -121,16 +114,19 @@ def merge(batch: Batch, request: Merge) -> None:
     _move_as_they_are(batch, list(chain(*(store.photos.of_event(event.id) for event in events[1:]))), survivor.id)
     store.events.update([survivor.id], name=next((event.name for event in events if event.name), None))
     refold(batch, [survivor.id])
+    chosen = next((event for event in events if event.name or _has_users_folder(event)), survivor)
+    if chosen is not survivor and _has_users_folder(chosen) and chosen.folder:
+        store.events.update([survivor.id], hold=Hold.BY_HAND, is_small=0)
+        batch.refold[survivor.id] = store.folders.path(chosen.folder)
 
 
 def move(batch: Batch, request: Move) -> None:
     event, photos = event_named(batch.store, request.event), photos_named(batch, request.photos)
     gather(batch, photos)
+    gather_companions(batch, [photo for photo in photos if photo.event != event.id or photo.kept])
     join(batch, photos, event.id)
     refold(batch, [event.id])
-    for source in batch.store.events.get({photo.event for photo in photos}):
-        if source.hold != Hold.BY_HAND:
-            batch.refold[source.id] = None
+    _release_folders(batch, {photo.event for photo in photos})
 
 
 def regroup(batch: Batch, request: Regroup) -> None:
@@ -157,13 +153,15 @@ def refile(batch: Batch, request: Refile) -> None:
     events = store.events.page(*request.seconds())
     batch.touch(event.id for event in events)
     store.events.update([event.id for event in events if event.hold == Hold.SETTLED], hold=Hold.FOLLOWS)
-    undated: list[int | None] = [] if request.since or request.until else [None]
-    for event in [event.id for event in events] + undated:
-        photos = [photo for photo in store.photos.of_event(event) if photo.pin <= Pin.SETTLED]
-        store.photos.update([photo.id for photo in photos if photo.pin], pin=Pin.NONE)
-        if found := [photo for photo in photos if photo.kept == Kept.FOUND]:
-            gather(batch, found)
-            apart = [file.id for file in store.files.of_photos(p.id for p in found) if file.kept == Kept.FOUND]
-            store.files.update(apart, kept=Kept.NO)
-        batch.to_regroup.update(photo.taken for photo in photos if photo.pin and photo.taken is not None)
-    batch.reselect = True
+    is_whole = not (request.since or request.until)
+    for event in events:
+        photos = [photo for photo in store.photos.of_event(event.id) if photo.pin <= Pin.SETTLED]
+        settled = [photo for photo in photos if photo.pin == Pin.SETTLED]
+        store.photos.update([photo.id for photo in settled], pin=Pin.NONE)
+        batch.to_regroup.update(photo.taken for photo in photos if photo.taken is not None)
+        gather_found(batch, photos)
+    if is_whole:
+        undated = store.photos.of_event(None)
+        batch.note(undated)  # their folder's setting may have changed
+        gather_found(batch, undated)
+    batch.reselect = is_whole  # it reads the whole timeline, which a range shouldn't cost

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from photoevents.service.batch import Batch
+from photoevents.filing.folder_roles import Role, role_of
+from photoevents.service.batch import PAUSE_SECONDS, Batch, spans
 from photoevents_store.photos import Kept, Photo, Pin
 
 
@@ -25,22 +26,46 @@ def put(batch: Batch, photos: Sequence[Photo], event: int, pin: Pin) -> None:
 
 
 def join(batch: Batch, photos: Sequence[Photo], event: int) -> None:
-    """Move photos to an event. They extend it if they adjoin it or were a whole event; else they are guests."""
+    """Move photos to an event. They extend it if they adjoin it; else they are guests."""
+    if photos := [photo for photo in photos if photo.event != event]:
+        anchor(batch, [event])
+        put(batch, photos, event, Pin.ANCHOR if _adjoin(batch, photos, event) else Pin.GUEST)
+
+
+def _adjoin(batch: Batch, photos: Sequence[Photo], event: int) -> bool:
+    """Whether they are close to it in time, and either nothing lies between or they were whole events."""
     store = batch.store
-    photos = [photo for photo in photos if photo.event != event]
-    if not photos:
-        return
-    anchor(batch, [event])
-    (target,) = store.events.get([event])
-    times = [target.start, target.finish, *(photo.taken for photo in photos if photo.taken is not None)]
-    together = target.count + len(photos)
-    adjoining = store.timeline.count(min(times), max(times), limit=together + 1) <= together
-    sources = store.events.get({photo.event for photo in photos})
-    whole = sum(source.count for source in sources) == len(photos)
-    put(batch, photos, event, Pin.ANCHOR if adjoining or whole else Pin.GUEST)
+    own = own_times(store.photos.of_event(event))
+    times = own + [photo.taken for photo in photos if photo.taken is not None]
+    if not own or len(spans(times, join_within=PAUSE_SECONDS)) > len(spans(own, join_within=PAUSE_SECONDS)):
+        return False
+    if store.timeline.count(min(times), max(times), limit=len(times) + 1) <= len(times):
+        return True
+    return sum(source.count for source in store.events.get({photo.event for photo in photos})) == len(photos)
+
+
+def own_times(photos: Iterable[Photo]) -> list[int]:
+    """The times of an event's photos, without its guests'."""
+    return [photo.taken for photo in photos if photo.taken is not None and photo.pin != Pin.GUEST]
 
 
 def gather(batch: Batch, photos: Sequence[Photo]) -> None:
     """Let photos that lay elsewhere go to their event's folder."""
     batch.store.photos.update([photo.id for photo in photos if photo.kept], kept=Kept.NO, kept_in=None)
     batch.note(photos)
+
+
+def gather_found(batch: Batch, photos: Iterable[Photo]) -> None:
+    """Those that only lie where they were indexed go to their event's folder, with their companions."""
+    found = [photo for photo in photos if photo.kept == Kept.FOUND]
+    gather(batch, found)
+    gather_companions(batch, found)
+
+
+def gather_companions(batch: Batch, photos: Iterable[Photo]) -> None:
+    """A raw file that was found in a RAW folder follows its photo. An export in a portfolio doesn't."""
+    store = batch.store
+    apart = [file for file in store.files.of_photos(photo.id for photo in photos) if file.kept == Kept.FOUND]
+    paths = store.folders.paths(file.folder for file in apart)
+    plain = {folder for folder, path in paths.items() if role_of(path) in (Role.CALENDAR, Role.PART)}
+    store.files.update([file.id for file in apart if file.folder in plain], kept=Kept.NO)

@@ -6,14 +6,14 @@ from datetime import datetime
 from photoevents.errors import BadInput, NotFound
 from photoevents.media.facts import Clock
 from photoevents.service.batch import Batch
-from photoevents.service.correct.corrections import photos_named
-from photoevents.service.correct.pinning import gather
+from photoevents.service.correct.choosing import photos_named
+from photoevents.service.correct.pinning import gather_found
 from photoevents.service.mirror.describing import redescribe
 from photoevents.service.requests import Shift, parse_duration, parse_period
 from photoevents.service.views.state import wrong_clocks
 from photoevents.times import to_datetime, to_seconds
 from photoevents_store.events import Hold
-from photoevents_store.photos import Kept, Photo, Pin
+from photoevents_store.photos import Photo, Pin
 
 _FIRST, _LAST = to_seconds(datetime(1800, 1, 1)), to_seconds(datetime(9000, 1, 1))
 
@@ -96,4 +96,6 @@ def _unpin(batch: Batch, photos: list[Photo]) -> None:
     batch.refold.update((event.id, None) for event in events if event.hold != Hold.BY_HAND)
     loose = [p.id for p in photos if p.pin == Pin.SETTLED or (p.pin == Pin.ANCHOR and p.event not in whole)]
     store.photos.update(loose, pin=Pin.NONE)
-    gather(batch, [photo for photo in photos if photo.kept == Kept.FOUND])
+    # Its dates and its photos are detected afresh, so it has to settle afresh.
+    store.events.update([e.id for e in events if e.id in whole and e.hold == Hold.SETTLED], hold=Hold.FOLLOWS)
+    gather_found(batch, photos)

@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Iterable
 
 from photoevents.errors import BadInput
 from photoevents.filing.disk import child
@@ -15,9 +16,11 @@ from photoevents.service.mirror.describing import present_files, redescribe
 from photoevents.service.mirror.stages import conclude
 from photoevents.service.records import Record
 from photoevents.service.survey.reconciling import operate, reconcile
+from photoevents.service.survey.surveying import edited_folders
+from photoevents_store import Store
 from photoevents_store.events import Hold
 from photoevents_store.files import File, State
-from photoevents_store.history import FormerPhoto
+from photoevents_store.history import FormerFile, FormerPhoto
 from photoevents_store.photos import Pin
 
 
@@ -26,23 +29,27 @@ def undo(library: Library) -> Record:
     action = store.history.last()
     if action is None:
         raise BadInput("There is nothing to undo.")
-    imported = store.files.of_action(action.id)
-    reconcile(library, store.folders.paths(file.folder for file in imported).values())
+    reconcile(library, edited_folders(library, _folders_of(store, action.id)))
+    imported = len(store.files.of_action(action.id))
 
     def work(batch: Batch) -> list[int]:
         _take_out(batch, store.files.of_action(action.id))
         _restore_events(batch, action.id)
         _restore_photos(batch, store.history.former_photos(action.id))
+        _restore_files(batch, store.history.former_files(action.id))
         store.history.drop(action.id)
         return conclude(batch)
 
     events = changed_events(library, operate(library, work))
     undone = library.disk.path(UNDONE)
-    return {
-        "undone": action.kind,
-        "files": len(imported),
-        "kept_in": undone if os.path.isdir(undone) else None,
-    } | events
+    return {"undone": action.kind, "files": imported, "kept_in": undone if os.path.isdir(undone) else None} | events
+
+
+def _folders_of(store: Store, action: int) -> Iterable[str]:
+    """Where the files lie that undoing the action would affect."""
+    files = store.files.of_action(action) + store.files.of_photos(p.id for p in store.history.former_photos(action))
+    events = store.events.get(former.id for former in store.history.former_events(action))
+    return store.folders.paths([file.folder for file in files] + [event.folder for event in events]).values()
 
 
 def _take_out(batch: Batch, files: list[File]) -> None:
@@ -71,7 +78,11 @@ def _restore_events(batch: Batch, action: int) -> None:
         if former.id not in batch.before:
             batch.new_event(former.id)
         store.events.update([former.id], name=former.name, hold=former.hold, is_small=former.is_small)
-        if former.hold != Hold.FOLLOWS:
+        if former.hold == Hold.FOLLOWS:
+            store.events.update(
+                [former.id], settle_at=None
+            )  # its photos are free again, so its quiet period starts over
+        else:
             batch.refold[former.id] = former.folder
 
 
@@ -94,6 +105,18 @@ def _restore_photos(batch: Batch, formers: list[FormerPhoto]) -> None:
             kept=former.kept if kept_in else 0,
             kept_in=kept_in,
             shift_seconds=former.shift_seconds,
+            suffix=former.suffix,
         )
         batch.to_regroup.update(photo.taken for photo in group if photo.taken is not None)
         redescribe(batch, [photo.id for photo in group if photo.shift_seconds != former.shift_seconds])
+
+
+def _restore_files(batch: Batch, formers: list[FormerFile]) -> None:
+    store = batch.store
+    files = {file.id: file for file in store.files.get(former.id for former in formers) if file.state == State.PRESENT}
+    for former in formers:
+        if former.id in files:
+            batch.names[former.id] = former.name
+            if former.kept:
+                store.files.update([former.id], kept=former.kept)
+                batch.returning[former.id] = store.folders.id_of(former.folder)

@@ -1,5 +1,6 @@
 """One change on the feed for each event that a batch has affected."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from photoevents.service.batch import Batch
@@ -27,6 +28,11 @@ def announce(batch: Batch) -> list[int]:
     changes += [("deleted", record) for record in event_records(store, gone, paths_before)]
     store.feed.add(changes)
     return [record["id"] for _, record in changes if record]
+
+
+def announce_updates(store: Store, events: Iterable[int]) -> None:
+    """For a change outside any batch."""
+    store.feed.add(("updated", record) for record in event_records(store, store.events.get(events)))
 
 
 def _differs(store: Store, old: Event, record: dict[str, Any], paths_before: dict[int, str]) -> bool:

@@ -17,6 +17,7 @@ from photoevents_store.timeline import LATEST
 
 _FUTURE = "future"
 _PAUSE_SECONDS = 14 * DAY  # a longer pause ends the run of photos that a flag covers
+_SHELF_SECONDS = 60 * DAY  # a factory date lies at least this long before anyone owns the camera; a guess
 _LAST_IMPLAUSIBLE_YEAR = 2000  # hardly anyone's own camera was digital by that New Year
 
 
@@ -28,8 +29,10 @@ def check_clocks(batch: Batch) -> None:
     stored = store.meta.get("wrong_clocks", "{}")
     flags = json.loads(stored)
     days = {to_datetime(day * DAY) for day in {time // DAY for time in times}}
-    for year in {day.year for day in days if day.month == 1 or str(day.year) in flags}:
-        flags[str(year)] = list(_resets(store, year))
+    years = {day.year for day in days if day.month == 1 or str(day.year) in flags}
+    # Photos from December can show that a flagged camera was running all along.
+    for year in years | {day.year + 1 for day in days if day.month == 12 and str(day.year + 1) in flags}:
+        flags[str(year)] = list(_resets(store, year, tomorrow))
     if times and max(times) > tomorrow:
         suspects = _by_camera(store.photos.between(tomorrow, LATEST))
         flags[_FUTURE] = [_flag(photos, "is set in the future") for photos in suspects.values()]
@@ -47,31 +50,36 @@ def _by_camera(photos: Iterable[Photo]) -> dict[str | None, list[Photo]]:
     return cameras
 
 
-def _resets(store: Store, year: int) -> Iterator[Record]:
+def _resets(store: Store, year: int, today: int) -> Iterator[Record]:
     new_year = to_seconds(datetime(year, 1, 1))
+    if new_year > today - _SHELF_SECONDS:
+        return
     nearby = store.photos.between(new_year - _PAUSE_SECONDS, new_year + 31 * DAY)
-    for camera, photos in _by_camera(nearby).items():
-        first = photos[0]
+    at_midnight = [photo for photo in nearby if abs((photo.taken or 0) - new_year) < 12 * HOUR]
+    # No reset clock has a position, or shows the old year.
+    party = any(photo.lat is not None or (photo.taken or 0) < new_year for photo in at_midnight)
+    for camera, (first, *_) in _by_camera(nearby).items():
         since_midnight = (first.taken or 0) - new_year
-        if camera is None or since_midnight < 0:
-            continue
-        party = any(p.camera != camera and abs((p.taken or 0) - new_year) < 12 * HOUR for p in nearby if p.lat)
-        # Clocks restart at midnight or at noon, and people soon take a picture.
-        just_started = since_midnight < DAY and since_midnight % (12 * HOUR) < HOUR and first.lat is None
-        if year <= _LAST_IMPLAUSIBLE_YEAR and since_midnight < 7 * DAY:
-            just_started, party = True, False
-        if (just_started and not party) or _counter_continues(store, first):
+        if camera is not None and since_midnight >= 0 and _was_reset(store, first, year, since_midnight, party):
             yield _flag(_run_from(store, first), "seems to have been reset")
 
 
-def _counter_continues(store: Store, photo: Photo) -> bool:
-    """Whether the camera took the file numbered just before this one much later, and not just before."""
+def _was_reset(store: Store, first: Photo, year: int, since_midnight: int, party: bool) -> bool:
+    if year <= _LAST_IMPLAUSIBLE_YEAR and since_midnight < 7 * DAY:
+        return True
+    if (previous := _previous_shot(store, first)) is not None:
+        return previous > (first.taken or 0) + 60 * DAY
+    # Clocks restart at midnight or at noon, and people soon take a picture.
+    return since_midnight < DAY and since_midnight % (12 * HOUR) < HOUR and first.lat is None and not party
+
+
+def _previous_shot(store: Store, photo: Photo) -> int | None:
+    """When the camera took the file numbered just before this one."""
     key, taken = store.files.of_photos([photo.id])[0].companion_key, photo.taken or 0
     if not (number := re.search(r"\d{4}$", key)):
-        return False
+        return None
     previous = store.files.photos_with_key(f"{key[:-4]}{int(number[0]) - 1:04}", taken - 365 * DAY, LATEST)
-    times = [other.taken or 0 for other in store.photos.get(previous) if other.camera == photo.camera]
-    return bool(times) and min(times) > taken + 60 * DAY
+    return min((other.taken or 0 for other in store.photos.get(previous) if other.camera == photo.camera), default=None)
 
 
 def _run_from(store: Store, first: Photo) -> list[Photo]:

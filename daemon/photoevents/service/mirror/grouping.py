@@ -9,7 +9,7 @@ import numpy as np
 
 from photoevents.detect import household
 from photoevents.detect.timeline import Timeline
-from photoevents.service.batch import Batch, merged, spans
+from photoevents.service.batch import PAUSE_SECONDS, Batch, merged, spans
 from photoevents.times import HOUR
 from photoevents_store import Store
 from photoevents_store.photos import Pin
@@ -21,14 +21,32 @@ def regroup(batch: Batch) -> None:
     unclaimed = []
     for first, last in _stretches(batch):
         for group in groups_of(batch.store.timeline.points(first, last)):
-            free = [point for point in group if point.pin == Pin.NONE]
-            anchors = [point for point in group if point.pin in (Pin.SETTLED, Pin.ANCHOR)]
-            if anchors:
-                _join_nearest(batch, free, anchors)
-            elif free:
-                unclaimed.append(free)
+            if rest := _join_pinned(batch, group):
+                unclaimed.append(rest)
     for group, event in zip(unclaimed, inherited_ids(batch.store, unclaimed), strict=True):
         batch.assign(((point.id, point.event) for point in group), event or batch.new_event())
+
+
+def _join_pinned(batch: Batch, group: list[Point]) -> list[Point]:
+    """Give pinned events the free photos beside and between their own. Returns the other free photos."""
+    free = [point for point in group if point.pin == Pin.NONE]
+    willing = [point for point in free if point.id not in batch.apart]
+    if anchors := [point for point in group if point.pin in (Pin.SETTLED, Pin.ANCHOR)]:
+        _join_nearest(batch, willing, anchors)
+    elif willing and (event := _enclosing_event(batch.store, willing)):
+        batch.assign(((point.id, point.event) for point in willing), event)
+    else:
+        return free
+    return [point for point in free if point.id in batch.apart]
+
+
+def _enclosing_event(store: Store, points: list[Point]) -> int | None:
+    """Late photos fill a pause in a pinned event. An event that already lay in that pause stays its own."""
+    for owner in sorted({point.owner for point in points}):
+        event = store.events.enclosing(owner, points[0].taken, points[-1].taken, within=PAUSE_SECONDS)
+        if event and all(point.event in (None, event) for point in points):
+            return event
+    return None
 
 
 def groups_of(points: Sequence[Point]) -> list[list[Point]]:
@@ -80,7 +98,7 @@ def _stretches(batch: Batch) -> list[tuple[int, int]]:
     store = batch.store
     changed = spans(chain(batch.to_regroup, *batch.moments.values()), join_within=6 * HOUR)
     reach = household.REACH_SECONDS
-    events = {e.id: e for first, last in changed for e in store.events.page(first - reach, last + reach)}
+    events = {e.id: e for first, last in changed for e in store.events.touching(first - reach, last + reach)}
     anchored = store.events.anchored(events)
     seeds = changed + [(event.start, event.finish) for event in events.values() if event.id not in anchored]
     return merged(_widened(store, merged(seeds)))

@@ -1,7 +1,6 @@
 """Planning the fewest moves that make the folders mirror the events."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from photoevents.filing.disk import ancestors, child
 from photoevents.filing.marker import INCOMING
@@ -9,20 +8,21 @@ from photoevents.filing.plan import Phase, Step, plan_renames
 from photoevents.media.companions import with_suffix
 from photoevents.media.housekeeping import looks_like_media
 from photoevents.service.batch import Batch
-from photoevents.service.mirror.describing import present_files
+from photoevents.service.mirror.clearing import drain, heirs_of, is_only_an_events, prune
+from photoevents.service.mirror.naming import named, unique
 from photoevents_store.files import Misplaced
 from photoevents_store.folders import fold
-from photoevents_store.photos import Pin
 
 
 class _Listings:
     """What each folder holds on disk, under the name that it will have once folders are renamed."""
 
     def __init__(self, batch: Batch, renames: dict[str, str]) -> None:
-        self._disk = batch.library.disk
+        self._disk, self._store = batch.library.disk, batch.store
         self._sources = {target: source for source, target in renames.items()}
         self._vacated = set(renames)
         self._names: dict[str, set[str]] = {}
+        self._taken: dict[int, set[str]] = {}
 
     def path_now(self, folder: str) -> str | None:
         for above in (folder, *ancestors(folder)):
@@ -38,57 +38,98 @@ class _Listings:
             self._names[folder] = set(self._disk.names(now) or ()) if now else set()
         return self._names[folder]
 
+    def taken(self, folder: int) -> set[str]:
+        """The folded names that no file may be given there. Callers add those that they give."""
+        if folder not in self._taken:
+            names = self[self._store.folders.path(folder)].union(self._store.files.names_in(folder))
+            self._taken[folder] = set(map(fold, names))
+        return self._taken[folder]
+
 
 def place(batch: Batch, folders: dict[int, str]) -> None:
     """Give events these folders, and plan the moves of every file that is then out of place."""
     store = batch.store
-    events = store.events.get(folders)
-    paths = store.folders.paths(event.folder for event in events)
-    moving = [event for event in events if paths.get(event.folder or 0) != folders[event.id]]
-    batch.touch(event.id for event in moving)
-    listings = _Listings(batch, _rename_folders(batch, {event.id: folders[event.id] for event in moving}))
-    for event in moving:
-        store.events.update([event.id], folder=store.folders.id_of(folders[event.id]))
-    undated = store.folders.id_of(batch.library.templates.undated())
-    misplaced = store.files.misplaced(events=batch.before, photos=batch.photos, undated=undated)
-    paths = store.folders.paths([file.folder for file in misplaced] + [file.target for file in misplaced])
-    _check(batch, listings, paths, {file.folder for file in misplaced})
-    _move_files(batch, listings, paths, misplaced)
+    listings = _Listings(batch, _refold(batch, folders))
+    misplaced = _misplaced(batch)
+    left, targets = {file.folder for file in misplaced}, {file.target for file in misplaced}
+    paths = store.folders.paths(left | targets)
+    _check(batch, listings, paths, left)
+    store.folders.expect(targets)
+    _move_photos(batch, listings, paths, misplaced)
     incoming = store.folders.find(INCOMING)
     assert not (incoming and store.files.names_in(incoming)), "a new file was given no place"
-    _clear_up(batch, {paths[file.folder] for file in misplaced} - {INCOMING})
+    for folder, heir in heirs_of(batch, left).items():
+        _move_spares(batch, listings, folder, heir)
+        drain(batch, folder, heir, listings.taken(heir))
+    prune(batch, {paths[folder] for folder in left} - {INCOMING})
 
 
-def _rename_folders(batch: Batch, wanted: dict[int, str]) -> dict[str, str]:
+def _refold(batch: Batch, folders: dict[int, str]) -> dict[str, str]:
+    """Record the events' new folders. Returns the renames that bring whole folders there."""
+    store = batch.store
+    events = store.events.get(folders)
+    paths = store.folders.paths(event.folder for event in events)
+    wanted = {event.id: folders[event.id] for event in events if paths.get(event.folder or 0) != folders[event.id]}
+    batch.touch(wanted)
+    renames = _rename_folders(batch, _with_room(batch, _wishes(batch, wanted), wanted))
+    for event, path in wanted.items():
+        store.events.update([event], folder=store.folders.id_of(path))
+    return renames
+
+
+def _wishes(batch: Batch, wanted: dict[int, str]) -> dict[str, str]:
     """Where an event has a folder to itself, one rename moves its photos and all that lies beside them."""
-    store, disk = batch.store, batch.library.disk
-    wishes = {}
+    store, wishes = batch.store, {}
     for event in store.events.get(wanted):
         old = batch.before[event.id]
-        if old and not old.is_small and not event.is_small and event.folder and _is_only_an_events(batch, event.folder):
+        if old and not old.is_small and not event.is_small and event.folder and is_only_an_events(batch, event.folder):
             source = store.folders.path(event.folder)
-            if disk.exists(source):
+            if batch.library.disk.exists(source):
                 wishes[source] = wanted[event.id]
             elif store.files.names_in(event.folder):
                 batch.suspect({source})
+    return wishes
+
+
+def _with_room(batch: Batch, wishes: dict[str, str], wanted: dict[int, str]) -> dict[str, str]:
+    """A smaller folder that is about to be emptied makes way, so that the larger one needn't be poured into it."""
+    store, disk = batch.store, batch.library.disk
+    owned = {event.folder for event in batch.before.values() if event and not event.is_small}
+    for source, target in list(wishes.items()):
+        folder, aside = store.folders.find(target), f"{target} (leaving)"
+        if not folder or folder not in owned or target in wishes or not disk.exists(target) or disk.exists(aside):
+            continue
+        is_smaller = 0 < len(store.files.names_in(folder)) < len(store.files.names_in(store.folders.id_of(source)))
+        is_left = all(event.id in wanted for event in store.events.in_folders([folder]))
+        if is_smaller and is_left and is_only_an_events(batch, folder):
+            wishes[target] = aside
+    return wishes
+
+
+def _rename_folders(batch: Batch, wishes: dict[str, str]) -> dict[str, str]:
+    store = batch.store
 
     def is_occupied(path: str) -> bool:
         known = store.folders.find(path)
-        return disk.exists(path) or bool(known and store.files.names_in(known))
+        return batch.library.disk.exists(path) or bool(known and store.files.names_in(known))
 
     steps = plan_renames(wishes, is_occupied=is_occupied, fold=fold)
     for step in steps:
+        batch.touch_folders([folder.id for folder in store.folders.below(step.source)])
         store.folders.rename_tree(step.source, step.target or "")
     batch.steps += steps
     done = {step.target for step in steps}
     return {source: target for source, target in wishes.items() if target in done}
 
 
-def _is_only_an_events(batch: Batch, folder: int) -> bool:
-    """Whether moving the folder would move nothing that has to stay."""
+def _misplaced(batch: Batch) -> list[Misplaced]:
     store = batch.store
-    below = [below.id for below in store.folders.below(store.folders.path(folder))]
-    return not store.events.in_folders(below) and not store.folders.has_residents(folder)
+    undated = store.folders.id_of(batch.library.templates.undated())
+    misplaced = store.files.misplaced(events=batch.before, photos=batch.photos, undated=undated)
+    for file in store.files.get(batch.returning):
+        if file.photo and file.folder and file.folder != (target := batch.returning[file.id]):
+            misplaced.append(Misplaced(file.id, file.photo, file.folder, file.name, file.name, target, "", file.digest))
+    return misplaced
 
 
 def _check(batch: Batch, listings: _Listings, paths: dict[int, str], sources: set[int]) -> None:
@@ -104,79 +145,32 @@ def _check(batch: Batch, listings: _Listings, paths: dict[int, str], sources: se
     batch.suspect(suspects)
 
 
-def _move_files(batch: Batch, listings: _Listings, paths: dict[int, str], misplaced: list[Misplaced]) -> None:
+def _move_photos(batch: Batch, listings: _Listings, paths: dict[int, str], misplaced: list[Misplaced]) -> None:
     by_photo: defaultdict[tuple[bytes, int, int], list[Misplaced]] = defaultdict(list)
     for file in misplaced:
         by_photo[file.photo_digest, file.photo, file.target].append(file)
-    taken: dict[int, set[str]] = {}
     places = []
     # Content, not the order of arrival, decides which of two photos keeps the plain name.
     for (_, _, target), files in sorted(by_photo.items()):
-        if target not in taken:
-            taken[target] = set(map(fold, listings[paths[target]].union(batch.store.files.names_in(target))))
-        for file, name in _named(batch, files, paths, taken[target]):
+        names = [batch.names.get(file.id) or _own_name(file, paths) for file in files]
+        for file, name in named(batch, files, names, listings.taken(target)):
             source = child(paths[file.folder], file.name)
             batch.steps.append(Step(Phase.FILE, source, child(paths[target], name), file.id))
             places.append((file.id, target, name))
     batch.store.files.place(places)
 
 
-def _named(batch: Batch, files: list[Misplaced], paths: dict[int, str], taken: set[str]) -> list[tuple[Misplaced, str]]:
-    """One photo's files with their names in the target folder. After a clash, they all share one suffix."""
-    first = files[0]
-    names = [
-        with_suffix(file.original_name, file.suffix) if paths[file.folder] == INCOMING else file.name for file in files
-    ]
-    if not first.suffix and not taken.isdisjoint(map(fold, names)):
-        there = _already_there(batch, first)
-        if not {fold(file.name) for file in there}.issuperset(taken.intersection(map(fold, names))):
-            suffix = f"_{first.photo_digest.hex()[:6]}"
-            batch.store.photos.update([first.photo], suffix=suffix)
-            if batch.store.photos.get([first.photo])[0].pin == Pin.NONE:  # a pinned photo's paths stay
-                files, names = files + there, names + [file.name for file in there]
-            names = [with_suffix(name, suffix) for name in names]
-    return list(zip(files, _made_unique(names, taken), strict=True))
+def _own_name(file: Misplaced, paths: dict[int, str]) -> str:
+    if paths[file.folder] != INCOMING:
+        return file.name
+    return with_suffix(file.original_name, file.suffix) if file.suffix else file.original_name
 
 
-def _already_there(batch: Batch, like: Misplaced) -> list[Misplaced]:
-    files = present_files(batch.store, [like.photo])[like.photo]
-    return [like._replace(id=f.id, folder=like.target, name=f.name) for f in files if f.folder == like.target]
-
-
-def _made_unique(names: Iterable[str], taken: set[str]) -> list[str]:
-    """What still clashes, such as a second version of a sidecar, gets a number."""
-    unique = []
-    for name in names:
-        free, number = name, 1
-        while fold(free) in taken:
-            number += 1
-            free = with_suffix(name, f"_{number}")
-        taken.add(fold(free))
-        unique.append(free)
-    return unique
-
-
-def _clear_up(batch: Batch, left: set[str]) -> None:
-    """What remains in a folder that its event has left, such as notes, follows most of the photos."""
+def _move_spares(batch: Batch, listings: _Listings, folder: int, heir: int) -> None:
+    """Indexed files that follow no event, such as the user's copies, go with the notes."""
     store = batch.store
-    heirs = {old: new for (old, new), _ in reversed(batch.flows.most_common())}
-    for old in filter(None, batch.before.values()):
-        if old.is_small or not old.folder or store.events.in_folders([old.folder]):
-            continue
-        source = store.folders.paths([old.folder]).get(old.folder)
-        heir = store.events.get([old.id]) or store.events.get([heirs.get(old.id)])
-        if source in left and heir and heir[0].folder and _is_only_an_events(batch, old.folder):
-            target = store.folders.path(heir[0].folder)
-            if source not in ancestors(target) and not heir[0].lies_in:
-                batch.steps.append(Step(Phase.DRAIN, source, target))
-                _follow_drain(batch, source, target)
-    renamed = {step.source for step in batch.steps if step.phase in (Phase.PARK, Phase.FOLDER)}
-    for folder in sorted(left | {ancestors(source)[0] for source in renamed}):
-        known = store.folders.find(folder)
-        if not (known and store.files.names_in(known)):
-            batch.steps.append(Step(Phase.PRUNE, folder))
-
-
-def _follow_drain(batch: Batch, source: str, target: str) -> None:
-    for below in batch.store.folders.below(source):
-        batch.store.folders.rename(below.id, target + below.path[len(source) :])
+    paths = store.folders.paths([folder, heir])
+    for entry in store.files.entries(folder):
+        name = unique(entry.name, listings.taken(heir))
+        batch.steps.append(Step(Phase.FILE, child(paths[folder], entry.name), child(paths[heir], name), entry.id))
+        store.files.place([(entry.id, heir, name)])

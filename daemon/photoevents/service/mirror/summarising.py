@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import count
 
+from photoevents.filing.disk import ancestors
 from photoevents.filing.names import numbered
 from photoevents.service.batch import Batch
 from photoevents.times import DAY
 from photoevents_store.events import Event, Hold, Member
 from photoevents_store.folders import fold
-from photoevents_store.photos import Pin
+from photoevents_store.photos import Kept, Pin
 
 Position = tuple[float, float]
 
@@ -19,17 +20,31 @@ def summarise(batch: Batch) -> dict[int, str]:
     store = batch.store
     homes = _homes(batch)
     events, emptied, folders = [], [], {}
+    _settle_in_snapshots(batch)
     for event in store.events.get(batch.before):
-        if members := store.events.members(event.id):
-            event, snapshots = _summarised(batch, event, members, homes)
-            events.append(event)
+        if not (members := store.events.members(event.id)):
+            emptied.append(event.id)
+            continue
+        event = _with_settling_time(batch, _summarised(batch, event, members, homes), members)
+        if _is_free(batch, event):
+            event, snapshots = _with_wanted_folder(batch, event, members)
             if snapshots:
                 folders[event.id] = snapshots
-        else:
-            emptied.append(event.id)
+        events.append(event)
     store.events.delete(emptied)
     store.events.save(events)
     return folders | _numbered_folders(batch, events)
+
+
+def _settle_in_snapshots(batch: Batch) -> None:
+    """A new event that was found lying in a Snapshots folder stays there, and late photos belong there too."""
+    store = batch.store
+    for event in [event for event, before in batch.before.items() if before is None] if batch.apart else ():
+        photos = store.photos.of_event(event)
+        if all(photo.id in batch.apart for photo in photos) and len({photo.kept_in for photo in photos}) == 1:
+            store.photos.update([photo.id for photo in photos], kept=Kept.NO, kept_in=None)
+            store.events.update([event], folder=photos[0].kept_in, is_small=1)
+            store.events.settle([event])
 
 
 def _homes(batch: Batch) -> Callable[[int], list[Position]]:
@@ -56,38 +71,49 @@ def _is_free(batch: Batch, event: Event) -> bool:
     return event.hold == Hold.FOLLOWS or event.id in batch.refold or event.folder is None
 
 
-def _summarised(
-    batch: Batch, event: Event, members: list[Member], homes: Callable[[int], list[Position]]
-) -> tuple[Event, str | None]:
-    """The event brought up to date, and its Snapshots folder if it should move to one."""
-    library = batch.library
-    times = [member.taken for member in members if member.taken is not None] or [event.start, event.finish]
-    # Photos that the user brought in from other times don't give the folder its dates or its place.
-    own = [member for member in members if member.pin != Pin.GUEST and member.taken is not None]
-    start, finish = (own[0].taken or 0, own[-1].taken or 0) if own else (times[0], times[-1])
-    kept_in = {member.kept_in for member in members}
+def _own(members: list[Member]) -> list[Member]:
+    """Photos that the user brought in from other times don't give the folder its dates or its place."""
+    return [member for member in members if member.pin != Pin.GUEST] or members
+
+
+def _range_of(members: list[Member], event: Event) -> tuple[int, int]:
+    times = [member.taken for member in members if member.taken is not None]
+    return (times[0], times[-1]) if times else (event.start, event.finish)
+
+
+def _summarised(batch: Batch, event: Event, members: list[Member], homes: Callable[[int], list[Position]]) -> Event:
+    start, finish = _range_of(members, event)
+    own = _own(members)
+    place = place_of(own, lambda: homes(_range_of(own, event)[0]))
+    lies_in = _lies_in(batch, event, members)
+    return event._replace(start=start, finish=finish, count=len(members), place=place, lies_in=lies_in)
+
+
+def _lies_in(batch: Batch, event: Event, members: list[Member]) -> int | None:
+    """Where the photos are, if none is in the event's folder or below it."""
+    if not all(member.kept_in for member in members):
+        return None
+    folder = members[len(members) // 2].kept_in or 0
+    paths = batch.store.folders.paths([folder, event.folder])
+    return None if paths.get(event.folder or 0) in ancestors(paths[folder]) else folder
+
+
+def _with_settling_time(batch: Batch, event: Event, members: list[Member]) -> Event:
     unsettled = event.hold == Hold.FOLLOWS or any(member.pin == Pin.NONE for member in members)
     if unsettled and (event.id in batch.grown or event.settle_at is None):
-        event = event._replace(settle_at=library.now() + library.settings.settle_days * DAY)
-    event = event._replace(
-        start=times[0],
-        finish=times[-1],
-        count=len(members),
-        place=place_of(own or members, lambda: homes(start)),
-        lies_in=None if None in kept_in else members[len(members) // 2].kept_in,
-    )
-    if not _is_free(batch, event):
-        return event, None
-    snapshots = library.templates.snapshots(start)
-    if event.folder is None and event.lies_in and kept_in == {batch.store.folders.find(snapshots)}:
-        # Indexed where it lay in Snapshots, so late photos belong there too.
-        return event._replace(is_small=1, hold=Hold.SETTLED, wanted=None), snapshots
+        return event._replace(settle_at=batch.library.now() + batch.library.settings.settle_days * DAY)
+    return event
+
+
+def _with_wanted_folder(batch: Batch, event: Event, members: list[Member]) -> tuple[Event, str | None]:
+    """Also gives the Snapshots folder, if the event belongs in one."""
+    library = batch.library
+    start, finish = _range_of(_own(members), event)
     if chosen := batch.refold.get(event.id):
         return event._replace(wanted=None if event.is_small else chosen), chosen if event.is_small else None
     if event.count < library.settings.min_photos and event.name is None:
-        return event._replace(is_small=1, wanted=None), snapshots
-    wanted = library.templates.event(start, finish, event.name or event.place)
-    return event._replace(is_small=0, wanted=wanted), None
+        return event._replace(is_small=1, wanted=None), library.templates.snapshots(start)
+    return event._replace(is_small=0, wanted=library.templates.event(start, finish, event.name or event.place)), None
 
 
 def _numbered_folders(batch: Batch, events: list[Event]) -> dict[int, str]:

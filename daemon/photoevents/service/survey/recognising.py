@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from photoevents.media.facts import Kind, TimeSource
 from photoevents.service.activity import Progress
 from photoevents.service.intake.examining import Examined, Job, Outcome, same_time
 from photoevents.service.intake.workers import Workers
@@ -22,36 +23,75 @@ class Edits:
     found: list[tuple[Seen, Examined]] = field(default_factory=list)
     unsettled: set[str] = field(default_factory=set)  # folders with a file that is still being written
 
+    def whereabouts(self) -> list[tuple[File, Seen]]:
+        """Each known file that has been seen to differ, with where it lies now."""
+        return [*self.moved, *self.damaged, *((file, seen) for file, seen, _ in self.edited)]
+
 
 def recognise(library: Library, findings: Findings) -> Edits:
     edits = Edits()
     files = {file.id: file for file in library.store.files.get([*findings.missing, *findings.changed])}
     missing, unknown = _match_unread(edits, [files[file] for file in findings.missing], findings.unknown)
     examined = _read(library, [*findings.changed.values(), *unknown])
-    by_digest: dict[bytes, list[File]] = {}
-    for file in missing:
-        by_digest.setdefault(file.digest, []).append(file)
     known = library.store.files.with_digests(examined[seen].digest for seen in findings.changed.values())
     for file_id, seen in findings.changed.items():
         file, now = files[file_id], examined[seen]
         others = [other for other in known.get(now.digest, ()) if other.digest == now.digest]
-        if now.digest != file.digest and any(other.state == State.PRESENT for other in others):
-            by_digest.setdefault(file.digest, []).append(file)  # another photo was moved over it
+        # Sidecars are often alike, so equal bytes say nothing about where one came from.
+        if now.digest != file.digest and any(o.state == State.PRESENT and o.kind != Kind.SIDECAR for o in others):
+            missing.append(file)  # another photo was moved over it
             unknown.append(seen)
         else:
             _judge_change(edits, file, seen, now)
-    for seen in unknown:
-        now = examined[seen]
+    _match_by_content(edits, missing, [(seen, examined[seen]) for seen in unknown])
+    _match_changed(edits)
+    return edits
+
+
+def _match_by_content(edits: Edits, missing: list[File], unknown: list[tuple[Seen, Examined]]) -> None:
+    by_digest: dict[bytes, list[File]] = {}
+    for file in missing:
+        by_digest.setdefault(file.digest, []).append(file)
+    for seen, now in unknown:
         if same := by_digest.get(now.digest):
             # Many sidecars are alike, so prefer the one of the same name.
-            same.sort(key=lambda file: file.name == seen.name)
+            same.sort(key=lambda file: (file.name == seen.name, file.photo is not None))
             edits.moved.append((same.pop(), seen))
         elif now.outcome == Outcome.READ:
             edits.found.append((seen, now))
         elif now.outcome != Outcome.IGNORED:
             edits.unsettled.add(seen.folder)
-    edits.gone = [file for same in by_digest.values() for file in same]
-    return edits
+    edits.gone += [file for same in by_digest.values() for file in same]
+
+
+def _match_changed(edits: Edits) -> None:
+    """A file that was changed and moved is known by its name, with its capture time or its neighbours' way."""
+    ways = {(file.folder, seen.folder) for file, seen in edits.moved}
+    gone: dict[str, list[File]] = {}
+    for file in edits.gone:
+        gone.setdefault(file.name, []).append(file)
+    found, edits.found, edits.gone = edits.found, [], []
+    for seen, now in found:
+        namesakes = gone.get(seen.name, [])
+        likely = [f for f in namesakes if same_shot(f, now)] or [
+            file for file in namesakes if (file.folder, seen.folder) in ways and not _other_shot(file, now)
+        ]
+        if likely and likely[0].size != NEVER_PLACED:
+            namesakes.remove(likely[0])
+            _judge_change(edits, likely[0], seen, now)
+        else:
+            edits.found.append((seen, now))
+    edits.gone = [file for namesakes in gone.values() for file in namesakes]
+
+
+def same_shot(file: File, now: Examined) -> bool:
+    """Whether the same camera is said to have taken both in the same second."""
+    facts = now.facts
+    return facts.time_source == TimeSource.METADATA and (file.seconds, file.camera) == (facts.seconds, facts.camera)
+
+
+def _other_shot(file: File, now: Examined) -> bool:
+    return now.facts.time_source == TimeSource.METADATA == file.time_source and not same_shot(file, now)
 
 
 def _match_unread(edits: Edits, missing: list[File], unknown: list[Seen]) -> tuple[list[File], list[Seen]]:

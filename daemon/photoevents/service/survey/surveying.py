@@ -9,10 +9,13 @@ from typing import NamedTuple
 from photoevents.filing.disk import child
 from photoevents.filing.marker import INCOMING
 from photoevents.filing.names import UNDONE
-from photoevents.media.housekeeping import is_housekeeping
+from photoevents.media.companions import companion_key
+from photoevents.media.housekeeping import is_housekeeping, looks_like_media
 from photoevents.service.library import Library
-from photoevents_store.files import Entry
+from photoevents_store.files import Entry, State
+from photoevents_store.folders import ABSENT
 
+_AWAY = (State.DELETED, State.UNDONE, State.LOST)
 _RACY_NS = 2_500_000_000  # a folder this fresh could change again without its time changing, on FAT
 
 
@@ -41,14 +44,25 @@ class Findings:
 
 
 def survey(library: Library, folders: Iterable[str] = (), *, everywhere: bool = False) -> Findings:
-    """List these folders. With `everywhere`, or if a file is missing, list all whose time has changed too."""
+    """List these folders. With `everywhere`, or if a file has gone elsewhere, list all whose time has changed too."""
     surveyor = _Surveyor(library)
     surveyor.visit(folders)
-    if everywhere or surveyor.findings.missing:
+    surveyor.visit(surveyor.likely_sources())
+    if everywhere or surveyor.has_lost_track():
         stale = [f.path for f in library.store.folders.all() if surveyor.is_stale(f.path, f.stamp)]
         surveyor.visit(stale if library.store.folders.find(".") else [".", *stale])
     library.check()  # or else all that is missing is the disk
     return surveyor.findings
+
+
+def edited_folders(library: Library, folders: Iterable[str]) -> set[str]:
+    """Those of the folders in which a file has come, gone or changed. It looks no further."""
+    surveyor = _Surveyor(library)
+    for folder in folders:
+        surveyor.compare(folder)
+    findings = surveyor.findings
+    new = [seen for seen in findings.unknown if looks_like_media(seen.name)]
+    return {seen.folder for seen in (*findings.missing.values(), *findings.changed.values(), *new)}
 
 
 def is_surveyed(folder: str) -> bool:
@@ -66,16 +80,31 @@ class _Surveyor:
         try:
             return os.stat(self.disk.path(folder)).st_mtime_ns != stamp
         except OSError:
-            return True
+            return stamp != ABSENT
+
+    def likely_sources(self) -> Iterable[str]:
+        """The folders that the unknown files may have been moved from, so that a move isn't taken for a copy."""
+        files = self.store.files
+        unknown = self.findings.unknown if self.store.meta.get("photos") and not self.findings.missing else ()
+        digests = [
+            d for seen in unknown for d in files.digests_like(companion_key(seen.name), seen.size, except_states=_AWAY)
+        ]
+        return self.store.folders.paths(
+            f.folder for same in files.with_digests(digests).values() for f in same
+        ).values()
+
+    def has_lost_track(self) -> bool:
+        arrived = {seen[1:] for seen in self.findings.unknown}
+        return bool(self.findings.vanished) or any(seen[1:] not in arrived for seen in self.findings.missing.values())
 
     def visit(self, folders: Iterable[str]) -> None:
         waiting = list(folders)
         while waiting:
             if (folder := waiting.pop()) not in self._visited:
                 self._visited.add(folder)
-                waiting += self._compare(folder)
+                waiting += self.compare(folder)
 
-    def _compare(self, folder: str) -> list[str]:
+    def compare(self, folder: str) -> list[str]:
         """Note how the folder differs, and return the folders below it that need a visit too."""
         known = self.store.folders.find(folder)
         entries = {entry.name: entry for entry in self.store.files.entries(known)} if known else {}
