@@ -1,0 +1,85 @@
+// The library's years, and the events of those years that have been looked at.
+
+import { get } from "./api.js";
+import { yearOf } from "./format.js";
+import { repaint } from "./state.js";
+import { queue } from "./util.js";
+
+export const UNDATED = 0; // the undated photos are shown as an event with this id
+
+export const catalog = {
+  years: [], // each {year, events, photos}, oldest first
+  loaded: new Map(), // a year's events, by the year in which they start
+  byId: new Map(),
+  version: 0,
+};
+
+/** Loads and refreshes take turns, so that an older answer never replaces a newer one. */
+export const inTurn = queue();
+const loading = new Map();
+
+export async function fetchYear(year) {
+  const period = String(year).padStart(4, "0");
+  let [events, after] = [[], ""];
+  while (after !== null) {
+    const page = await get("events", { from: period, to: period, limit: 10000, after });
+    [events, after] = [events.concat(page.events), page.next];
+  }
+  return events.filter((event) => yearOf(event.start) === year);
+}
+
+export function loadYear(year) {
+  if (catalog.loaded.has(year)) return Promise.resolve();
+  if (!loading.has(year)) {
+    const load = async () => setYears([[year, await fetchYear(year)]]);
+    loading.set(year, inTurn(load).finally(() => loading.delete(year)));
+  }
+  return loading.get(year);
+}
+
+/** Take a reply of `/v1/years`. */
+export function setSummary({ years, undated }) {
+  catalog.years = years;
+  if (undated) catalog.byId.set(UNDATED, { id: UNDATED, name: "Undated", named: true, count: undated });
+  else catalog.byId.delete(UNDATED);
+}
+
+/** Take each [year, its events]. */
+export function setYears(fetched) {
+  for (const [year] of fetched) for (const event of catalog.loaded.get(year) ?? []) catalog.byId.delete(event.id);
+  for (const [year, events] of fetched) {
+    catalog.loaded.set(year, events);
+    for (const event of events) catalog.byId.set(event.id, event);
+  }
+  catalog.version += 1;
+  repaint();
+}
+
+/** The first (step 1) or last (step -1) event of the years from that place in the list on. */
+async function outermost(position, step) {
+  for (; catalog.years[position]; position += step) {
+    const { year } = catalog.years[position];
+    await loadYear(year);
+    const event = catalog.loaded.get(year).at(step > 0 ? 0 : -1);
+    if (event) return event;
+  }
+  return step > 0 ? catalog.byId.get(UNDATED) : undefined;
+}
+
+export const firstEvent = () => outermost(0, 1);
+export const newestEvent = () => outermost(catalog.years.length - 1, -1);
+
+/** The event before (step -1) or after (step 1) this one, if any. Undated comes last. */
+export async function neighbour(event, step) {
+  if (event.id === UNDATED) return step < 0 ? newestEvent() : undefined;
+  const year = yearOf(event.start);
+  const events = catalog.loaded.get(year);
+  const beside = events[events.findIndex(({ id }) => id === event.id) + step];
+  return beside ?? outermost(catalog.years.findIndex((listed) => listed.year === year) + step, step);
+}
+
+/** Whether `neighbour` would give a dated event, told without loading anything. */
+export function hasNeighbour(event, step) {
+  const end = step < 0 ? 0 : -1;
+  return event.id !== UNDATED && catalog.loaded.get(catalog.years.at(end)?.year)?.at(end)?.id !== event.id;
+}

@@ -1,0 +1,59 @@
+// Staying up to date. The stream tells of changes at once; progress and held-back files have to be polled.
+
+import { address } from "./api.js";
+import { isSayingSomething, showDone, showFailure } from "./messages.js";
+import { showNewest } from "./navigation.js";
+import { refresh } from "./refresh.js";
+import { state } from "./state.js";
+
+const [IDLE_MILLISECONDS, BUSY_MILLISECONDS, REST_MILLISECONDS] = [2000, 500, 150];
+
+let stream = null;
+let woken = false;
+let endWait = () => {};
+
+function wake() {
+  woken = true;
+  endWait();
+}
+
+const wait = (milliseconds, onStart = () => {}) =>
+  new Promise((resolve) => {
+    onStart(resolve);
+    if (milliseconds < Infinity) setTimeout(resolve, milliseconds);
+  });
+
+/** A hidden tab lets go of its stream, since all tabs share the browser's six connections. */
+function tendStream() {
+  const isWanted = state.connected && !document.hidden;
+  if (isWanted && !stream) {
+    stream = new EventSource(address("changes", { since: state.status.seq }));
+    stream.onmessage = stream.onerror = wake;
+  } else if (!isWanted) {
+    stream?.close();
+    stream = null;
+  }
+}
+
+function pause() {
+  if (document.hidden) return Infinity;
+  return state.connected && (state.status.progress || state.status.pending) ? BUSY_MILLISECONDS : IDLE_MILLISECONDS;
+}
+
+async function check() {
+  const gained = await refresh({ everything: !state.connected });
+  if (gained > 0 && !isSayingSomething() && !state.status.pending) {
+    showDone("New photos were filed", { text: "Show the newest", run: showNewest });
+  }
+}
+
+export async function stayLive() {
+  document.addEventListener("visibilitychange", wake);
+  for (;;) {
+    tendStream();
+    if (!woken) await wait(pause(), (resolve) => (endWait = resolve));
+    woken = false;
+    await check().catch(showFailure);
+    await wait(REST_MILLISECONDS); // an import's changes come in floods
+  }
+}

@@ -1,0 +1,43 @@
+// Short messages over the table: what was done, and what went wrong.
+
+import { byId, element } from "./dom.js";
+import { icon } from "./icons.js";
+import { update } from "./state.js";
+
+const SHOWN_MILLISECONDS = 7000;
+
+const [toast, alert] = [byId("toast"), byId("alert")];
+let timer = 0;
+
+/** `action` is a button's {text, run}. */
+export function showDone(text, action) {
+  const onclick = () => {
+    toast.replaceChildren();
+    byId("table").focus();
+    action.run();
+  };
+  const button = action && element("button", { onclick }, action.text);
+  toast.replaceChildren(element("div", { class: "pill" }, element("span", {}, text), button));
+  clearTimeout(timer);
+  timer = setTimeout(() => toast.replaceChildren(), SHOWN_MILLISECONDS);
+}
+
+export const isSayingSomething = () => toast.hasChildNodes();
+
+/** It stays until it is dismissed, or the next correction starts. */
+export function showError(text) {
+  const dismiss = element("button", { class: "icon", "aria-label": "Dismiss", onclick: clearError }, icon("close"));
+  toast.replaceChildren();
+  alert.replaceChildren(element("div", { class: "pill error" }, icon("warning"), element("span", {}, text), dismiss));
+}
+
+export function clearError() {
+  alert.replaceChildren();
+}
+
+/** For a read. A daemon that doesn't answer has a notice of its own. */
+export function showFailure(error) {
+  if (error.status === 0) update({ connected: false });
+  else showError(error.message);
+  if (error.status === undefined) console.error(error);
+}

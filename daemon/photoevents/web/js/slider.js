@@ -1,0 +1,84 @@
+// The slider: a preview of coarser or finer events for the range in view, which can then be applied.
+
+import { get } from "./api.js";
+import { catalog } from "./catalog.js";
+import { regroup } from "./corrections.js";
+import { byId, setAttribute, setText } from "./dom.js";
+import { counted } from "./format.js";
+import { showFailure } from "./messages.js";
+import { repaint, state, update } from "./state.js";
+import { settling } from "./util.js";
+
+const slider = byId("slider");
+
+const wantPreview = settling(100, async ({ request }, isCurrent) => {
+  try {
+    const { events: groups } = await get("preview", request);
+    const starts = new Map(groups.map((group) => [group.first_photo, group]));
+    if (isCurrent()) update({ preview: { request, groups, starts } });
+  } catch (error) {
+    cancelPreview();
+    showFailure(error);
+  }
+});
+
+/** The request for the slider's place and the events in view, or null when there is nothing to preview. */
+function wanted() {
+  const events = state.inView.filter((event) => event.start);
+  if (!slider.valueAsNumber || !events.length) return null;
+  return { from: events[0].start, to: events.map((event) => event.end).sort().at(-1), granularity: slider.valueAsNumber };
+}
+
+const eventsIn = ({ from, to }) => [...catalog.byId.values()].filter((event) => event.start <= to && event.end >= from);
+
+function changesAnything({ request, groups }) {
+  const outline = (events) => events.map(({ start, count }) => `${start} ${count}`).sort().join();
+  return outline(eventsIn(request)) !== outline(groups);
+}
+
+/** Only what the user has been shown is applied. */
+const canApply = () => JSON.stringify(state.preview?.request) === JSON.stringify(wanted()) && changesAnything(state.preview);
+
+export const isPreviewing = () => slider.valueAsNumber !== 0;
+
+export function nudgeSlider(steps) {
+  slider.stepUp(steps);
+  repaint();
+}
+
+export function cancelPreview() {
+  slider.value = 0;
+  update({ preview: null });
+}
+
+export function applyPreview() {
+  if (!canApply()) return;
+  regroup(state.preview);
+  cancelPreview();
+}
+
+function summary() {
+  if (!wanted()) return "No events are in view";
+  if (!state.preview) return "Working it out…";
+  const { request, groups } = state.preview;
+  const events = `${counted(eventsIn(request).length, "event")} in view`;
+  return changesAnything(state.preview) ? `${events} would become ${groups.length.toLocaleString()}` : `No change to the ${events}`;
+}
+
+export function paintSlider() {
+  const [request, value] = [wanted(), slider.valueAsNumber];
+  wantPreview(request && { request, seq: state.status.seq });
+  if (!request && state.preview) update({ preview: null });
+  setAttribute(slider, "aria-valuetext", value ? `${Math.abs(value)} ${value < 0 ? "coarser" : "finer"}` : "As filed");
+  byId("preview").hidden = !value;
+  byId("apply").disabled = !canApply();
+  if (value) setText(byId("preview-text"), summary());
+}
+
+export function watchSlider() {
+  slider.oninput = repaint;
+  slider.onkeydown = ({ key }) => key === "Enter" && applyPreview();
+  byId("apply").onclick = applyPreview;
+  byId("cancel-preview").onclick = cancelPreview;
+  byId("preview").addEventListener("click", () => byId("table").focus()); // the button is about to go
+}
