@@ -107,8 +107,7 @@ class Connection:
 
     def abandon(self) -> None:
         """Roll back, if a transaction is open. One that stayed open would swallow every later commit."""
-        with self.explained():
-            self.sqlite.rollback()
+        self.sqlite.rollback()
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:

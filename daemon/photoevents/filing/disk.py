@@ -131,7 +131,8 @@ class Disk:
     def _rename_unaided(self, source: str, target: str) -> None:
         """For NFS and macOS, which have links, and FUSE exFAT, where we can only look before we rename."""
         if self.link(self.path(source), target):
-            self.sync([parent(target)])
+            if not source.startswith(f"{marker.INCOMING}/"):  # a waiting copy's source is still there
+                self.sync(ancestors(target))
             self.remove(source)
         else:
             self._check_free(target)

@@ -73,6 +73,7 @@ def _claim(location: Location) -> Location:
         return location
     if last and _is_copy(location, last):
         location = Location(location.root, _write_marker(location.root, replace=True))
+    _sync_marker(location)
     os.makedirs(location.data_folder, mode=0o700, exist_ok=True)
     link = os.path.join(location.data_folder, "library")
     os.symlink(location.root, temporary := f"{link}.{os.urandom(4).hex()}")
@@ -91,9 +92,20 @@ def _is_copy(location: Location, other_root: str) -> bool:
     return not is_same_folder(os.path.join(location.root, marker.MARKER), os.path.join(other_root, marker.MARKER))
 
 
-def _write_marker(root: str, *, replace: bool = False) -> str:
+def _sync_marker(location: Location) -> None:
+    """With the folders above the library, which may be new too."""
     from pathlib import PurePath
 
+    from photoevents.filing.disk import Disk
+
+    disk = Disk(location.root, location.library_id)
+    disk.sync([marker.MARKER, "."])
+    for above in PurePath(location.root).parents:
+        with suppress(PermissionError):  # they needn't be ours to read
+            disk.sync([str(above)])
+
+
+def _write_marker(root: str, *, replace: bool = False) -> str:
     from photoevents.filing.disk import Disk
 
     disk = Disk(root, os.urandom(16).hex())
@@ -106,8 +118,4 @@ def _write_marker(root: str, *, replace: bool = False) -> str:
     else:
         with suppress(FileExistsError):  # another process was first, and its id stands
             disk.move(temporary, marker.ID)
-    disk.sync([marker.MARKER, "."])
-    for above in PurePath(root).parents:  # they may be new too
-        with suppress(OSError):  # or else not ours to read
-            disk.sync([str(above)])
     return marker.read_id(root) or disk.library_id

@@ -45,7 +45,8 @@ def _attempt(library: Library, operation: Callable[[], T]) -> T:
         raise
     finally:
         if not library.is_recovered and not library.store.is_unfit():
-            with suppress(OSError, StoreError, Paused):  # give a full disk its room back; else recovery will
+            # Give a full disk its room back now. If that fails too, recovery will.
+            with suppress(OSError, StoreError, Paused), library.store.db.explained():
                 _drop_unplanned_copies(library)
 
 
@@ -74,8 +75,7 @@ def _drop_unplanned_copies(library: Library) -> None:
         return
     library.store.db.abandon()
     library.check()
-    with library.store.transaction(write=False):
-        planned = {source for _, source, *_ in library.store.journal.all()}
+    planned = {source for _, source, *_ in library.store.journal.all()}
     for name in library.disk.names(INCOMING) or ():
         if (path := child(INCOMING, name)) not in planned and not os.path.isdir(library.disk.path(path)):
             library.disk.remove(path)

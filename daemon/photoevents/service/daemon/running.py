@@ -79,6 +79,7 @@ class Daemon:
         self.library = library
         self._backlog = backlog = Backlog()
         self.writer = Writer(library, backlog)
+        self._has_listed = False
         # An inbox inside another has its own owner and mode.
         paths = {origin.path for origin in inboxes}
         origins = [replace(origin, excluded=frozenset(paths - {origin.path})) for origin in inboxes]
@@ -94,7 +95,6 @@ class Daemon:
         settings = self.library.settings
         self._make_new_inboxes()
         self._check()
-        self._queue(self._list_every_folder)
         self.writer.start()
         for job, seconds in (
             (self._check, _CHECK_SECONDS),
@@ -127,6 +127,8 @@ class Daemon:
             self._scan()
         for watch in self._watches:
             watch.check()
+        if not (self._has_listed or self.library.activity.paused):  # at start, or once the library is there
+            self._queue(self._list_every_folder)
 
     def _scan(self) -> None:
         for watch in self._watches:
@@ -138,3 +140,4 @@ class Daemon:
     def _list_every_folder(self, library: Library) -> None:
         """An edit in place leaves its folder's time alone, so only a listing finds one that wasn't watched."""
         self._backlog.add_for_spare_time([folder.path for folder in library.store.folders.all()])
+        self._has_listed = True

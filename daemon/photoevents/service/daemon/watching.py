@@ -24,6 +24,7 @@ _WANTED: list[type[notices.FileSystemEvent]] = [
     notices.FileClosedEvent if sys.platform == "linux" else notices.FileModifiedEvent,
     notices.DirCreatedEvent,
     notices.DirMovedEvent,
+    notices.DirAttribEvent,  # it may have become readable
     notices.EventsLostEvent,
 ]
 

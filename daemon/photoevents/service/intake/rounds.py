@@ -12,7 +12,7 @@ from photoevents.errors import Paused
 from photoevents.filing.marker import INCOMING
 from photoevents.service.intake.candidates import Candidate, Rules
 from photoevents.service.intake.examining import Examined, Job, Outcome
-from photoevents.service.intake.releasing import DAMAGED, release_sources
+from photoevents.service.intake.releasing import UNSAFE, release_sources
 from photoevents.service.intake.storing import Stored, store_round
 from photoevents.service.intake.summary import Summary
 from photoevents.service.intake.workers import Workers
@@ -96,17 +96,19 @@ class Intake:
         self.busy += stored.busy
         for copy in copies - stored.used_copies:
             library.disk.remove(copy)
-        self._release(stored)
+        self._release(candidates, stored)
         for candidate in candidates:
             if candidate.examined and candidate.examined.outcome == Outcome.NO_ROOM:
                 library.check()
                 raise Paused(f"Cannot file {candidate.path}: {candidate.examined.reason}. Nothing is lost.")
         return stored.again
 
-    def _release(self, stored: Stored) -> None:
-        for path, reason in release_sources(self.library, just_copied=stored.new_files).items():
-            if reason == DAMAGED:
-                self.summary.counts["duplicate"] -= 1
+    def _release(self, candidates: Round, stored: Stored) -> None:
+        stayed = release_sources(self.library, just_copied=stored.new_files)
+        filed = {c.path for c in candidates if c.staged in stored.used_copies} if stayed else set()
+        for path, reason in stayed.items():
+            if reason in UNSAFE:
+                self.summary.counts["filed" if path in filed else "duplicate"] -= 1
                 self.summary.problem("failed", path, reason)
             else:
                 self.summary.note(f"Some sources were filed but not removed: {reason}.")

@@ -95,9 +95,6 @@ def walk(
     top: str, location: Location, skipped: Skipped, excluded: Container[str] = ()
 ) -> Iterator[tuple[str, list[str]]]:
     """Each folder at or below `top`, in order, with the names of its regular files."""
-    if not os.path.isdir(top):
-        yield os.path.dirname(top), [os.path.basename(top)]
-        return
     waiting = [top]
     while waiting:
         folder = waiting.pop()
@@ -106,7 +103,10 @@ def walk(
         try:
             names, folders = _list(folder, skipped)
         except OSError as error:
-            skipped.unreadable[folder] = f"the folder can't be read: {error.strerror}"
+            if folder == top and isinstance(error, NotADirectoryError):  # a single file
+                yield os.path.dirname(top), [os.path.basename(top)]
+            else:
+                skipped.unreadable[folder] = f"the folder can't be read: {error.strerror}"
             continue
         waiting += sorted(folders, reverse=True)
         if names:

@@ -1,0 +1,88 @@
+"""The order of syncs, renames, commits and deletions. `Durability` checks it call by call; these spell it out."""
+
+import os
+from itertools import groupby
+
+import pytest
+
+from photoevents import system
+from photoevents.filing.disk import Disk
+from tests.faults.durability import Durability
+from tests.faults.injecting import intercepting
+from tests.harness import contents, shoot
+
+SYNCS = ("fsync", "flush_file_system")
+
+
+def watched(home, operation):
+    durability = Durability(home)
+    with intercepting(home.root, durability):
+        operation()
+    return durability.seen
+
+
+def stages(calls):
+    """From the first write on, each run of like calls as one word."""
+    names = [call.name for call in calls if call.name in ("write", "commit", "rename_exclusive", "unlink", *SYNCS)]
+    words = ["sync" if name in SYNCS else name for name in names[names.index("write") :]]
+    return [word for word, _ in groupby(words)]
+
+
+@pytest.mark.parametrize(("count", "is_local", "syncfs"), [(5, True, False), (40, True, True), (40, False, False)])
+def test_a_move_syncs_plans_renames_syncs_commits_and_only_then_deletes(home, monkeypatch, count, is_local, syncfs):
+    home.take()
+    shoot(home.card, "2024-05-03T10:00", count)
+    monkeypatch.setattr(system, "is_local", lambda path: is_local)
+    calls = watched(home, lambda: home.take(mode="move"))
+    assert stages(calls) == ["write", "sync", "commit", "rename_exclusive", "sync", "commit", "unlink", "commit"]
+    assert any(call.name == "flush_file_system" for call in calls) == syncfs
+    assert contents(home.card) == {}
+
+
+def test_one_syncfs_covers_the_folders_of_many_events(home):
+    for year in range(2005, 2025):
+        shoot(home.card / str(year), f"{year}-05-03T10:00", 5)
+    names = [call.name for call in watched(home, lambda: home.take(mode="move"))]
+    last_rename = len(names) - names[::-1].index("rename_exclusive")
+    assert names[last_rename : names.index("unlink", last_rename)] == ["flush_file_system", "commit"]
+
+
+@pytest.mark.parametrize("skipped", ["files", "folders"])
+def test_the_check_notices_a_missing_sync(home, monkeypatch, skipped):
+    home.take()
+    shoot(home.card, "2024-05-03T10:00")
+    sync = Disk.sync
+    monkeypatch.setattr(Disk, "sync", lambda disk, paths: ("." in paths) == (skipped == "folders") or sync(disk, paths))
+    with pytest.raises(AssertionError, match="synced" if skipped == "files" else "durable"):
+        watched(home, lambda: home.take(mode="move"))
+
+
+def test_a_duplicates_source_goes_only_after_the_copy_is_synced_and_read(home):
+    source, *_ = shoot(home.card, "2024-05-03T10:00", 1)
+    home.take()
+    copy, calls = str(home.library / next(iter(home.files()))), []
+
+    def note(call, proceed):
+        if call.name in ("fsync", "read", "unlink") and call.paths[0] in (copy, str(source)):
+            calls.append((call.name, call.paths[0]))
+        return proceed()
+
+    with intercepting(home.root, note):
+        home.take(mode="move")
+    assert [call for call, _ in groupby(calls)] == [("fsync", copy), ("read", copy), ("unlink", str(source))]
+
+
+def test_a_disk_mounted_inside_the_library_is_synced_too(home, mounts):
+    home.take()
+    inner = mounts.tmpfs(home.library / "2024")
+    paths = [f"{top}{number}" for top in ("", "2024/") for number in range(20)]
+    for path in paths:
+        (home.library / path).mkdir()
+    with home.opened() as library:
+        calls = watched(home, lambda: library.disk.sync(paths))
+    assert {os.stat(call.paths[0]).st_dev for call in calls} == {home.library.stat().st_dev, inner.stat().st_dev}
+
+
+def test_every_commit_reaches_the_disk(home):
+    with home.opened() as library:
+        assert [library.store.db.value(f"PRAGMA {name}") for name in ("journal_mode", "synchronous")] == ["wal", 2]
