@@ -191,7 +191,6 @@ def test_a_cut_off_file_is_held_back_and_only_the_whole_one_is_filed(home):
     assert list(home.files().values()) == [whole] and home.call("status")["held"] == 0
 
 
-@pytest.mark.xfail(strict=True, reason="storing.py forgets that a file which wasn't read whole has taken the name")
 def test_a_sidecar_waits_for_its_own_photo(home):
     put(home.card / "IMG_0.JPG", jpeg())
     home.take(mode="move")

@@ -12,7 +12,7 @@ from photoevents.media.facts import Kind
 from photoevents.service.batch import Batch
 from photoevents.service.intake.admitting import Arrival, Fate, Neighbour, admit, claim, fate_of, file_from
 from photoevents.service.intake.candidates import Candidate, Rules
-from photoevents.service.intake.examining import Examined, Outcome
+from photoevents.service.intake.examining import Examined, Outcome, signature_of
 from photoevents.service.intake.releasing import DAMAGED
 from photoevents.service.intake.summary import Summary
 from photoevents_store.files import File
@@ -105,12 +105,15 @@ class _Round:
 
     def _neighbours(self, arrivals: list[Arrival]) -> list[Neighbour]:
         """What came earlier from the same folders, unless another file has since taken its name."""
-        keys, names = defaultdict(set), set()
+        keys = defaultdict(set)
         for arrival in arrivals:
             keys[arrival.file.origin].add(arrival.file.companion_key)
-            names.add((arrival.file.origin, arrival.file.original_name))
-        sources = [source for origin in keys for source in self.store.sources.with_keys(origin, keys[origin])]
-        sources = [source for source in sources if source.file and (source.origin, source.name) not in names]
+        sources = [
+            source
+            for folder, origin in self.origins.items()
+            for source in self.store.sources.with_keys(origin, keys[origin])
+            if source.file and not _is_replaced(folder, source)
+        ]
         files = {file.id: file for file in self.store.files.get({source.file for source in sources})}
         return [Neighbour(s.origin, s.companion_key, s.name, files[s.file or 0]) for s in sources]
 
@@ -196,6 +199,13 @@ class _Round:
         else:
             history.extend(action, now)
         self.stored.action = action
+
+
+def _is_replaced(folder: str, source: Source) -> bool:
+    try:
+        return signature_of(os.lstat(os.path.join(folder, source.name))) != source.signature
+    except OSError:
+        return False
 
 
 def _removal(candidate: Candidate, fate: Fate) -> int:
