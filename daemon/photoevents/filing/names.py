@@ -50,7 +50,8 @@ class Templates:
 
     def read_event(self, folder: str) -> Fit | None:
         """None unless the template for events could have given this folder."""
-        if self.is_snapshots(folder) or not (match := _pattern(self.event_folder).fullmatch(folder)):
+        match = _pattern(self.event_folder).fullmatch(re.sub(r" \(\d+\)$", "", folder))
+        if not match or self.is_snapshots(folder):
             return None
         name = next(filter(None, match.groups()), None)
         if name and re.fullmatch(_DATES, name):  # the dates stand in for a missing name
@@ -61,15 +62,15 @@ class Templates:
         """Also where the user has moved it, if its own name tells."""
         leaf = self.snapshots_folder.rpartition("/")[2]
         if re.search(r"[^\W\d]", leaf.format(year="", month="")):
-            return bool(_pattern(leaf, numbered=False).fullmatch(folder.rpartition("/")[2]))
-        return bool(_pattern(self.snapshots_folder, numbered=False).fullmatch(folder))
+            return bool(_pattern(leaf).fullmatch(folder.rpartition("/")[2]))
+        return bool(_pattern(self.snapshots_folder).fullmatch(folder))
 
 
 @cache
-def _pattern(template: str, *, numbered: bool = True) -> re.Pattern[str]:
+def _pattern(template: str) -> re.Pattern[str]:
     *above, leaf = template.split("/")
     pattern = "".join(f"(?:{_part_pattern(part)}/){'?' * (part == '{name}')}" for part in above)
-    return re.compile(pattern + _part_pattern(leaf) + r"(?: \(\d+\))?" * numbered)
+    return re.compile(pattern + _part_pattern(leaf))
 
 
 def _part_pattern(part: str) -> str:

@@ -136,7 +136,8 @@ def _check(batch: Batch, listings: _Listings, paths: dict[int, str], sources: se
     """Notice hand edits that the plan would trip over: files gone, or new sidecars that must travel too."""
     if not batch.careful:
         return
-    suspects = set()
+    elsewhere = {batch.paths_before[event.lies_in] for event in batch.before.values() if event and event.lies_in}
+    suspects = {path for path in elsewhere if not batch.library.disk.exists(path)}
     for folder, path in paths.items():
         if path != INCOMING:
             known, listed = set(batch.store.files.names_in(folder)), listings[path]
