@@ -29,6 +29,10 @@ class Folders(Table):
         found: int | None = self.db.value("SELECT id FROM folders WHERE path = ?", fsencode(path))
         return found
 
+    def spellings(self, path: str) -> list[str]:
+        """The known paths that a case-blind disk takes for this one."""
+        return self.db.column("SELECT path FROM folders WHERE folded = ?", fsencode(fold(path)))
+
     def id_of(self, path: str) -> int:
         """The folder's id, which is made if need be."""
         sql = "INSERT INTO folders (path, folded) VALUES (?, ?) RETURNING id"

@@ -176,9 +176,11 @@ def test_shift_moves_one_camera_into_the_right_event(home):
 def test_a_named_event_that_is_shifted_whole_keeps_its_name(home):
     may, _ = two_outings(home)
     home.cli("rename", may["id"], "Zoo")
+    home.cli("move", f"{JUNE}/B_0003.JPG", "--to", may["id"])
     with undone_afterwards(home):
         home.cli("shift", "--to", "2024-05", "--by", "-1y")
-        assert home.sizes() == {"2023/2023-05-03 Zoo": 8, JUNE: 6}
+        assert home.sizes() == {"2023/2023-05-03 Zoo": 9, JUNE: 5}
+        assert all(photo["pinned"] for photo in home.photos(may))
 
 
 def test_settled_events_keep_their_paths_and_take_late_photos_until_refile(home):

@@ -17,6 +17,7 @@ def sorted_by_hand(home):
     photo(top / "Trips/Italy/wrong clock.jpg", "2001-03-04T10:00", camera="Old")
     for number, still in enumerate(shoot(top / "Wedding/JPG", "2020-09-12T14:00", prefix="W")):
         put(top / f"Wedding/RAW/{still.stem}.DNG", builders.dng(at("2020-09-12T14:00", minutes=5 * number)))
+    put(top / "Grandma's album/scan.png", builders.png())
     shoot(top / "Skiing", "2021-02-06T10:00")
     shoot(top / "Skiing/Last run", "2021-02-06T10:12", 2)
     loose = shoot(top / "2017", "2017-04-01T10:00", prefix="L") + shoot(top / "2017", "2017-08-01T10:00", 2)

@@ -73,6 +73,16 @@ def test_a_moved_year_takes_its_events_and_its_snapshots(home):
     assert [(event["id"], event["named"]) for event in home.events()] == [(event["id"], False) for event in before]
 
 
+def test_a_change_of_letter_case_is_a_rename_though_the_old_path_still_opens(home):
+    may, _ = two_outings(home)
+    home.call("rename", id=may["id"], name="zoo")
+    move(home, f"{MAY} zoo", f"{MAY} Zoo")
+    (home.library / f"{MAY} zoo").symlink_to(f"{MAY} Zoo")  # stands in for a disk that ignores case
+    notice(home)
+    assert [home.events()[0][key] for key in ("id", "name", "count")] == [may["id"], "Zoo", 8]
+    assert home.call("verify") == {"checked": 14, "problems": [], "notes": []}
+
+
 def test_two_folders_can_swap_names(home):
     may, june = two_outings(home)
     for source, target in ((MAY, "x"), (JUNE, MAY), ("x", JUNE)):

@@ -161,7 +161,6 @@ def refile(batch: Batch, request: Refile) -> None:
         batch.to_regroup.update(photo.taken for photo in photos if photo.taken is not None)
         gather_found(batch, photos)
     if is_whole:
-        undated = store.photos.of_event(None)
-        batch.note(undated)  # their folder's setting may have changed
-        gather_found(batch, undated)
+        # Their folder's setting may have changed. Those that lie elsewhere stay: that place is all that dates them.
+        batch.note(store.photos.of_event(None))
     batch.reselect = is_whole  # it reads the whole timeline, which a range shouldn't cost

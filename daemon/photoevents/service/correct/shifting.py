@@ -7,7 +7,7 @@ from photoevents.errors import BadInput, NotFound
 from photoevents.media.facts import Clock
 from photoevents.service.batch import Batch
 from photoevents.service.correct.choosing import photos_named
-from photoevents.service.correct.pinning import gather_found
+from photoevents.service.correct.pinning import gather_found, own_times
 from photoevents.service.mirror.describing import redescribe
 from photoevents.service.requests import Shift, parse_duration, parse_period
 from photoevents.service.views.state import wrong_clocks
@@ -89,9 +89,9 @@ def _offset(request: Shift, example: Photo) -> int:
 def _unpin(batch: Batch, photos: list[Photo]) -> None:
     """A wrong time put them in their events. Only an event that is shifted whole stays together."""
     store = batch.store
-    counts = Counter(photo.event for photo in photos)
+    counts = Counter(photo.event for photo in photos if photo.pin != Pin.GUEST)
     events = store.events.get(counts)
-    whole = {event.id for event in events if event.count == counts[event.id]}
+    whole = {event.id for event in events if len(own_times(store.photos.of_event(event.id))) == counts[event.id]}
     batch.touch(counts)
     batch.refold.update((event.id, None) for event in events if event.hold != Hold.BY_HAND)
     loose = [p.id for p in photos if p.pin == Pin.SETTLED or (p.pin == Pin.ANCHOR and p.event not in whole)]

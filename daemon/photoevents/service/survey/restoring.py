@@ -108,15 +108,17 @@ def _as_renamed(batch: Batch, about: EventLine, path: str) -> EventLine:
     """The folder may have been renamed while the database was lost."""
     if about.name and (about.name in path or safe_part(about.name)[:_NAME_CHECKED] in path):
         return about
-    label = label_of(batch.library.templates, path)
+    templates = batch.library.templates
+    label = label_of(templates, path)
     name = (label or read_name(path)).name
-    if about.name is None:
-        place = place_of(batch.store.events.members(about.id), list)
-        if label is None or name is None or place is not None:  # a place in a settled name may be out of date
-            return about
-    elif "{name}" not in batch.library.templates.event_folder and name is None:
-        return about
-    return EventLine(about.id, name, folder_by_hand=True)
+    if about.name:
+        is_renamed = name is not None or "{name}" in templates.event_folder
+    elif place := place_of(batch.store.events.members(about.id), list):
+        # The place in a settled name may be out of date, so any name in our own form counts as ours.
+        is_renamed = bool(label and name and name != safe_part(place) and not templates.read_event(path))
+    else:
+        is_renamed = bool(label and name)
+    return EventLine(about.id, name, folder_by_hand=True) if is_renamed else about
 
 
 def _take_late_photos(batch: Batch, homes: Homes) -> Homes:

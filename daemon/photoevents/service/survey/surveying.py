@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from photoevents.filing.disk import child
+from photoevents.filing.disk import child, parent
 from photoevents.filing.marker import INCOMING
 from photoevents.filing.names import UNDONE
 from photoevents.media.companions import companion_key
@@ -111,9 +111,7 @@ class _Surveyor:
         try:
             listed, subfolders, stamp = self._list(folder, entries)
         except (FileNotFoundError, NotADirectoryError):
-            self.findings.missing.update({entry.id: Seen(folder, *entry[1:]) for entry in entries.values()})
-            if known:
-                self.findings.vanished.add(folder)
+            self._note_vanished(folder)
             return [below.path for below in self.store.folders.below(folder)]
         except OSError as error:  # what can't be seen isn't missing
             self.findings.unreadable[folder] = error.strerror or ""
@@ -125,7 +123,26 @@ class _Surveyor:
             elif size != entry.size or mtime_ns != entry.mtime_ns:
                 self.findings.changed[entry.id] = Seen(folder, name, size, mtime_ns)
         self.findings.missing.update({entry.id: Seen(folder, *entry[1:]) for entry in entries.values()})
-        return [path for path in subfolders if is_surveyed(path) and not self.store.folders.find(path)]
+        new = [path for path in subfolders if is_surveyed(path) and not self.store.folders.find(path)]
+        for old in {old for path in new for old in self.store.folders.spellings(path)}.difference(subfolders):
+            if parent(old) == folder:
+                self._note_respelled(old)
+        return new
+
+    def _note_vanished(self, folder: str) -> None:
+        if known := self.store.folders.find(folder):
+            self.findings.missing.update({e.id: Seen(folder, *e[1:]) for e in self.store.files.entries(known)})
+            self.findings.vanished.add(folder)
+
+    def _note_respelled(self, top: str) -> None:
+        """Only its letter case has changed. On a case-blind disk the old path still opens, and shows nothing new."""
+        findings, folders = self.findings, {top, *(below.path for below in self.store.folders.below(top))}
+        self._visited |= folders
+        findings.unknown = [seen for seen in findings.unknown if seen.folder not in folders]
+        findings.changed = {file: seen for file, seen in findings.changed.items() if seen.folder not in folders}
+        for folder in folders:
+            findings.stamps.pop(folder, None)
+            self._note_vanished(folder)
 
     def _list(self, folder: str, known: dict[str, Entry]) -> tuple[list[tuple[str, int, int]], list[str], int]:
         stamp = os.stat(self.disk.path(folder)).st_mtime_ns
