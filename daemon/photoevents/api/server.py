@@ -31,7 +31,6 @@ def serve(
     settings: Settings, inboxes: Sequence[Origin], *, on_light_table: Callable[[str], None] | None = None
 ) -> None:
     """Run until SIGTERM or SIGINT. With `on_light_table`, serve that at once and pass it the address."""
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # until the loop takes over, there is nothing to finish
     templates_of(settings)
     for inbox in inboxes:
         refuse_inside_library(inbox.path, settings.library)
@@ -39,6 +38,8 @@ def serve(
             raise BadInput(f"The inbox {inbox.path} is a file. Choose a folder.")
     location = locate(settings.library, create=True)
     with ExitStack() as stack:
+        # Until the loop takes the signal over, there is no work to finish.
+        stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, lambda *_: sys.exit(0)))
         lock = stack.enter_context(closing(Lock(location)))
         _wait_for(lock, location)
         stack.callback(lock.release)

@@ -15,9 +15,10 @@ from functools import partial
 from photoevents import system
 from photoevents.filing import marker
 
-CHUNK_BYTES = 1 << 20
+CHUNK_BYTES = 256 << 10  # writes of 1 MiB took the kernel over twice the time on ext4
 _FEW = 16  # above this many paths, one `syncfs` beats an `fsync` each
-_LARGE_BYTES = 32 << 20
+_CHUNKS_PER_WRITE_BACK = 32
+_LARGE_BYTES = 32 << 20  # from here on, it pays to ask for the free space first
 _UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EPERM, errno.EACCES, errno.EMLINK)
 NAME_REFUSED = (errno.ENOENT, errno.EINVAL, errno.EILSEQ, errno.ENAMETOOLONG)  # FUSE exFAT and SMB say ENOENT
 
@@ -72,10 +73,12 @@ class Disk:
         mode = like.st_mode & 0o666 | 0o600 if like else 0o666
         descriptor = os.open(self.path(relative), os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
         try:
-            for chunk in chunks:
+            for number, chunk in enumerate(chunks, 1):
                 _write_all(descriptor, chunk)
-                if like and like.st_size > CHUNK_BYTES // 4:
+                if number % _CHUNKS_PER_WRITE_BACK == 0:
                     system.start_writing(descriptor)
+            if like and like.st_size > CHUNK_BYTES:
+                system.start_writing(descriptor)
             if like:
                 _keep_times(descriptor, like)
             return os.fstat(descriptor).st_mtime_ns

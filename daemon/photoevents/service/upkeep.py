@@ -9,6 +9,7 @@ from photoevents.errors import BadInput, Paused
 from photoevents.filing.disk import child
 from photoevents.filing.marker import INCOMING
 from photoevents.service.batch import Batch
+from photoevents.service.correct.settling import settle
 from photoevents.service.faults import pausing
 from photoevents.service.intake.releasing import release_sources
 from photoevents.service.library import Library
@@ -95,13 +96,6 @@ def _follow_settings(library: Library) -> None:
     if outdated or store.meta.get("layout") != layout:
         settle(library)
         operate(library, work)
-
-
-def settle(library: Library) -> None:
-    """Pin the events that have been quiet for long enough."""
-    if due := library.store.events.due_to_settle(library.now()):
-        with library.store.transaction():
-            library.store.events.settle(due)
 
 
 def rescale(library: Library) -> None:
