@@ -14,7 +14,7 @@ from photoevents.service.faults import pausing
 from photoevents.service.location import Location
 from photoevents.service.records import Record
 from photoevents.service.requests import Request
-from photoevents.service.views.requests import ShowPhoto, ShowStrip
+from photoevents.service.views.requests import ShowPhoto, ShowStrip, ShowYear
 from photoevents.service.views.state import View
 from photoevents.settings import Settings
 from photoevents_store import Store
@@ -34,6 +34,8 @@ ROUTES = {
     "event": Route("GET", "/v1/events/{id}", requests.ShowEvent, "state:event"),
     "undated": Route("GET", "/v1/undated", requests.ListPhotos, "state:undated"),
     "years": Route("GET", "/v1/years", Request, "state:years"),
+    "outline": Route("GET", "/v1/outline", Request, "outline:years"),
+    "outline_events": Route("GET", "/v1/outline/events", ShowYear, "outline:events"),
     "photo": Route("GET", "/v1/photos/{id}", ShowPhoto, "photos:photo"),
     "inboxes": Route("GET", "/v1/inboxes", Request, "inboxes:inboxes"),
     "strip": Route("GET", "/v1/strip", ShowStrip, "strip:strip"),

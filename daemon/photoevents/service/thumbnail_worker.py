@@ -18,6 +18,7 @@ _PATIENCE_SECONDS = 120
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the whole group, and is the parent's to handle
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    thumbnail(os.devnull, edge=1)  # loads the decoders, which at low priority would keep a busy machine's page blank
     os.nice(_NICENESS)
     for line in sys.stdin.buffer:
         path, edge = json.loads(line)

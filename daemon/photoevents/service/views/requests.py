@@ -16,5 +16,9 @@ class ShowThumbnail(ShowPhoto, frozen=True, kw_only=True):
     checksum: str = ""  # not read: it gives an edited photo a new address, past the browser's cache
 
 
+class ShowYear(Request, frozen=True, kw_only=True):
+    year: Annotated[int, Meta(ge=1, le=9999)]
+
+
 class ShowStrip(Range, frozen=True, kw_only=True):
     bins: Annotated[int, Meta(ge=1, le=2000)] = 365

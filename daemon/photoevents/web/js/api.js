@@ -15,7 +15,7 @@ function takeSecret() {
 }
 
 /** `status` is 0 when there was no answer. */
-export class ApiError extends Error {
+class ApiError extends Error {
   constructor(message, status) {
     super(message);
     this.status = status;

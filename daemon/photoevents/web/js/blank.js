@@ -35,7 +35,9 @@ async function explainEmpty() {
     "No photos yet",
     folders.length && line(watched ? "Drop photos into" : "Once the service runs, drop photos into"),
     ...folders,
-    watched ? line("They will appear here, sorted into events.") : line("To start it, stop this command and use ", code("photoevents run"), "."),
+    watched
+      ? line("They will appear here, sorted into events.")
+      : line("To start it, stop this command and use ", code("photoevents run"), "."),
     line("Or copy a card once with ", code("photoevents import FOLDER"), "."),
   );
 }

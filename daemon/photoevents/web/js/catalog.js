@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { yearOf } from "./format.js";
 import { repaint } from "./state.js";
-import { queue } from "./util.js";
+import { queue, range } from "./util.js";
 
 export const UNDATED = 0; // the undated photos are shown as an event with this id
 
@@ -18,26 +18,21 @@ export const catalog = {
 export const inTurn = queue();
 const loading = new Map();
 
-export async function fetchYear(year) {
-  const period = String(year).padStart(4, "0");
-  let [events, after] = [[], ""];
-  while (after !== null) {
-    const page = await get("events", { from: period, to: period, limit: 10000, after });
-    [events, after] = [events.concat(page.events), page.next];
-  }
-  return events.filter((event) => yearOf(event.start) === year);
-}
+export const fetchYear = async (year) => (await get("outline/events", { year })).events;
 
 export function loadYear(year) {
   if (catalog.loaded.has(year)) return Promise.resolve();
   if (!loading.has(year)) {
     const load = async () => setYears([[year, await fetchYear(year)]]);
-    loading.set(year, inTurn(load).finally(() => loading.delete(year)));
+    loading.set(
+      year,
+      inTurn(load).finally(() => loading.delete(year)),
+    );
   }
   return loading.get(year);
 }
 
-/** Take a reply of `/v1/years`. */
+/** Take a reply of `/v1/outline`. */
 export function setSummary({ years, undated }) {
   catalog.years = years;
   if (undated) catalog.byId.set(UNDATED, { id: UNDATED, name: "Undated", named: true, count: undated });
@@ -83,3 +78,6 @@ export function hasNeighbour(event, step) {
   const end = step < 0 ? 0 : -1;
   return event.id !== UNDATED && catalog.loaded.get(catalog.years.at(end)?.year)?.at(end)?.id !== event.id;
 }
+
+/** The years in which an event may lie, given a record from another route, whose dates count its guests. */
+export const possibleYears = ({ start, end }) => range(yearOf(start), yearOf(end) + 1);

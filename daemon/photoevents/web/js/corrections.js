@@ -37,7 +37,10 @@ export function rename(event, name) {
 
 export function split(photo) {
   if (!photo.event || !photo.taken) return showError("An undated photo can’t start an event. Move it to one instead.");
-  return correct(["POST", `events/${photo.event}/split`, { photo: photo.id }], () => `Split at ${fileName(photo.path)}`);
+  return correct(
+    ["POST", `events/${photo.event}/split`, { photo: photo.id }],
+    () => `Split at ${fileName(photo.path)}`,
+  );
 }
 
 /** With the event before (step -1) or after (step 1). */
@@ -63,7 +66,10 @@ export const regroup = ({ request, groups }) =>
   correct(["POST", "regroup", request], () => `Regrouped into ${counted(groups.length, "event")}`);
 
 export const shiftClock = (flag, taken) =>
-  correct(["POST", "shift", { photo: flag.photo, taken }], () => `Corrected the time of ${counted(flag.count, "photo")}`);
+  correct(
+    ["POST", "shift", { photo: flag.photo, taken }],
+    () => `Corrected the time of ${counted(flag.count, "photo")}`,
+  );
 
 export async function undo() {
   // Undoing an import takes photos out of the library, which a stray key mustn't do.

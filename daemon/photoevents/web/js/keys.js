@@ -36,18 +36,24 @@ const KEYS = [
   ["Ctrl+A", "Select the event’s photos", ["Ctrl+a"], () => selectEvent(eventHere())],
   ["X", "Pick up the selected photos", ["x", "Ctrl+x"], correction(() => pickUp(here()))],
   ["V", "Move them to this event", ["v", "Ctrl+v"], correction(putDown)],
-  ["R", "Rename the event", ["r", "F2"], correction(renameHere)],
-  ["S", "Split: start a new event at this photo", ["s"], correction(async () => void split(await photoHere()))],
-  ["M", "Merge with the previous event", ["m"], correction(() => void merge(eventMeant(), -1))],
-  ["Shift+M", "Merge with the next event", ["Shift+m"], correction(() => void merge(eventMeant(), 1))],
-  ["− +", "Preview coarser or finer events", ["-", "+", "="], (key) => isViewing() || nudgeSlider(key === "-" ? -1 : 1)],
+  ["R", "Rename the event", ["r", "F2"], renameHere],
+  ["S", "Split: start a new event at this photo", ["s"], correction(async () => split(await photoHere()))],
+  ["M", "Merge with the previous event", ["m"], correction(() => merge(eventMeant(), -1))],
+  ["Shift+M", "Merge with the next event", ["Shift+m"], correction(() => merge(eventMeant(), 1))],
+  [
+    "− +",
+    "Preview coarser or finer events",
+    ["-", "+", "="],
+    (key) => isViewing() || nudgeSlider(key === "-" ? -1 : 1),
+  ],
   ["A", "Apply the preview", ["a"], correction(applyPreview)],
-  ["Z", "Undo", ["z", "Ctrl+z"], correction(() => void undo())],
+  ["Z", "Undo", ["z", "Ctrl+z"], correction(() => undo())],
   ["Esc", "Cancel", ["Escape"], cancel],
   ["?", "Show this list", ["?"], () => byId("keys").showModal()],
 ];
 
 const inOrder = queue(); // a key may have to wait for a page, and the next one must wait for it
+let lastCorrection = null;
 
 const eventMeant = () => eventInTree() ?? eventHere();
 
@@ -64,16 +70,18 @@ async function go(key) {
   if (key.startsWith("Shift+")) await selectBetween(from, to);
 }
 
-/** A correction's result shows on the table, and a key that is held down mustn't repeat it. */
+/** It waits for the one before, whose result it may act on, but the cursor doesn't wait for it. */
 function correction(action) {
-  return (_, press) => {
-    if (press.repeat) return undefined;
+  return async (_, press) => {
+    if (press.repeat) return;
+    await lastCorrection;
     closeViewer();
-    return action();
+    lastCorrection = Promise.resolve(action()).catch(showFailure);
   };
 }
 
 function renameHere() {
+  closeViewer();
   const event = eventMeant();
   if (eventInTree()) showEvent(event);
   else moveCursor(here());
@@ -81,8 +89,7 @@ function renameHere() {
 }
 
 function putDown() {
-  if (state.selected.size) moveSelection(eventMeant());
-  else showError("Pick up photos with X first.");
+  return state.selected.size ? moveSelection(eventMeant()) : showError("Pick up photos with X first.");
 }
 
 function cancel() {
@@ -115,7 +122,8 @@ function onKey(press) {
   press.preventDefault();
   if (press.key in MOVES && !isViewing()) byId("table").focus();
   const needsPhotos = !["z", "Ctrl+z", "Escape", "?"].includes(name);
-  inOrder(() => (here() || !needsPhotos) && action(name, press)).catch(showFailure);
+  // Letters that were typed before the name's field had opened were meant for it, and aren't commands.
+  inOrder(() => !state.renaming && (here() || !needsPhotos) && action(name, press)).catch(showFailure);
 }
 
 export function watchKeys() {

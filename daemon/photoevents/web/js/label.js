@@ -19,7 +19,11 @@ export class Label {
   #name = element("h2", { dir: "auto", onclick: () => state.carrying || startRenaming(this.#event) });
   #details = element("span", { class: "details" });
   #note = element("span", { class: "note" });
-  #drop = element("button", { class: "primary drop", tabindex: -1, onclick: () => moveSelection(this.#event) }, "Move here");
+  #drop = element(
+    "button",
+    { class: "primary drop", tabindex: -1, onclick: () => moveSelection(this.#event) },
+    "Move here",
+  );
   #earlier = button("up", "Merge up", "Merge with the previous event", "M", () => merge(this.#event, -1));
   #later = button("down", "Merge down", "Merge with the next event", "Shift+M", () => merge(this.#event, 1));
   #actions = element(
@@ -40,7 +44,10 @@ export class Label {
     const opens = state.renaming === event.id && !this.#input;
     this.#input = state.renaming === event.id ? (this.#input ?? nameInput(event)) : null;
     const tools = event.id === UNDATED ? [] : [state.carrying ? this.#drop : this.#actions];
-    setChildren(this.#cell, this.#input ? [this.#input, this.#details] : [this.#name, this.#details, this.#note, ...tools]);
+    setChildren(
+      this.#cell,
+      this.#input ? [this.#input, this.#details] : [this.#name, this.#details, this.#note, ...tools],
+    );
     if (opens) queueMicrotask(() => this.#focusInput()); // once the label is on the page
   }
 
@@ -65,7 +72,12 @@ function previewNote(event) {
 
 function nameInput(event) {
   const before = event.named ? event.name : "";
-  const input = element("input", { "aria-label": "Event name", placeholder: "Name this event", maxlength: 200, dir: "auto" });
+  const input = element("input", {
+    "aria-label": "Event name",
+    placeholder: "Name this event",
+    maxlength: 200,
+    dir: "auto",
+  });
   input.value = before;
   const finish = (keeps) => {
     if (state.renaming !== event.id) return;

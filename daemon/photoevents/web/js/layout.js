@@ -65,7 +65,10 @@ export class Layout {
 
   between(top, bottom) {
     const first = firstIndex(this.blocks, (block) => block.top + block.height > top);
-    return this.blocks.slice(first, firstIndex(this.blocks, (block) => block.top >= bottom));
+    return this.blocks.slice(
+      first,
+      firstIndex(this.blocks, (block) => block.top >= bottom),
+    );
   }
 
   /** A tile's corner, from that of its block. */

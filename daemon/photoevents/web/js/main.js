@@ -21,15 +21,36 @@ import { paintTree, watchTree } from "./tree.js";
 import { paintViewer, watchViewer } from "./viewer.js";
 import { watchViewport } from "./viewport.js";
 
-const WATCHERS = [watchViewport, watchClicks, watchDrags, watchKeys, watchTree, watchSelection, watchSlider, watchStrip, watchViewer, watchBar];
+const WATCHERS = [
+  watchViewport,
+  watchClicks,
+  watchDrags,
+  watchKeys,
+  watchTree,
+  watchSelection,
+  watchSlider,
+  watchStrip,
+  watchViewer,
+  watchBar,
+];
 
 async function start() {
   // The status comes first: whatever changes after its `seq` is then caught by the first refresh.
   state.status = await get("status");
-  setSummary(await get("years"));
+  setSummary(await get("outline"));
   const newest = await newestEvent();
   // Those that change the table's size come before it, and those that depend on what it shows come after.
-  onPaint(paintBar, paintBlank, paintNotices, paintSelection, paintTable, paintTree, paintSlider, paintStrip, paintViewer);
+  onPaint(
+    paintBar,
+    paintBlank,
+    paintNotices,
+    paintSelection,
+    paintTable,
+    paintTree,
+    paintSlider,
+    paintStrip,
+    paintViewer,
+  );
   for (const watch of WATCHERS) watch();
   paintNotices();
   showEvent(newest);

@@ -1,9 +1,9 @@
 // Moving the cursor, and going to an event, a photo or a time.
 
 import { get } from "./api.js";
-import { catalog, firstEvent, loadYear, neighbour, newestEvent, UNDATED } from "./catalog.js";
+import { catalog, firstEvent, loadYear, neighbour, newestEvent, possibleYears, UNDATED } from "./catalog.js";
 import { byId } from "./dom.js";
-import { toDate, yearOf } from "./format.js";
+import { toDate } from "./format.js";
 import { state, update } from "./state.js";
 import { clamp } from "./util.js";
 import { endsInView, jumpTo, layout, reveal, view } from "./viewport.js";
@@ -39,7 +39,8 @@ export async function vertically(step) {
   return layout().vertical(here(), step);
 }
 
-export const byEvent = async (step) => firstOf(step < 0 && here().index ? eventHere() : await neighbour(eventHere(), step));
+export const byEvent = async (step) =>
+  firstOf(step < 0 && here().index ? eventHere() : await neighbour(eventHere(), step));
 
 export const toEnd = async (step) =>
   step < 0 ? firstOf(await firstEvent()) : lastOf(catalog.byId.get(UNDATED) ?? (await newestEvent()));
@@ -56,7 +57,7 @@ export const showNewest = async () => showEvent(await newestEvent());
 
 export async function showPhoto(id) {
   const photo = await get(`photos/${id}`);
-  if (photo.event) await loadYear(yearOf((await get(`events/${photo.event}`, { limit: 1 })).start));
+  if (photo.event) await Promise.all(possibleYears(await get(`events/${photo.event}`, { limit: 1 })).map(loadYear));
   show({ event: photo.event ?? UNDATED, index: photo.index });
 }
 

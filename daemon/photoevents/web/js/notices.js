@@ -59,7 +59,8 @@ function wrongClock(flag) {
 
 /** Its numbers change all the time, so screen readers aren't told of each. */
 function paintProgress({ progress, pending }) {
-  const make = () => notice("progress", null, element("p", { "aria-live": "off" }), element("progress", { "aria-label": "Progress" }));
+  const make = () =>
+    notice("progress", null, element("p", { "aria-live": "off" }), element("progress", { "aria-label": "Progress" }));
   const node = notices.take("progress", make);
   const [text, bar] = node.children;
   const share = progress && `${progress.what} ${progress.done.toLocaleString()} of ${counted(progress.total, "file")}`;

@@ -1,8 +1,7 @@
 // Bringing the page up to date with the change feed, in one step that keeps the user's place.
 
 import { get } from "./api.js";
-import { catalog, fetchYear, inTurn, setSummary, setYears, UNDATED } from "./catalog.js";
-import { yearOf } from "./format.js";
+import { catalog, fetchYear, inTurn, possibleYears, setSummary, setYears, UNDATED } from "./catalog.js";
 import { photoAt, prepareSwap } from "./pages.js";
 import { paint, state, update } from "./state.js";
 import { endsInView, holdStill } from "./viewport.js";
@@ -28,11 +27,14 @@ async function apply(changed) {
   const hasChanged = (id) => !ids || ids.has(id);
   const cursor = state.cursor;
   const [summary, years, cursorMove, ...ends] = await Promise.all([
-    get("years"),
+    get("outline"),
     Promise.all(yearsToFetch(changed).map(async (year) => [year, await fetchYear(year)])),
     ...[cursor, ...endsInView()].map((place) => follow(place, hasChanged)),
   ]);
-  const swapPages = await prepareSwap(hasChanged, [cursorMove, ...ends].flatMap((move) => move?.to ?? []));
+  const swapPages = await prepareSwap(
+    hasChanged,
+    [cursorMove, ...ends].flatMap((move) => move?.to ?? []),
+  );
 
   swapPages();
   setSummary(summary);
@@ -48,7 +50,7 @@ async function apply(changed) {
 function yearsToFetch(changed) {
   if (!changed) return [...catalog.loaded.keys()];
   const versions = changed.flatMap((event) => [event, catalog.byId.get(event.id) ?? event]);
-  const years = new Set(versions.map((event) => yearOf(event.start)));
+  const years = new Set(versions.flatMap(possibleYears));
   const isNew = (year) => !catalog.years.some((listed) => listed.year === year);
   return [...years].filter((year) => catalog.loaded.has(year) || (isNew(year) && years.size < 3));
 }

@@ -26,18 +26,30 @@ const wantPreview = settling(100, async ({ request }, isCurrent) => {
 function wanted() {
   const events = state.inView.filter((event) => event.start);
   if (!slider.valueAsNumber || !events.length) return null;
-  return { from: events[0].start, to: events.map((event) => event.end).sort().at(-1), granularity: slider.valueAsNumber };
+  return {
+    from: events[0].start,
+    to: events
+      .map((event) => event.end)
+      .sort()
+      .at(-1),
+    granularity: slider.valueAsNumber,
+  };
 }
 
 const eventsIn = ({ from, to }) => [...catalog.byId.values()].filter((event) => event.start <= to && event.end >= from);
 
 function changesAnything({ request, groups }) {
-  const outline = (events) => events.map(({ start, count }) => `${start} ${count}`).sort().join();
+  const outline = (events) =>
+    events
+      .map(({ start, end }) => `${start} ${end}`)
+      .sort()
+      .join();
   return outline(eventsIn(request)) !== outline(groups);
 }
 
 /** Only what the user has been shown is applied. */
-const canApply = () => JSON.stringify(state.preview?.request) === JSON.stringify(wanted()) && changesAnything(state.preview);
+const canApply = () =>
+  JSON.stringify(state.preview?.request) === JSON.stringify(wanted()) && changesAnything(state.preview);
 
 export const isPreviewing = () => slider.valueAsNumber !== 0;
 
@@ -62,7 +74,9 @@ function summary() {
   if (!state.preview) return "Working it out…";
   const { request, groups } = state.preview;
   const events = `${counted(eventsIn(request).length, "event")} in view`;
-  return changesAnything(state.preview) ? `${events} would become ${groups.length.toLocaleString()}` : `No change to the ${events}`;
+  return changesAnything(state.preview)
+    ? `${events} would become ${groups.length.toLocaleString()}`
+    : `No change to the ${events}`;
 }
 
 export function paintSlider() {

@@ -31,7 +31,9 @@ export function drawStrip(canvas, { period, bins, events, inView, groups }) {
 function drawDensity({ pen, width, floor, x, use }, density, events) {
   const [step, most] = [width / density.length, Math.max(...density, 1)];
   use("--quiet");
-  density.forEach((count, bin) => pen.fillRect(bin * step, floor, step - 0.5, -Math.sqrt(count / most) * (floor - TOP)));
+  density.forEach((count, bin) =>
+    pen.fillRect(bin * step, floor, step - 0.5, -Math.sqrt(count / most) * (floor - TOP)),
+  );
   pen.globalCompositeOperation = "source-atop"; // colours only the bars
   for (const event of events.filter(({ snapshots }) => !snapshots)) {
     const [first, last] = [event.start, event.end].map((time) => Math.floor(x(toDate(time)) / step));
@@ -46,13 +48,15 @@ function drawNovelty({ pen, width, floor, use }, novelty) {
   use("--novelty");
   pen.beginPath();
   novelty.forEach((score, bin) => pen.lineTo((bin + 0.5) * step, floor - score * (floor - TOP)));
-  pen.lineJoin = "round";
+  Object.assign(pen, { lineJoin: "round", lineWidth: 0.75 });
   pen.stroke();
 }
 
 function drawBoundaries({ pen, width, floor, use }, boundaries) {
   use("--text");
-  boundaries.forEach((count, bin) => count && pen.fillRect((bin * width) / boundaries.length, floor + 2, 1.5, TICKS - 3));
+  boundaries.forEach(
+    (count, bin) => count && pen.fillRect((bin * width) / boundaries.length, floor + 2, 1.5, TICKS - 3),
+  );
 }
 
 function drawAxis({ pen, floor, x, use }, marks) {

@@ -8,12 +8,14 @@ import { showFailure } from "./messages.js";
 import { showTime } from "./navigation.js";
 import { photoAt } from "./pages.js";
 import { periodAround } from "./periods.js";
+import { hasShownPicture } from "./pictures.js";
 import { repaint, state } from "./state.js";
 import { drawStrip } from "./strip-drawing.js";
 import { clamp, settling } from "./util.js";
 import { endsInView } from "./viewport.js";
 
 const BIN_PIXELS = 4;
+const MOST_BINS = 2000;
 
 const [canvas, zoom] = [byId("strip"), byId("zoom")];
 let period = null;
@@ -26,7 +28,8 @@ const wantBins = settling(120, async ({ name, count }, isCurrent) => {
     if (isCurrent()) fetched = { name, bins };
     repaint();
   } catch (error) {
-    if (error.status === 400 && zoom.selectedIndex < zoom.length - 1) zoom.selectedIndex += 1; // too many photos
+    if (error.status === 400 && zoom.selectedIndex < zoom.length - 1)
+      zoom.selectedIndex += 1; // too many photos
     else showFailure(error);
     repaint();
   }
@@ -34,14 +37,18 @@ const wantBins = settling(120, async ({ name, count }, isCurrent) => {
 
 /** The times of the first and the last photo on screen. */
 function timesInView() {
-  const times = endsInView().map((place) => photoAt(place)?.taken ?? catalog.byId.get(place.event)?.start);
   const dated = state.inView.filter((event) => event.start);
+  const times = endsInView().map((place) => {
+    const [event, taken] = [dated.find(({ id }) => id === place.event), photoAt(place)?.taken];
+    return event?.start <= taken && taken <= event.end ? taken : null; // not that of a guest from another time
+  });
   return dated.length ? [times[0] ?? dated[0].start, times[1] ?? dated.at(-1).end] : [];
 }
 
 /** The period stays for as long as any of it is in view. */
 function choosePeriod([first, last]) {
-  const isInView = period?.zoom === zoom.value && first?.slice(0, period.name.length) <= period.name && period.name <= last;
+  const isInView =
+    period?.zoom === zoom.value && first?.slice(0, period.name.length) <= period.name && period.name <= last;
   const time = last ?? period?.time;
   if (time && !isInView && !isScrubbing) period = { ...periodAround(time, zoom.value), zoom: zoom.value, time };
 }
@@ -51,7 +58,9 @@ export function paintStrip() {
   const inView = timesInView();
   choosePeriod(inView);
   if (!period || !canvas.clientWidth) return;
-  wantBins({ name: period.name, count: clamp(Math.round(canvas.clientWidth / BIN_PIXELS), 1, 2000), seq: state.status.seq });
+  const count = clamp(Math.round(canvas.clientWidth / BIN_PIXELS), 1, MOST_BINS);
+  // It costs the daemon more than all else on opening, so the first thumbnail goes ahead.
+  if (hasShownPicture()) wantBins({ name: period.name, count, seq: state.status.seq });
   const bins = fetched?.name === period.name ? fetched.bins : null;
   const year = yearOf(period.name);
   const events = [year - 1, year].flatMap((which) => catalog.loaded.get(which) ?? []);

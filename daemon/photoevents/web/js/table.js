@@ -26,7 +26,10 @@ export function paintTable() {
   const blocks = [...new Set([...near, ...held])].filter((block) => block.event);
   blocks.sort((a, b) => a.top - b.top || a.left - b.left);
   const painted = blocks.map((block) => paintBlock(laidOut, block));
-  setChildren(sheet, painted.map(({ node }) => node));
+  setChildren(
+    sheet,
+    painted.map(({ node }) => node),
+  );
   sections.finish();
   tiles.finish();
 
@@ -34,7 +37,11 @@ export function paintTable() {
   setAttribute(table, "aria-activedescendant", sheet.querySelector(".cursor")?.id);
   table.classList.toggle("selecting", state.selected.size > 0);
   table.classList.toggle("moving", state.dragging || state.carrying);
-  fetchMissing(laidOut, near, painted.flatMap(({ shown }) => shown));
+  fetchMissing(
+    laidOut,
+    near,
+    painted.flatMap(({ shown }) => shown),
+  );
 }
 
 function fetchMissing(laidOut, blocks, shown) {
@@ -48,7 +55,11 @@ function fetchMissing(laidOut, blocks, shown) {
 
 function newSection(event) {
   const [label, row] = [new Label(), element("div", { role: "row" })];
-  return { label, row, node: element("div", { class: "event", role: "rowgroup", "data-event": event.id }, label.node, row) };
+  return {
+    label,
+    row,
+    node: element("div", { class: "event", role: "rowgroup", "data-event": event.id }, label.node, row),
+  };
 }
 
 function paintBlock(laidOut, block) {
@@ -62,7 +73,10 @@ function paintBlock(laidOut, block) {
   setAttribute(node, "aria-label", titleOf(event));
   label.paint(event);
   const shown = indicesOf(laidOut, block).map((index) => paintTile(laidOut, block, index));
-  setChildren(row, shown.map((tile) => tile.node));
+  setChildren(
+    row,
+    shown.map((tile) => tile.node),
+  );
   return { node, shown };
 }
 

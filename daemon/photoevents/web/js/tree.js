@@ -58,7 +58,10 @@ export function paintTree() {
   const first = Math.floor(tree.scrollTop / ROW);
   const indices = new Set([...range(first - 2, first + tree.clientHeight / ROW + 3), indexOf(focused)]);
   const shown = [...indices].filter((index) => rows[index]).sort((a, b) => a - b);
-  setChildren(list, shown.map((index) => paintRow(rows[index], index, inView)));
+  setChildren(
+    list,
+    shown.map((index) => paintRow(rows[index], index, inView)),
+  );
   nodes.finish();
   setAttribute(tree, "aria-activedescendant", focused);
 }
