@@ -30,6 +30,10 @@ class Crash(BaseException):
     """The process has ended. Every later call raises it too, so no clean-up takes effect."""
 
 
+def crash():
+    raise Crash
+
+
 class Call(NamedTuple):
     name: str
     changes: bool

@@ -16,7 +16,7 @@ from photoevents.service import operations
 from photoevents.service.location import locate
 from photoevents_store import Store
 from tests.faults.disks import refusal
-from tests.faults.injecting import Crash, meanwhile
+from tests.faults.injecting import Crash, crash, meanwhile
 from tests.harness import COMMAND, contents, shoot, wait_for
 
 
@@ -101,10 +101,6 @@ def test_a_daemon_whose_lock_has_been_removed_stops_writing(home, threaded):
     shoot(home.inbox, "2024-05-03T10:00")
     assert "Restart photoevents" in wait_for(lambda: threaded.library.activity.paused)
     assert home.files() == {}
-
-
-def crash():
-    raise Crash
 
 
 @pytest.mark.parametrize("interruption", [crash, refusal(errno.ENOSPC)])

@@ -12,10 +12,11 @@ from pathlib import Path
 
 import pytest
 
+from photoevents import samples
 from photoevents.filing.marker import INCOMING
 from tests.faults.feed import replay
-from tests.faults.injecting import files_opened
-from tests.harness import COMMAND, Home, contents, shoot, wait_for
+from tests.faults.injecting import Crash, crash, files_opened, meanwhile
+from tests.harness import COMMAND, Home, contents, put, shoot, wait_for
 
 KILLS = int(os.environ.get("PHOTOEVENTS_KILLS", "8"))
 KILLS_PER_LIBRARY = 10
@@ -124,3 +125,22 @@ def test_no_worker_outlives_a_killed_import_and_the_next_reads_only_the_rest(hom
         assert home.take()["safe"]
     assert read and read.isdisjoint(finished)
     assert sorted(home.files().values()) == sorted(contents(home.card).values())
+
+
+@pytest.mark.parametrize("edit", ["renamed", "deleted", "name taken"])
+def test_a_hand_edit_between_a_crash_and_the_restart_stands_and_loses_nothing(home, edit):
+    shoot(home.card, "2024-05-03T10:00", 8)
+    photos, folder = contents(home.card), home.library / "2024/2024-05-03"
+    with pytest.raises(Crash), meanwhile(home.library, "rename_exclusive", ".JPG", crash, number=7):
+        home.take(mode="move")
+    missing = photos.keys() - set(os.listdir(folder))
+    if edit == "renamed":
+        folder.rename(folder.with_name("Lake"))
+    elif edit == "deleted":
+        shutil.rmtree(folder)
+    else:
+        photos["theirs"] = put(folder / missing.pop(), samples.jpeg(datetime(2024, 5, 3, 11))).read_bytes()
+
+    assert home.take(mode="move")["safe"]
+    assert sorted(home.files().values()) == sorted(photos.values()) and home.problems() == []
+    assert edit != "renamed" or len(home.folders()["2024/Lake"]) >= 6

@@ -272,7 +272,7 @@ def test_a_second_way_into_an_event_folder_removes_nothing(home, mounts, monkeyp
     assert sorted(home.files().values()) == sorted(filed.values())
 
 
-def test_a_backup_of_the_library_is_a_source_like_any_other(home):
+def test_a_backup_of_the_library_is_a_source(home):
     source, *_ = shoot(home.inbox, MAY)
     home.take(home.inbox)
     shutil.copytree(home.library, home.card / "backup")
@@ -280,6 +280,18 @@ def test_a_backup_of_the_library_is_a_source_like_any_other(home):
     copy_of(home, source).unlink()
     summary = home.take(again=True)
     assert (summary["filed"], summary["duplicate"]) == (1, 5)
+
+
+def test_a_mount_of_the_library_that_passes_for_a_backup_removes_nothing(home, mounts, monkeypatch):
+    """A mount that caches its listings doesn't show the file by which we probe."""
+    shoot(home.card, MAY)
+    home.take(mode="move")
+    filed = home.files()
+    mounts.bind(home.library, home.card / "again")
+    monkeypatch.setattr(os.path, "samefile", lambda one, other: False)
+    assert home.take(mode="move")["duplicate"] == 6 and home.files() == filed
+    home.call("undo")
+    assert sorted(home.files().values()) == sorted(filed.values())
 
 
 def test_a_damaged_namesake_never_replaces_a_filed_photo(home):

@@ -69,6 +69,13 @@ def correction(home):
     return "merge", {"events": after_the_import(home)[1:3]}
 
 
+def change_of_case(home):
+    """The folder is parked on its way."""
+    event = after_the_import(home)[0]
+    home.call("rename", id=event, name="lake")
+    return "rename", {"id": event, "name": "Lake"}
+
+
 def undone_import(home):
     """One copy's source is gone, so that copy goes to Undone."""
     moving_import(home)
@@ -216,8 +223,8 @@ def test_a_moving_import(quick_home, kind, after):
     sweep(quick_home, moving_import, kind, after=after, only_changes=(kind, after) != ("once", False))
 
 
-@pytest.mark.parametrize("scenario", [first_import, correction, undone_import, refile])
-@pytest.mark.parametrize(("kind", "after"), WAYS if FULL else [("once", False), ("crash", True)])
+@pytest.mark.parametrize("scenario", [first_import, correction, change_of_case, undone_import, refile])
+@pytest.mark.parametrize(("kind", "after"), WAYS)
 def test_other_operations(quick_home, scenario, kind, after):
     sweep(quick_home, scenario, kind, after=after)
 

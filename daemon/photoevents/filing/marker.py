@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 
 from photoevents.errors import Paused
 
@@ -24,6 +25,17 @@ def read_id(root: str) -> str | None:
     if not re.fullmatch(rb"[0-9a-f]{32}", text):
         raise Paused(f"{path} is damaged. Restore it from a backup, or put 32 new hexadecimal digits in it.")
     return text.decode()
+
+
+def covers(library_id: str, folder: str) -> bool:
+    """Whether the folder lies in the library or in a clone of it. A mount that caches can make those look alike."""
+    while True:
+        with suppress(Paused):
+            if read_id(folder) == library_id:
+                return True
+        folder, name = os.path.split(folder)
+        if not name:
+            return False
 
 
 def missing(root: str) -> Paused:

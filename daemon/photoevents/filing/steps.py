@@ -7,6 +7,7 @@ import stat
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, count
 
+from photoevents.filing import marker
 from photoevents.filing.disk import NAME_REFUSED, Disk, ancestors, child, parent
 from photoevents.filing.names import portable_name
 from photoevents.filing.plan import Phase, Step
@@ -112,6 +113,8 @@ def _discard(disk: Disk, source: str, target: str, witness: str | None) -> None:
 
 def _vouches(disk: Disk, witness: str, relative: str) -> bool:
     """Whether the witness is another, durable copy of the file."""
+    if marker.covers(disk.library_id, os.path.dirname(witness)):
+        return False
     try:
         if not have_same_bytes(disk.path(relative), witness) or is_same_entry(disk.path(relative), witness):
             return False

@@ -1,10 +1,11 @@
 """Removing sources in move mode: the one place that deletes a file outside the library."""
 
 import os
-from collections.abc import Callable, Container
-from functools import cache
+from collections.abc import Container
+from functools import cache, partial
 
 from photoevents import system
+from photoevents.filing import marker
 from photoevents.filing.disk import ancestors, child
 from photoevents.filing.sameness import is_same_folder, is_same_name
 from photoevents.service.intake.examining import digest_of, signature_of
@@ -40,7 +41,8 @@ def release_sources(library: Library, *, just_copied: Container[int] = ()) -> di
     copies = {f.id: child(folders[f.folder], f.name) for f in files.values() if f.folder and f.state == State.PRESENT}
     unsynced = {copy for file, copy in copies.items() if file not in just_copied}
     library.disk.sync(unsynced.union(*map(ancestors, unsynced)))
-    stayed, done, is_same = {}, [], cache(is_same_folder)
+    stayed, done = {}, []
+    is_marked, is_same = cache(partial(marker.covers, library.disk.library_id)), cache(is_same_folder)
     for folder, source in due:
         path, file = os.path.join(folder, source.name), files[source.file or 0]
         try:
@@ -48,8 +50,10 @@ def release_sources(library: Library, *, just_copied: Container[int] = ()) -> di
                 raise _Stays(MISSING)
             copy = library.disk.path(copies[file.id])
             _check_copy(library, copy, file, source, read=file.id not in just_copied)
-            if file.id not in just_copied:
-                _check_apart(copy, path, is_same)
+            if file.id not in just_copied and (
+                is_marked(folder) or (is_same_name(file.name, source.name) and is_same(os.path.dirname(copy), folder))
+            ):
+                raise _Stays("they lie in the library, or in a clone of it")
             _remove(path, source)
         except FileNotFoundError:  # removed before a crash, or its card has been pulled
             pass
@@ -81,12 +85,6 @@ def _check_copy(library: Library, path: str, file: File, source: Source, *, read
     except OSError:
         library.check()
         raise _Stays(MISSING) from None
-
-
-def _check_apart(copy: str, source: str, is_same: Callable[[str, str], bool]) -> None:
-    (copy_folder, copy_name), (source_folder, source_name) = os.path.split(copy), os.path.split(source)
-    if is_same_name(copy_name, source_name) and is_same(copy_folder, source_folder):
-        raise _Stays("it lies in the library")
 
 
 def _remove(path: str, source: Source) -> None:
