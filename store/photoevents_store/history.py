@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from os import fsencode
 from typing import NamedTuple
 
 from photoevents_store.connection import Table
@@ -40,6 +41,16 @@ class FormerEvent(NamedTuple):
     is_small: int
     hold: int
     folder: str | None  # none for an event that the correction made
+    folder_id: int | None
+
+
+class Leftover(NamedTuple):
+    """A note or a subfolder that went from one event's folder to another's, where it was `given` a name."""
+
+    giver: int
+    heir: int
+    name: str
+    given: str
 
 
 # Folders are remembered by path, because a correction may rename or remove them.
@@ -48,9 +59,9 @@ _KEEP_PHOTO = """INSERT OR IGNORE INTO former_photos VALUES ({action}, old.id, o
 _KEEP_FILE = """INSERT OR IGNORE INTO former_files VALUES ({action}, old.id, old.kept,
     (SELECT path FROM folders WHERE id = old.folder), old.name)"""
 _KEEP_EVENT = """INSERT OR IGNORE INTO former_events VALUES ({action}, old.id, old.name, old.is_small, old.hold,
-    (SELECT path FROM folders WHERE id = old.folder))"""
+    (SELECT path FROM folders WHERE id = old.folder), old.folder)"""
 _KEEP_FOLDER = """INSERT OR IGNORE INTO former_events
-    SELECT {action}, id, name, is_small, hold, old.path FROM events WHERE folder = old.id"""
+    SELECT {action}, id, name, is_small, hold, old.path, old.id FROM events WHERE folder = old.id"""
 _TRIGGERS = {
     "keep_photo": ("UPDATE OF event, pin, kept, kept_in, shift_seconds, suffix ON photos", _KEEP_PHOTO),
     "keep_file": ("UPDATE OF kept, name ON files WHEN new.kept != old.kept OR new.name != old.name", _KEEP_FILE),
@@ -78,7 +89,7 @@ class History(Table):
         return Action._make(rows[0]) if rows else None
 
     def drop(self, action: int) -> None:
-        for table in ("former_photos", "former_files", "former_events"):
+        for table in ("former_photos", "former_files", "former_events", "former_leftovers"):
             self.db.run(f"DELETE FROM {table} WHERE action = ?", action)
         self.db.run("DELETE FROM actions WHERE id = ?", action)
 
@@ -102,6 +113,14 @@ class History(Table):
     def former_events(self, action: int) -> list[FormerEvent]:
         sql = f"SELECT {', '.join(FormerEvent._fields)} FROM former_events WHERE action = ?"
         return list(map(FormerEvent._make, self.db.run(sql, action)))
+
+    def add_leftovers(self, action: int, leftovers: Iterable[Leftover]) -> None:
+        rows = ((action, giver, heir, fsencode(name), fsencode(given)) for giver, heir, name, given in leftovers)
+        self.db.run_each("INSERT INTO former_leftovers VALUES (?, ?, ?, ?, ?)", rows)
+
+    def leftovers(self, action: int) -> list[Leftover]:
+        sql = f"SELECT {', '.join(Leftover._fields)} FROM former_leftovers WHERE action = ?"
+        return list(map(Leftover._make, self.db.run(sql, action)))
 
     def spare(self, *, photos: Iterable[int] = (), files: Iterable[int] = (), events: Iterable[int] = ()) -> None:
         """Keep undo away from what the user has since arranged by hand."""

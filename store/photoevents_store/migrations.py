@@ -94,7 +94,7 @@ _FORMAT_1 = (
     "CREATE INDEX former_photos_by_id ON former_photos (id)",
     """CREATE TABLE former_events (
         action INTEGER NOT NULL, id INTEGER NOT NULL,
-        name TEXT, is_small INTEGER, hold INTEGER, folder PATH BLOB,
+        name TEXT, is_small INTEGER, hold INTEGER, folder PATH BLOB, folder_id INTEGER,
         PRIMARY KEY (action, id)
     ) WITHOUT ROWID""",
     "CREATE INDEX former_events_by_id ON former_events (id)",
@@ -103,6 +103,10 @@ _FORMAT_1 = (
         PRIMARY KEY (action, id)
     ) WITHOUT ROWID""",
     "CREATE INDEX former_files_by_id ON former_files (id)",
+    """CREATE TABLE former_leftovers (
+        action INTEGER NOT NULL, giver INTEGER NOT NULL, heir INTEGER NOT NULL, name PATH BLOB, given PATH BLOB
+    )""",
+    "CREATE INDEX former_leftovers_by_action ON former_leftovers (action)",
     # Counters, so that `status` needn't count.
     """CREATE TRIGGER count_new_photo AFTER INSERT ON photos WHEN new.present
         BEGIN UPDATE meta SET value = value + 1 WHERE key = 'photos'; END""",

@@ -99,6 +99,15 @@ def test_an_event_whose_photos_lie_in_subfolders_can_be_renamed_either_way(home,
     assert {"2020-09-12 Ours/JPG": 6, "2020-09-12 Ours/RAW": 6}.items() <= home.sizes().items()
 
 
+@pytest.mark.parametrize("other", ["Italy", "2022-07-04", "2018-03-10"])
+def test_merging_such_an_event_can_be_undone(home, sorted_by_hand, other):
+    events = home.events()
+    home.call("merge", events=[event["id"] for event in events if event["name"] in ("Wedding", other)])
+    assert home.call("verify")["notes"] == []
+    home.call("undo")
+    assert (home.files(), home.events(), home.problems()) == (sorted_by_hand, events, [])
+
+
 def test_naming_a_month_by_hand_makes_it_an_event(home, sorted_by_hand):
     march = next(event for event in home.events() if event["folder"] == "2018/03 March")
     move(home, "2018/03 March", "2018/Zoo")

@@ -292,10 +292,29 @@ def test_notes_travel_with_the_folder_and_sidecars_with_the_photo(home):
     first, _ = home.call("split", id=may["id"], at="2024-05-03T10:25")["events"]
     assert {"A_0000.JPG.xmp", "A_0000.JPG.pp3"} <= set(home.folders()[first["folder"]])
     assert {"notes.txt", "copy.jpg"} <= set(home.folders()[f"{MAY} Zoo"])
+    before = home.files()
     home.call("merge", events=[first["id"], may["id"], june["id"]])
     assert set(home.sizes()) == {f"{MAY} to 06-08 Zoo", f"{MAY} to 06-08 Zoo/tickets"}
     assert sorted(home.files().values()) == everything
     assert home.call("verify") == {"checked": 37, "problems": [], "notes": []}
+    home.call("undo")
+    assert home.files() == before
+
+
+def test_raw_files_in_a_subfolder_follow_their_photos(home):
+    for number in range(12):
+        put(home.card / f"A_{number:04}.DNG", builders.dng(at("2024-05-03T10:00", minutes=5 * number)))
+    may, _ = two_outings(home, first=12)
+    for number in range(12):
+        move(home, f"{MAY}/A_{number:04}.DNG", f"{MAY}/RAW/A_{number:04}.DNG")
+    arranged = home.files()
+    home.call("split", id=may["id"], at="2024-05-03T10:35")
+    assert home.sizes() == {MAY: 7, f"{MAY}/RAW": 7, f"{MAY} (2)": 5, f"{MAY} (2)/RAW": 5, JUNE: 6}
+    home.call("undo")
+    assert home.files() == arranged
+    move(home, f"{MAY}/A_0001.JPG", f"{JUNE}/A_0001.JPG")
+    notice(home)
+    assert home.sizes() == {MAY: 11, f"{MAY}/RAW": 11, JUNE: 8}
 
 
 def test_a_merge_keeps_two_subfolders_of_one_name_apart(home):

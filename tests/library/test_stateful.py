@@ -109,9 +109,7 @@ class Household(RuleBasedStateMachine):
         if undo:
             self.the_promises_hold()
             self.undo()
-            assert {p: c for p, c in self.home.files().items() if not p.endswith(".txt")} == {
-                p: c for p, c in files.items() if not p.endswith(".txt")
-            }
+            assert self.home.files() == files
             assert self.home.events() == events
 
     @rule(pick=PICK, name=NAMES, undo=st.booleans())
@@ -290,13 +288,13 @@ class Household(RuleBasedStateMachine):
 
 
 def test_the_promises_hold_through_any_mix_of_arrivals_corrections_and_hand_edits():
-    """Set PHOTOEVENTS_EXAMPLES for a longer search."""
+    """Set PHOTOEVENTS_EXAMPLES for a longer search, which is another one each time."""
     run_state_machine_as_test(
         Household,
         settings=settings(
             max_examples=int(os.environ.get("PHOTOEVENTS_EXAMPLES", 12)),
             stateful_step_count=15,
-            derandomize=True,
+            derandomize="PHOTOEVENTS_EXAMPLES" not in os.environ,
             database=None,
             deadline=None,
             phases=[Phase.generate],

@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 
 from photoevents.filing.plan import Step
 from photoevents.service.library import Library
 from photoevents.times import DAY
 from photoevents_store.events import Event
+from photoevents_store.history import Leftover
 from photoevents_store.photos import Photo
 
 PAUSE_SECONDS = 7 * DAY  # the longest pause within one run of photos; a guess, wide enough for a long trip
@@ -17,6 +19,17 @@ class Disturbed(Exception):
 
     def __init__(self, folders: set[str]) -> None:
         self.folders = folders
+
+
+@dataclass
+class Returns:
+    """What an undo puts back. The paths are as they will be once folders have their former names again."""
+
+    photos: dict[int, str] = field(default_factory=dict)  # to a folder other than their event's
+    files: dict[int, str] = field(default_factory=dict)  # to a folder apart from their photo
+    owners: dict[int | None, int] = field(default_factory=dict)  # by folder, the event that it was made for
+    names: dict[int, str] = field(default_factory=dict)  # by file
+    leftovers: list[Leftover] = field(default_factory=list)
 
 
 class Batch:
@@ -36,8 +49,8 @@ class Batch:
         self.grown: set[int] = set()  # events that gained photos
         self.flows: Counter[tuple[int, int]] = Counter()  # how many photos went from one event to another
         self.refold: dict[int, str | None] = {}  # held events that get a new folder; None for the template's
-        self.names: dict[int, str] = {}  # files that take an earlier name again as they move
-        self.returning: dict[int, int] = {}  # files that go back to a folder apart from their photo
+        self.action: int | None = None  # the correction that this is, for `undo`
+        self.returns = Returns()
         self.apart: set[int] = set()  # photos known not to belong to any pinned event
         self.steps: list[Step] = []
         self.reselect = False  # asked for; growth of the timeline causes it too

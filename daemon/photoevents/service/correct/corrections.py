@@ -17,7 +17,7 @@ from photoevents.service.survey.reconciling import operate
 from photoevents.service.survey.surveying import edited_folders
 from photoevents.service.views.state import event_named
 from photoevents_store.events import Event, Hold
-from photoevents_store.photos import Photo, Pin
+from photoevents_store.photos import Kept, Photo, Pin
 
 
 def correct(library: Library, kind: str, work: Callable[[Batch], object]) -> Record:
@@ -25,7 +25,7 @@ def correct(library: Library, kind: str, work: Callable[[Batch], object]) -> Rec
     store = library.store
 
     def recorded(batch: Batch) -> list[int]:
-        action = store.history.begin(kind, library.now())
+        action = batch.action = store.history.begin(kind, library.now())
         with store.history.recording(action):
             work(batch)
             if batch.careful:  # a correction must start from what the user sees
@@ -123,7 +123,7 @@ def merge(batch: Batch, request: Merge) -> None:
 def move(batch: Batch, request: Move) -> None:
     event, photos = event_named(batch.store, request.event), photos_named(batch, request.photos)
     gather(batch, photos)
-    gather_companions(batch, [photo for photo in photos if photo.event != event.id or photo.kept])
+    gather_companions(batch, [photo for photo in photos if photo.kept == Kept.FOUND])
     join(batch, photos, event.id)
     refold(batch, [event.id])
     _release_folders(batch, {photo.event for photo in photos})

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from photoevents.filing.folder_roles import Role, role_of
+from photoevents.filing.folder_roles import Role, role_of, whole_of
 from photoevents.service.batch import PAUSE_SECONDS, Batch, spans
+from photoevents_store.files import File
 from photoevents_store.photos import Kept, Photo, Pin
 
 
@@ -62,10 +63,16 @@ def gather_found(batch: Batch, photos: Iterable[Photo]) -> None:
     gather_companions(batch, found)
 
 
-def gather_companions(batch: Batch, photos: Iterable[Photo]) -> None:
-    """A raw file that was found in a RAW folder follows its photo. An export in a portfolio doesn't."""
+def gather_companions(batch: Batch, photos: Sequence[Photo]) -> None:
+    """A raw file in a RAW folder follows its photo out of an event. An export in a portfolio doesn't."""
     store = batch.store
-    apart = [file for file in store.files.of_photos(photo.id for photo in photos) if file.kept == Kept.FOUND]
+    apart = [file for file in store.files.of_photos(photo.id for photo in photos) if file.kept and file.folder]
     paths = store.folders.paths(file.folder for file in apart)
-    plain = {folder for folder, path in paths.items() if role_of(path) in (Role.CALENDAR, Role.PART)}
-    store.files.update([file.id for file in apart if file.folder in plain], kept=Kept.NO)
+    events = store.events.get({photo.event for photo in photos} if apart else ())
+    left = set(store.folders.paths(event.folder for event in events).values())
+
+    def follows(file: File) -> bool:
+        path = paths[file.folder or 0]
+        return whole_of(path) in left or (file.kept == Kept.FOUND and role_of(path) in (Role.CALENDAR, Role.PART))
+
+    store.files.update([file.id for file in apart if follows(file)], kept=Kept.NO)

@@ -37,6 +37,7 @@ def undo(library: Library) -> Record:
         _restore_events(batch, action.id)
         _restore_photos(batch, store.history.former_photos(action.id))
         _restore_files(batch, store.history.former_files(action.id))
+        batch.returns.leftovers = store.history.leftovers(action.id)
         store.history.drop(action.id)
         return conclude(batch)
 
@@ -74,6 +75,7 @@ def _restore_events(batch: Batch, action: int) -> None:
     store = batch.store
     formers = [former for former in store.history.former_events(action) if former.folder]
     batch.touch(former.id for former in formers)
+    batch.returns.owners = {former.folder_id: former.id for former in formers}
     for former in formers:
         if former.id not in batch.before:
             batch.new_event(former.id)
@@ -97,6 +99,8 @@ def _restore_photos(batch: Batch, formers: list[FormerPhoto]) -> None:
     for former, group in alike.items():
         event = former.event if former.event in events else None
         kept_in = store.folders.id_of(former.kept_in) if former.kept_in else None
+        if former.kept_in:
+            batch.returns.photos.update((photo.id, former.kept_in) for photo in group)
         batch.note(group)
         batch.assign(((photo.id, photo.event) for photo in group), event)
         store.photos.update(
@@ -116,7 +120,7 @@ def _restore_files(batch: Batch, formers: list[FormerFile]) -> None:
     files = {file.id: file for file in store.files.get(former.id for former in formers) if file.state == State.PRESENT}
     for former in formers:
         if former.id in files:
-            batch.names[former.id] = former.name
+            batch.returns.names[former.id] = former.name
             if former.kept:
                 store.files.update([former.id], kept=former.kept)
-                batch.returning[former.id] = store.folders.id_of(former.folder)
+                batch.returns.files[former.id] = former.folder

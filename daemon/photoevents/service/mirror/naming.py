@@ -24,7 +24,7 @@ def named(batch: Batch, files: list[Misplaced], names: list[str], taken: set[str
             suffix = _free_suffix(files[0], names, taken)
             batch.store.photos.update([photo.id], suffix=photo.suffix + suffix)
             names = [with_suffix(name, suffix) for name in names]
-    return [(file, unique(name, taken)) for file, name in zip(files, names, strict=True)]
+    return [(file, _unique(name, taken)) for file, name in zip(files, names, strict=True)]
 
 
 def _already_there(batch: Batch, like: Misplaced) -> list[Misplaced]:
@@ -37,7 +37,7 @@ def _free_suffix(file: Misplaced, names: Iterable[str], taken: set[str]) -> str:
     return next(s for s in suffixes if taken.isdisjoint(fold(with_suffix(name, s)) for name in names))
 
 
-def unique(name: str, taken: set[str]) -> str:
+def _unique(name: str, taken: set[str]) -> str:
     """What clashes within one photo, such as a second version of a sidecar, gets a number."""
     free = next(other for other in chain([name], _versions(name)) if fold(other) not in taken)
     taken.add(fold(free))

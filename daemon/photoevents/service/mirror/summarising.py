@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import count
 
-from photoevents.filing.disk import ancestors
 from photoevents.filing.names import numbered
 from photoevents.service.batch import Batch
 from photoevents.times import DAY
@@ -25,7 +24,7 @@ def summarise(batch: Batch) -> dict[int, str]:
         if not (members := store.events.members(event.id)):
             emptied.append(event.id)
             continue
-        event = _with_settling_time(batch, _summarised(batch, event, members, homes), members)
+        event = _with_settling_time(batch, _summarised(event, members, homes), members)
         if _is_free(batch, event):
             event, snapshots = _with_wanted_folder(batch, event, members)
             if snapshots:
@@ -81,21 +80,12 @@ def _range_of(members: list[Member], event: Event) -> tuple[int, int]:
     return (times[0], times[-1]) if times else (event.start, event.finish)
 
 
-def _summarised(batch: Batch, event: Event, members: list[Member], homes: Callable[[int], list[Position]]) -> Event:
+def _summarised(event: Event, members: list[Member], homes: Callable[[int], list[Position]]) -> Event:
     start, finish = _range_of(members, event)
     own = _own(members)
     place = place_of(own, lambda: homes(_range_of(own, event)[0]))
-    lies_in = _lies_in(batch, event, members)
+    lies_in = members[len(members) // 2].kept_in if all(member.kept_in for member in members) else None
     return event._replace(start=start, finish=finish, count=len(members), place=place, lies_in=lies_in)
-
-
-def _lies_in(batch: Batch, event: Event, members: list[Member]) -> int | None:
-    """Where the photos are, if none is in the event's folder or below it."""
-    if not all(member.kept_in for member in members):
-        return None
-    folder = members[len(members) // 2].kept_in or 0
-    paths = batch.store.folders.paths([folder, event.folder])
-    return None if paths.get(event.folder or 0) in ancestors(paths[folder]) else folder
 
 
 def _with_settling_time(batch: Batch, event: Event, members: list[Member]) -> Event:
