@@ -109,6 +109,15 @@ def test_undo_of_a_merge_gives_back_the_names_that_clashed(home):
         assert home.sizes() == {f"{MAY} to 06-08": 12}
 
 
+def test_undo_gives_back_a_name_that_another_photo_held_meanwhile(home):
+    for month in ("04", "05"):
+        shoot(home.card / month, f"2024-{month}-03T10:00", 2, prefix="DSC")
+    home.take()
+    with undone_afterwards(home):
+        home.cli("shift", "--camera", "Demo", "--by", "+30d")
+        assert home.sizes() == {"2024/2024-05 Snapshots": 2, "2024/2024-06 Snapshots": 2}
+
+
 def test_move_takes_companions_and_leaves_the_folder_its_own_dates(home):
     put(home.card / "A_0000.xmp", builders.xmp(tags=["cake"]))
     put(home.card / "A_0000.DNG", builders.dng(at("2024-05-03T10:00")))

@@ -9,11 +9,12 @@ from photoevents.filing.disk import child
 from photoevents.filing.names import UNDONE
 from photoevents.filing.plan import Phase, Step
 from photoevents.media.facts import Kind
-from photoevents.service.batch import Batch
+from photoevents.service.batch import Batch, Returns
 from photoevents.service.correct.corrections import changed_events
 from photoevents.service.library import Library
 from photoevents.service.mirror.describing import present_files, redescribe
-from photoevents.service.mirror.stages import conclude
+from photoevents.service.mirror.naming import give_names_back
+from photoevents.service.mirror.stages import conclude, transact
 from photoevents.service.records import Record
 from photoevents.service.survey.reconciling import operate, reconcile
 from photoevents.service.survey.surveying import edited_folders
@@ -32,16 +33,19 @@ def undo(library: Library) -> Record:
     reconcile(library, edited_folders(library, _folders_of(store, action.id)))
     imported = len(store.files.of_action(action.id))
 
-    def work(batch: Batch) -> list[int]:
+    def work(batch: Batch) -> tuple[Returns, list[int]]:
         _take_out(batch, store.files.of_action(action.id))
         _restore_events(batch, action.id)
         _restore_photos(batch, store.history.former_photos(action.id))
         _restore_files(batch, store.history.former_files(action.id))
         batch.returns.leftovers = store.history.leftovers(action.id)
         store.history.drop(action.id)
-        return conclude(batch)
+        return batch.returns, conclude(batch)
 
-    events = changed_events(library, operate(library, work))
+    returns, changed = operate(library, work)
+    if returns.names:
+        transact(library, lambda batch: give_names_back(batch, returns))
+    events = changed_events(library, changed)
     undone = library.disk.path(UNDONE)
     return {"undone": action.kind, "files": imported, "kept_in": undone if os.path.isdir(undone) else None} | events
 

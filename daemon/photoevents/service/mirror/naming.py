@@ -1,12 +1,15 @@
 """A file's name in its new folder. It keeps the name unless that clashes, and then its companions still match."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
 
+from photoevents.filing.disk import child, parent
+from photoevents.filing.plan import Phase, Step
 from photoevents.media.companions import companion_key, with_suffix
-from photoevents.service.batch import Batch
+from photoevents.service.batch import Batch, Returns
 from photoevents.service.mirror.describing import present_files
-from photoevents_store.files import Misplaced
+from photoevents_store.files import Misplaced, State
 from photoevents_store.folders import fold
 from photoevents_store.photos import Pin
 
@@ -21,6 +24,8 @@ def named(batch: Batch, files: list[Misplaced], names: list[str], taken: set[str
             (photo,) = batch.store.photos.get([files[0].photo])
             if photo.pin == Pin.NONE and not photo.kept:  # otherwise its paths are to stay
                 files, names = files + there, names + [file.name for file in there]
+            batch.returns.suffixes[photo.id] = photo.suffix
+            batch.returns.names.update((file.id, name) for file, name in zip(files, names, strict=True))
             suffix = _free_suffix(files[0], names, taken)
             batch.store.photos.update([photo.id], suffix=photo.suffix + suffix)
             names = [with_suffix(name, suffix) for name in names]
@@ -52,3 +57,24 @@ def _versions(name: str) -> Iterator[str]:
         spellings = chain([with_suffix(name, f"~{number}")], marked)
         yield from islice((other for other in spellings if companion_key(other) == companion_key(name)), 1)
     yield from (with_suffix(name, f"_{number}") for number in count(2))
+
+
+def give_names_back(batch: Batch, returns: Returns) -> None:
+    """After an undo: a name can be taken only once the file that held it has left."""
+    store, disk = batch.store, batch.library.disk
+    by_photo = defaultdict(list)
+    for file in store.files.get(returns.names):
+        if file.photo and file.state == State.PRESENT and file.name != returns.names[file.id]:
+            by_photo[file.photo].append(file)
+    given: set[str] = set()
+    for photo, files in by_photo.items():
+        folders = store.folders.paths(file.folder for file in files)
+        targets = [child(folders[file.folder or 0], returns.names[file.id]) for file in files]
+        if any(map(disk.exists, targets)) or not given.isdisjoint(map(fold, targets)):
+            continue
+        given.update(map(fold, targets))
+        for file, target in zip(files, targets, strict=True):
+            batch.steps.append(Step(Phase.FILE, child(parent(target), file.name), target, file.id))
+            store.files.update([file.id], name=returns.names[file.id])
+        if photo in returns.suffixes:
+            store.photos.update([photo], suffix=returns.suffixes[photo])
