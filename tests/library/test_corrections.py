@@ -6,7 +6,20 @@ import pytest
 
 from photoevents.errors import BadInput, NotFound
 from tests.harness import put, shoot
-from tests.library.support import JULY, JUNE, LISBON, MAY, Follower, arrive, at, move, outline, photo, two_outings
+from tests.library.support import (
+    JULY,
+    JUNE,
+    LISBON,
+    MAY,
+    Follower,
+    arrive,
+    at,
+    move,
+    notice,
+    outline,
+    photo,
+    two_outings,
+)
 from tests.media import builders
 
 
@@ -88,6 +101,14 @@ def test_merge_keeps_a_folder_that_the_user_chose(home):
     assert home.sizes() == {MAY: 8, "Family/Garden": 6}
 
 
+def test_a_folder_that_the_user_moved_takes_the_name_that_a_merge_brings(home):
+    may, june = two_outings(home)
+    home.cli("rename", june["id"], "Garden")
+    move(home, MAY, "Family/2024-05-03")
+    home.cli("merge", june["id"], may["id"])
+    assert home.sizes() == {"Family/2024-05-03 to 06-08 Garden": 14}
+
+
 def test_photos_from_a_pause_in_a_merged_event_join_it_but_an_event_that_lay_there_does_not(home):
     for day in (3, 5, 9):
         shoot(home.card, f"2024-05-0{day}T10:00")
@@ -116,6 +137,16 @@ def test_undo_gives_back_a_name_that_another_photo_held_meanwhile(home):
     with undone_afterwards(home):
         home.cli("shift", "--camera", "Demo", "--by", "+30d")
         assert home.sizes() == {"2024/2024-05 Snapshots": 2, "2024/2024-06 Snapshots": 2}
+
+
+def test_undo_gives_a_folder_the_number_that_it_had(home):
+    may, _ = two_outings(home, first=14)
+    home.cli("split", may["id"], "2024-05-03T10:25")
+    move(home, MAY, "2024/Breakfast")
+    notice(home)
+    with undone_afterwards(home):
+        home.cli("refile")
+        assert home.sizes() == {"2024/Breakfast": 5, MAY: 9, JUNE: 6}
 
 
 def test_move_takes_companions_and_leaves_the_folder_its_own_dates(home):

@@ -150,6 +150,15 @@ def test_two_hundred_moved_and_renamed_photos_are_known_by_content(home):
     assert sorted(photo["id"] for photo in all_photos(home).values()) == ids
 
 
+def test_a_sidecar_left_in_a_folder_that_was_then_renamed_follows_its_photo(home):
+    put(home.card / "A_0000.xmp", builders.xmp(tags=["cake"]))
+    two_outings(home, first=1)
+    move(home, f"{SNAPSHOTS}/A_0000.JPG", f"{JUNE}/A_0000.JPG")
+    move(home, SNAPSHOTS, "2024/Old")
+    notice(home)
+    assert home.sizes() == {JUNE: 8}
+
+
 def test_a_copy_is_a_spare_and_the_photo_lives_on_in_it(home):
     two_outings(home)
     shutil.copy2(home.library / MAY / "A_0001.JPG", put(home.library / "Portfolio/best.jpg", b""))

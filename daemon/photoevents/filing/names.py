@@ -50,7 +50,7 @@ class Templates:
 
     def read_event(self, folder: str) -> Fit | None:
         """None unless the template for events could have given this folder."""
-        match = _pattern(self.event_folder).fullmatch(re.sub(r" \(\d+\)$", "", folder))
+        match = _pattern(self.event_folder).fullmatch(unnumbered(folder))
         if not match or self.is_snapshots(folder):
             return None
         name = next(filter(None, match.groups()), None)
@@ -140,3 +140,7 @@ def dates_label(start: int, finish: int) -> str:
 def numbered(folder: str, number: int) -> str:
     """The folder of the nth event that wants it."""
     return folder if number == 1 else f"{folder} ({number})"
+
+
+def unnumbered(folder: str) -> str:
+    return re.sub(r" \(\d+\)$", "", folder)

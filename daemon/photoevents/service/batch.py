@@ -27,6 +27,7 @@ class Returns:
 
     photos: dict[int, str] = field(default_factory=dict)  # to a folder other than their event's
     files: dict[int, str] = field(default_factory=dict)  # to a folder apart from their photo
+    folders: dict[int, str | None] = field(default_factory=dict)  # by event
     owners: dict[int | None, int] = field(default_factory=dict)  # by folder, the event that it was made for
     names: dict[int, str] = field(default_factory=dict)  # by file; placing adds those that it couldn't give
     suffixes: dict[int, str] = field(default_factory=dict)  # by photo, before a clash on the way back

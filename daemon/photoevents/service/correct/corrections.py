@@ -70,10 +70,15 @@ def rename(batch: Batch, request: Rename) -> None:
     refold(batch, [event.id])
     store.events.update([event.id], name=name or None)
     batch.altered.add(event.id)
-    if _has_users_folder(event) and event.folder:  # it stays among the folders that the user put it with
-        times = own_times(store.photos.of_event(event.id)) or [event.start, event.finish]
+    _name_users_folder(batch, event, name)
+
+
+def _name_users_folder(batch: Batch, event: Event, name: str) -> None:
+    """It takes the name, and stays among the folders that the user put it with."""
+    if _has_users_folder(event) and event.folder:
+        times = own_times(batch.store.photos.of_event(event.id)) or [event.start, event.finish]
         leaf = batch.library.templates.event(times[0], times[-1], name or event.place).rpartition("/")[2]
-        batch.refold[event.id] = child(parent(store.folders.path(event.folder)), leaf)
+        batch.refold[event.id] = child(parent(batch.store.folders.path(event.folder)), leaf)
 
 
 def split(batch: Batch, request: Split) -> None:
@@ -112,12 +117,16 @@ def merge(batch: Batch, request: Merge) -> None:
     survivor = events[0]
     anchor(batch, [survivor.id])
     _move_as_they_are(batch, list(chain(*(store.photos.of_event(event.id) for event in events[1:]))), survivor.id)
-    store.events.update([survivor.id], name=next((event.name for event in events if event.name), None))
+    chosen = max(events, key=lambda event: (event.name is not None, event.name is None and _has_users_folder(event)))
+    store.events.update([survivor.id], name=chosen.name)
     refold(batch, [survivor.id])
-    chosen = next((event for event in events if event.name or _has_users_folder(event)), survivor)
-    if chosen is not survivor and _has_users_folder(chosen) and chosen.folder:
+    if chosen is survivor:
+        return
+    if _has_users_folder(chosen) and chosen.folder:
         store.events.update([survivor.id], hold=Hold.BY_HAND, is_small=0)
         batch.refold[survivor.id] = store.folders.path(chosen.folder)
+    else:
+        _name_users_folder(batch, survivor, chosen.name or "")
 
 
 def move(batch: Batch, request: Move) -> None:

@@ -79,6 +79,7 @@ def _restore_events(batch: Batch, action: int) -> None:
     store = batch.store
     formers = [former for former in store.history.former_events(action) if former.folder]
     batch.touch(former.id for former in formers)
+    batch.returns.folders = {former.id: former.folder for former in formers}
     batch.returns.owners = {former.folder_id: former.id for former in formers}
     for former in formers:
         if former.id not in batch.before:

@@ -1,10 +1,10 @@
 """Each touched event's dates, size and place, and the folder that it should have."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import count
 
-from photoevents.filing.names import numbered
+from photoevents.filing.names import numbered, unnumbered
 from photoevents.service.batch import Batch
 from photoevents.times import DAY
 from photoevents_store.events import Event, Hold, Member
@@ -119,6 +119,14 @@ def _numbered_folders(batch: Batch, events: list[Event]) -> dict[int, str]:
 
     folders = {}
     for event in sorted(rivals.values(), key=lambda event: (event.start, event.finish, event.count, event.id)):
-        folders[event.id] = next(filter(is_open, (numbered(event.wanted or "", n) for n in count(1))))
+        folders[event.id] = next(filter(is_open, _choices(batch, event)))
         given.add(fold(folders[event.id]))
     return folders
+
+
+def _choices(batch: Batch, event: Event) -> Iterator[str]:
+    """An undo gives an event the number that it had, even if a lower one is free by now."""
+    wanted, former = event.wanted or "", batch.returns.folders.get(event.id)
+    if former and unnumbered(former) == wanted:
+        yield former
+    yield from (numbered(wanted, number) for number in count(1))

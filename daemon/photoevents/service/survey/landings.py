@@ -55,7 +55,9 @@ def homes_of(batch: Batch, landings: list[Landing]) -> dict[int, Landing]:
         if home.id in landed:
             homes[photo] = landed[home.id]
         for file in (file for file in files if file.id in landed):
-            kept = Kept.NO if file.folder == home.folder else landed[file.id].keeps(file.kept)
+            # A sidecar that only went along with its folder wasn't parted from its photo on purpose.
+            left_behind = file.kind == Kind.SIDECAR and not file.kept and landed[file.id].way is Way.CARRIED
+            kept = Kept.NO if file.folder == home.folder or left_behind else landed[file.id].keeps(file.kept)
             if kept != file.kept:
                 store.files.update([file.id], kept=kept)
     batch.note(store.photos.get(by_photo))
