@@ -12,7 +12,7 @@ import pytest
 from photoevents import samples, system
 from photoevents.settings import Inbox
 from tests.faults.disks import refusal
-from tests.faults.injecting import files_opened, meanwhile
+from tests.faults.injecting import files_opened, intercepting, meanwhile
 from tests.harness import contents, put, shoot
 
 MAY = "2024-05-03T10:00"
@@ -38,10 +38,20 @@ def rewrite(path, *, keep_time):
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns + (0 if keep_time else 10**10)))
 
 
-@pytest.mark.parametrize("number", [1, 4, 7], ids=["header", "early", "late"])
-def test_a_card_that_is_pulled_during_a_read_is_not_safe(home, number):
-    *_, pulled = shoot(home.card, MAY, 2, size=4_000_000)
-    with meanwhile(home.card, "read", pulled.name, refusal(errno.EIO), number=number):
+@pytest.mark.parametrize(
+    ("size", "written"), [(100_000, 0), (3_000_000, 0), (3_000_000, 1)], ids=["whole", "header", "copy"]
+)
+def test_a_card_that_is_pulled_during_a_read_is_not_safe(home, size, written):
+    *_, pulled = shoot(home.card, MAY, 2, size=size)
+    writes = []
+
+    def pull(call, proceed):
+        if call.name == "write" and call.paths[0].endswith("-1"):
+            writes.append(call)
+        is_pulled = call.name == "read" and call.paths == (str(pulled),) and len(writes) >= written
+        return refusal(errno.EIO)() if is_pulled else proceed()
+
+    with intercepting(home.root, pull):
         result = home.cli("import", home.card, "--mode", "move", expect=1)
     assert f"{pulled}: it can't be read: Input/output error" in result.stderr and "not safe" in result.stdout
     assert len(home.files()) == 1 and list(contents(home.card)) == [pulled.name]
