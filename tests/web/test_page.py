@@ -72,6 +72,7 @@ def test_a_sheet_taller_than_browsers_allow_can_be_scrolled_to_both_ends(home, t
     home.take()
     table.page.route(re.compile(r"/v1/outline\?"), with_a_huge_year)
     table.open().cursor_is_on("B_0000")
+    assert 1_000_000 < table.page.get_by_role("grid").evaluate("grid => grid.scrollHeight") < 17_000_000
     table.press("Home")
     table.cursor_is_on("OLD_0000")
 
@@ -126,8 +127,14 @@ def test_a_narrow_window_has_the_tree_in_a_drawer(two_events, table):
     expect(table.page.get_by_role("slider")).to_be_in_viewport(ratio=1)
 
 
-def test_the_page_says_when_filing_is_paused_and_when_the_daemon_has_gone(home, two_events, table):
+def test_the_page_shows_progress_a_pause_and_a_daemon_that_has_gone(home, two_events, table):
+    # A real import is over before the page could be sure to have seen it.
+    importing = {"progress": {"what": "Importing", "done": 500, "total": 2000}}
+    table.page.route("**/v1/status*", lambda route: route.fulfill(json=route.fetch().json() | importing))
     notices = table.open().page.get_by_label("Notices")
+    expect(notices).to_contain_text("Importing 500 of 2,000 files")
+    expect(notices.get_by_role("progressbar")).to_have_attribute("value", "0.25")
+    table.page.unroute_all(behavior="wait")
     os.rename(home.library, home.root / "unmounted")
     shoot(home.inbox, "2024-06-03T10:00", 1)
     expect(notices).to_contain_text("Is its disk mounted?")

@@ -50,7 +50,8 @@ def main() -> None:
         say()
     command = shlex.join([os.path.join(os.path.dirname(sys.executable), "photoevents"), "open", *library])
     say("To see them on the light table:")
-    say(f"  XDG_DATA_HOME={shlex.quote(str(scratch / 'private'))} {command}")
+    private = shlex.quote(str(scratch / "private"))
+    say(f"  XDG_DATA_HOME={private} XDG_CACHE_HOME={private} {command}")
 
 
 if __name__ == "__main__":
