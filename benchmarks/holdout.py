@@ -86,9 +86,7 @@ def load_cases(scorer: dict[str, Any], paths: list[Path], seeds: int) -> Any:
     cases = np.empty((len(paths), len(scorer["SNAPSHOT_DAYS"]), seeds), dtype=object)
     for row, path in enumerate(paths):
         photos = scorer["load"](path)
-        for (column, (kind, share)), seed in product(
-            enumerate(scorer["SNAPSHOT_DAYS"].items()), range(seeds)
-        ):
+        for (column, (kind, share)), seed in product(enumerate(scorer["SNAPSHOT_DAYS"].items()), range(seeds)):
             draws = random.Random(f"{seed} {path.stem} {kind}")
             cases[row, column, seed] = Case.of(scorer["with_snapshots"](photos, share, draws))
     return cases
@@ -100,9 +98,7 @@ def print_row(name: str, scores: Floats) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("scorer", type=Path)
     parser.add_argument("timelines", type=Path, nargs="+")
     parser.add_argument("--seeds", type=int, default=10, help="how many draws of snapshots to average")

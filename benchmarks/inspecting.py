@@ -51,9 +51,7 @@ def _compare_with_exiftool(folder: Path) -> None:
         return
     theirs = _seconds(["exiftool", "-fast", "-json", "-n", *(f"-{tag}" for tag in EXIFTOOL_TAGS), folder])
     print(f"exiftool -fast, the same files: {theirs[0]:.2f} s ({theirs[1]:.2f} s of CPU)")
-    print(
-        f"inspect is {theirs[0] / ours[0]:.1f} times as fast ({theirs[1] / ours[1]:.1f} by CPU); target: 10"
-    )
+    print(f"inspect is {theirs[0] / ours[0]:.1f} times as fast ({theirs[1] / ours[1]:.1f} by CPU); target: 10")
 
 
 def _seconds(command: list[str | Path]) -> tuple[float, float]:

@@ -31,8 +31,7 @@ def jpeg(
     exif = _segment(_EXIF, exif_block(taken, position=position, camera=camera, offset=offset))
     padding = noise.digest(max(16, (size or 0) - len(picture) - len(exif) - 4))
     comments = (
-        _segment(_COMMENT, padding[start : start + _SEGMENT_BYTES])
-        for start in range(0, len(padding), _SEGMENT_BYTES)
+        _segment(_COMMENT, padding[start : start + _SEGMENT_BYTES]) for start in range(0, len(padding), _SEGMENT_BYTES)
     )
     return b"".join((picture[:2], exif, *comments, picture[2:]))
 

@@ -137,6 +137,18 @@ def release_memory() -> None:
             call(0)
 
 
+def is_own_connection(client: tuple[str, int], server: tuple[str, int]) -> bool:
+    """Whether this user holds the client's end. Only Linux tells; macOS opens addresses without a command line."""
+    if sys.platform != "linux":
+        return True
+    ends = [
+        f"{int.from_bytes(socket.inet_aton(host), sys.byteorder):08X}:{port:04X}" for host, port in (client, server)
+    ]
+    with suppress(OSError), open("/proc/net/tcp") as table:
+        return any(row[1:3] == ends and row[7] == str(os.geteuid()) for row in map(str.split, table))
+    return False
+
+
 def notify_service_manager(state: str) -> None:
     """Tell systemd a state such as `READY=1`, if it started this process."""
     if address := os.environ.get("NOTIFY_SOCKET"):

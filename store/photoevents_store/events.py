@@ -112,12 +112,6 @@ class Events(Table):
     def newest(self) -> list[Event]:
         return self._where("ORDER BY start DESC, id DESC LIMIT 1")
 
-    def years(self) -> list[tuple[int, int, int]]:
-        """Each (year, events, photos), by the year in which an event starts."""
-        sql = """SELECT CAST(strftime('%Y', start, 'unixepoch') AS INTEGER), count(*), sum(count)
-            FROM events GROUP BY 1 ORDER BY 1"""
-        return self.db.rows(sql)
-
     def following(self) -> list[int]:
         """The events whose folders still follow their names."""
         return self.db.column("SELECT id FROM events WHERE hold = 0")

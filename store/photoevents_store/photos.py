@@ -92,6 +92,12 @@ class Photos(Table):
     def kept_in(self, folder: int) -> list[Photo]:
         return self._where("kept_in = ? AND present = 1", folder)
 
+    def index_of(self, photo: Photo) -> int:
+        """How many photos `of_event` lists before this one. Undated photos sort first there."""
+        sql = """SELECT count(*) FROM photos WHERE event IS ?1 AND present = 1
+            AND (taken < ?2 OR (taken IS NULL AND ?2 IS NOT NULL) OR (taken IS ?2 AND id < ?3))"""
+        return int(self.db.value(sql, photo.event, photo.taken, photo.id))
+
     def undated_count(self) -> int:
         return int(self.db.value("SELECT count(*) FROM photos WHERE event IS NULL AND present = 1"))
 

@@ -15,6 +15,7 @@ from photoevents_store.folders import Folders
 from photoevents_store.history import History
 from photoevents_store.journal import Journal
 from photoevents_store.meta import Meta
+from photoevents_store.outline import Outline
 from photoevents_store.photos import Photos
 from photoevents_store.sources import Sources
 from photoevents_store.timeline import Timeline
@@ -45,6 +46,7 @@ class Store:
         self.photos = Photos(db)
         self.timeline = Timeline(db)
         self.events = Events(db)
+        self.outline = Outline(db)
         self.sources = Sources(db)
         self.journal = Journal(db)
         self.feed = Feed(db)

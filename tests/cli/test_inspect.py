@@ -93,9 +93,7 @@ def test_odd_names_are_escaped_in_text_and_exact_in_json():
 
 def test_a_folder_is_walked_without_housekeeping_links_or_other_files():
     photo = jpeg(TAKEN)
-    write(
-        dict.fromkeys(["in/b/2.jpg", "in/1.jpg", "in/@eaDir/1.jpg/t.jpg", "in/._1.jpg", "out/3.jpg"], photo)
-    )
+    write(dict.fromkeys(["in/b/2.jpg", "in/1.jpg", "in/@eaDir/1.jpg/t.jpg", "in/._1.jpg", "out/3.jpg"], photo))
     write({"in/notes.txt": b"text"})
     os.symlink("../out", "in/folder")
     os.symlink("../out/3.jpg", "in/file.jpg")

@@ -69,9 +69,7 @@ class Life:
 def erratic(seed, count=500):
     """One owner's track with ties, bursts, busy weeks, silences, journeys and missing positions."""
     random = np.random.default_rng(seed)
-    typical = random.choice(
-        [0, 20, 1500, 3 * HOUR, 15 * HOUR, 6 * DAY], count, p=[0.05, 0.25, 0.45, 0.12, 0.11, 0.02]
-    )
+    typical = random.choice([0, 20, 1500, 3 * HOUR, 15 * HOUR, 6 * DAY], count, p=[0.05, 0.25, 0.45, 0.12, 0.11, 0.02])
     seconds = MONDAY + np.cumsum(random.exponential(typical)).round()
     places = np.array([BERLIN, BERLIN, BERLIN, (52.0, 13.0), HAMBURG, LISBON])
     stay = np.cumsum(random.random(count) < 0.03)

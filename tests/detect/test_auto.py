@@ -142,9 +142,7 @@ def test_home_and_a_trip_may_both_straddle_the_date_line(seed):
 
 def test_after_a_move_the_old_home_is_a_trip_and_the_new_one_is_not(seed):
     life = Life(seed).weekdays([*range(70), *range(77, 203)]).trip("visit", range(70, 74), MUNICH, daily=2)
-    life.weekdays([*range(203, 350), *range(357, 400)], MUNICH).trip(
-        "return", range(350, 354), BERLIN, daily=2
-    )
+    life.weekdays([*range(203, 350), *range(357, 400)], MUNICH).trip("return", range(350, 354), BERLIN, daily=2)
     assert life.folders(AUTO) == ["visit", "return"]
 
 

@@ -20,9 +20,7 @@ def dense_similarity(seconds, scale):
 
 def dense_novelty(matrix, half=6):
     offsets = np.arange(2 * half) - half + 0.5
-    kernel = np.array(
-        [[np.sign(a * b) * np.exp(-(a * a + b * b) / (half**2 / 2)) for a in offsets] for b in offsets]
-    )
+    kernel = np.array([[np.sign(a * b) * np.exp(-(a * a + b * b) / (half**2 / 2)) for a in offsets] for b in offsets])
     padded = np.pad(matrix, half - 1, mode="edge")
     sums = [(padded[i : i + 2 * half, i : i + 2 * half] * kernel).sum() for i in range(len(matrix) - 1)]
     return np.array(sums) / kernel.clip(min=0).sum()
@@ -38,9 +36,7 @@ def dense_terms(seconds, cuts, scale):
 @pytest.mark.parametrize("scale", [HOUR, DAY, 85 * DAY])
 def test_novelty_is_equation_3(count, scale):
     seconds = erratic(count, count).seconds
-    assert novelty(seconds, scale) == pytest.approx(
-        dense_novelty(dense_similarity(seconds, scale)), abs=1e-12
-    )
+    assert novelty(seconds, scale) == pytest.approx(dense_novelty(dense_similarity(seconds, scale)), abs=1e-12)
 
 
 @pytest.mark.parametrize("half", [1, 3, 6, 10])

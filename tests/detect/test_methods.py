@@ -15,7 +15,7 @@ from photoevents.detect.methods import METHODS, Learner, make_detector
 from photoevents.detect.ordering import time_order
 from photoevents.detect.timeline import Timeline
 from photoevents.errors import BadInput
-from photoevents.service.timeline_csv import read_csv
+from photoevents.service.analysis.timeline_csv import read_csv
 from photoevents.times import DAY, to_seconds
 from tests.shared_data import shared
 

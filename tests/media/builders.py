@@ -73,9 +73,7 @@ def xmp_segment(packet):
 
 def iptc_segment(*records):
     """Each record is a dataset's number and its text."""
-    block = b"".join(
-        struct.pack(">BBBH", 0x1C, 2, n, len(text.encode())) + text.encode() for n, text in records
-    )
+    block = b"".join(struct.pack(">BBBH", 0x1C, 2, n, len(text.encode())) + text.encode() for n, text in records)
     return segment(0xED, b"Photoshop 3.0\0008BIM\4\4\0\0" + len(block).to_bytes(4) + block)
 
 
@@ -259,9 +257,7 @@ def heic(taken, *, salt="", **details):
             types.append(full_box(b"infe", struct.pack(">HH4sx", number, 0, item_type), version=2))
             places.append(struct.pack(">HHHII", number, 0, 1, start, len(content)))
             start += len(content)
-        meta = full_box(
-            b"meta", full_box(b"iinf", b"\0\2", *types), full_box(b"iloc", b"\x44\0\0\2", *places)
-        )
+        meta = full_box(b"meta", full_box(b"iinf", b"\0\2", *types), full_box(b"iloc", b"\x44\0\0\2", *places))
         return box(b"ftyp", b"heic", bytes(4), b"mif1") + meta
 
     return front(len(front(0)) + 8) + box(b"mdat", *(content for _, content in items))
@@ -293,9 +289,7 @@ def avi(written_time):
     header = riff_chunk(b"avih", struct.pack("<12xI40x", 0x10))
     notes = riff_chunk(b"LIST", b"hdrl", header, riff_chunk(b"IDIT", written_time.encode() + b"\n\0"))
     frames = riff_chunk(b"LIST", b"movi", riff_chunk(b"00dc", noise(4000)))
-    return riff_chunk(
-        b"RIFF", b"AVI ", notes, frames, riff_chunk(b"idx1", b"00dc", struct.pack("<3I", 16, 4, 4000))
-    )
+    return riff_chunk(b"RIFF", b"AVI ", notes, frames, riff_chunk(b"idx1", b"00dc", struct.pack("<3I", 16, 4, 4000)))
 
 
 def element(identifier, *parts):
@@ -326,9 +320,7 @@ def mts(taken, *, zone=0x02):
     notes = b"\3\x18" + bytes([zone]) + digits[:3] + b"\x19" + digits[3:] + b"\xe0\1\x08\1\1"
     notes = bytes.fromhex("17ee8c60f84d11d98cd60800200c9a66") + b"MDPM" + notes.replace(b"\0\0", b"\0\0\3")
     stream = (noise(160) + notes + noise(4000))[: 20 * 184]
-    return b"".join(
-        b"\0\0\0\1G\x10\x11\x10" + stream[start : start + 184] for start in range(0, len(stream), 184)
-    )
+    return b"".join(b"\0\0\0\1G\x10\x11\x10" + stream[start : start + 184] for start in range(0, len(stream), 184))
 
 
 # Sidecars
@@ -339,9 +331,7 @@ def xmp(taken=None, *, offset="", position=None, tags=(), attributes="", element
         attributes += f' exif:DateTimeOriginal="{taken.isoformat()}{offset}"'
     if position:
         for name, degrees, sides in zip(("Latitude", "Longitude"), position, ("NS", "EW"), strict=True):
-            attributes += (
-                f' exif:GPS{name}="{int(abs(degrees))},{abs(degrees) % 1 * 60:.6f}{sides[degrees < 0]}"'
-            )
+            attributes += f' exif:GPS{name}="{int(abs(degrees))},{abs(degrees) % 1 * 60:.6f}{sides[degrees < 0]}"'
     if tags:
         listed = "".join(f"<rdf:li>{tag}</rdf:li>" for tag in tags)
         elements += f"<dc:subject><rdf:Bag>{listed}</rdf:Bag></dc:subject>"

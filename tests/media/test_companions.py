@@ -116,9 +116,7 @@ def test_any_name_has_a_key_and_takes_a_suffix():
 
 
 def test_a_numbered_series_with_a_long_name_does_not_share_one_key():
-    assert (
-        len({companion_key(f"{'Wedding at the lake ' * 3}{number:04}.jpg") for number in range(500)}) == 500
-    )
+    assert len({companion_key(f"{'Wedding at the lake ' * 3}{number:04}.jpg") for number in range(500)}) == 500
 
 
 def test_long_names_that_only_begin_alike_are_separate_photos():
@@ -191,10 +189,7 @@ def test_the_order_of_trust_among_companions():
     still = member("a.jpg", NOON + 4, time_source=TimeSource.NAME)
     witnesses = [member("a.xmp", NOON + 1), member("a.mov", NOON + 2)]
     own = member("a.jpg", NOON)
-    times = [
-        combine(photo)[0]
-        for photo in ([own, *witnesses], [still, *witnesses], [still, witnesses[1]], [still])
-    ]
+    times = [combine(photo)[0] for photo in ([own, *witnesses], [still, *witnesses], [still, witnesses[1]], [still])]
     assert [(facts.seconds - NOON, facts.time_source) for facts in times] == [
         (0, "metadata"),
         (1, "sidecar"),

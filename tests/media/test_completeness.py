@@ -42,9 +42,7 @@ def test_formats_that_state_no_length_say_so_and_still_notice_most_cuts(name):
 @pytest.mark.parametrize("name", sorted(FILES.keys() - MAY_END_IN_BLACK))
 def test_a_preallocated_file_is_noticed(name):
     whole = FILES[name]
-    stalled = {
-        share: whole[: int(len(whole) * share)].ljust(len(whole), b"\0") for share in (0, 0.2, 0.4, 0.55)
-    }
+    stalled = {share: whole[: int(len(whole) * share)].ljust(len(whole), b"\0") for share in (0, 0.2, 0.4, 0.55)}
     assert unnoticed(name, stalled) == []
 
 
@@ -61,9 +59,7 @@ def test_a_black_picture_is_whole(image_format):
 
 
 @pytest.mark.parametrize("name", [name for name in FILES if not name.endswith((".mts", ".json"))])
-@pytest.mark.parametrize(
-    "trailer", [bytes(5000), b"\xff" * 5000, build.noise(200_000)], ids=["zeros", "ones", "noise"]
-)
+@pytest.mark.parametrize("trailer", [bytes(5000), b"\xff" * 5000, build.noise(200_000)], ids=["zeros", "ones", "noise"])
 def test_data_after_the_end_is_no_problem(name, trailer):
     assert read_bytes(FILES[name] + trailer, name).problem is None
 
@@ -100,12 +96,8 @@ def test_a_fragmented_video_is_checked_as_far_as_it_can_be():
     assert unnoticed("a.mp4", {length: content[:-length] for length in (100, 508)}) == []
 
 
-@pytest.mark.parametrize(
-    ("name", "kind"), [("a.JPG", Kind.IMAGE), ("a.nef", Kind.RAW), ("a.mov", Kind.VIDEO)]
-)
-@pytest.mark.parametrize(
-    "content", [b"", bytes(9000), b"<html>Not found</html>"], ids=["empty", "zeros", "text"]
-)
+@pytest.mark.parametrize(("name", "kind"), [("a.JPG", Kind.IMAGE), ("a.nef", Kind.RAW), ("a.mov", Kind.VIDEO)])
+@pytest.mark.parametrize("content", [b"", bytes(9000), b"<html>Not found</html>"], ids=["empty", "zeros", "text"])
 def test_a_photos_name_on_anything_else_is_held_back(name, kind, content):
     reading = read_bytes(content, name)
     assert reading.facts.kind is kind

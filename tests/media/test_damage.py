@@ -59,21 +59,15 @@ HOSTILE = {
     "deep.jpg.json": lambda: b'{"photoTakenTime":' + b"[" * 200_000,
     "number.jpg.json": lambda: b'{"photoTakenTime": {"timestamp": 1e999}}',
     "bomb.png": lambda: build.png(chunks=[(b"zTXt", b"XML:com.adobe.xmp\0\0" + zip_bomb())] * 3),
-    "bomb.jxl": lambda: (
-        build.jxl(None) + build.box(b"brob", b"xml ", brotli.compress(b" " * 80 * MIB, quality=1))
-    ),
+    "bomb.jxl": lambda: build.jxl(None) + build.box(b"brob", b"xml ", brotli.compress(b" " * 80 * MIB, quality=1)),
     "chunks.png": lambda: build.png(chunks=[(b"juNk", b"")] * 2 * MAX_READS),
     "segments.jpg": lambda: build.jpeg_with(b"\xff\xe3\0\2" * 2 * MAX_READS),
     "boxes.mp4": lambda: MOVIE_START + build.box(b"free") * 2 * MAX_READS,
-    "deep.mp4": lambda: (
-        MOVIE_START + build.box(b"moov", nested(lambda inner: build.box(b"udta", inner), 3000))
-    ),
+    "deep.mp4": lambda: MOVIE_START + build.box(b"moov", nested(lambda inner: build.box(b"udta", inner), 3000)),
     "deep.avi": lambda: build.riff_chunk(
         b"RIFF", b"AVI ", nested(lambda inner: build.riff_chunk(b"LIST", b"hdrl", inner), 3000)
     ),
-    "deep.mkv": lambda: (
-        build.element("1A45DFA3") + nested(lambda inner: build.element("18538067", inner), 3000)
-    ),
+    "deep.mkv": lambda: build.element("1A45DFA3") + nested(lambda inner: build.element("18538067", inner), 3000),
     "loop.tif": lambda: build.tiff({0x014A: 8, 0x8769: 8, 0x8825: 8}),
     "count.tif": lambda: b"II*\0\x08\0\0\0\xff\xff" + struct.pack("<HHII", 0x010F, 2, 2**32 - 1, 8) * 65535,
     "loop.crw": crw_that_holds_itself,

@@ -65,9 +65,7 @@ def test_names_in_utc(name):
     assert stamp_in_name(name) == (MOMENT, Clock.UTC, None)
 
 
-@pytest.mark.parametrize(
-    "name", ["IMG-20230514-WA0003.jpg", "2023.05.14 picnic.png", "IMG_20230514_0412.jpg"]
-)
+@pytest.mark.parametrize("name", ["IMG-20230514-WA0003.jpg", "2023.05.14 picnic.png", "IMG_20230514_0412.jpg"])
 def test_names_with_only_a_day(name):
     assert stamp_in_name(name) == (MIDNIGHT, Clock.DAY, None)
 

@@ -22,9 +22,7 @@ def test_housekeeping_files(name):
     assert is_housekeeping(name, is_folder=False)
 
 
-@pytest.mark.parametrize(
-    "name", ["DCIM", "PRIVATE", "Misc", "@home", "#1 trip", "IMG_1.JPG", "party.partial.jpg"]
-)
+@pytest.mark.parametrize("name", ["DCIM", "PRIVATE", "Misc", "@home", "#1 trip", "IMG_1.JPG", "party.partial.jpg"])
 def test_peoples_own_names_are_not_housekeeping(name):
     assert not is_housekeeping(name, is_folder=True)
     assert not is_housekeeping(name, is_folder=False)

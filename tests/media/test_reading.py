@@ -188,9 +188,7 @@ def test_the_dates_of_a_documents_ingredients_are_not_its_own():
 
 def test_xmp_adds_keywords_and_a_position_to_a_dated_photo():
     packet = build.xmp(OTHER_TIME, position=(-33.9, 151.2), tags=["opera"])
-    reading = read_bytes(
-        build.jpeg_with(build.exif_segment(details={0x9003: EXIF_TIME}), build.xmp_segment(packet))
-    )
+    reading = read_bytes(build.jpeg_with(build.exif_segment(details={0x9003: EXIF_TIME}), build.xmp_segment(packet)))
     assert (reading.facts.seconds, reading.tags) == (to_seconds(TAKEN), ("opera",))
     assert (reading.facts.lat, reading.facts.lon) == pytest.approx((-33.9, 151.2))
 
@@ -286,9 +284,7 @@ def test_a_videos_zero_time_is_no_time(utc):
     assert facts_of(build.mp4(utc)) == Facts(Kind.VIDEO)
 
 
-@pytest.mark.parametrize(
-    "text", ["+38.7000-009.1000+012.000/", "+3842.00-00906.00/", "+384200-0090600/", "+38.7-9.1/"]
-)
+@pytest.mark.parametrize("text", ["+38.7000-009.1000+012.000/", "+3842.00-00906.00/", "+384200-0090600/", "+38.7-9.1/"])
 def test_a_videos_position(text):
     for content in (
         build.mp4(TAKEN, notes=[user_data(build.text_note(b"\xa9xyz", text))]),

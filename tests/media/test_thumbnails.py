@@ -95,9 +95,7 @@ def test_real_files(path, is_upright):
     assert is_upright in (None, picture.height > picture.width)
 
 
-@pytest.mark.parametrize(
-    "name", ["pillowheif_arrow.heic", "immich_IMG_2682.heic", "lychee_sewing-threads.heic"]
-)
+@pytest.mark.parametrize("name", ["pillowheif_arrow.heic", "immich_IMG_2682.heic", "lychee_sewing-threads.heic"])
 def test_a_heics_own_thumbnail_shows_what_the_full_picture_does(name):
     small, large = (open_picture(str(shared("media", "heif", name)), edge=edge) for edge in (320, 2048))
     assert max(large.size) == 2048

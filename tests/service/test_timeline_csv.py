@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from photoevents.errors import BadInput
-from photoevents.service import csv_layout, timeline_csv
-from photoevents.service.csv_layout import BadCell
-from photoevents.service.csv_numbers import read_degrees
-from photoevents.service.csv_times import read_times
-from photoevents.service.timeline_csv import read_csv
+from photoevents.service.analysis import csv_layout, timeline_csv
+from photoevents.service.analysis.csv_layout import BadCell
+from photoevents.service.analysis.csv_numbers import read_degrees
+from photoevents.service.analysis.csv_times import read_times
+from photoevents.service.analysis.timeline_csv import read_csv
 from photoevents.times import to_datetime, to_seconds
 
 MOMENT = to_seconds(datetime(2024, 3, 25, 14, 5))

@@ -6,9 +6,9 @@ import pytest
 
 from photoevents.errors import BadInput
 from photoevents.samples import jpeg
-from photoevents.service import feature_cache
-from photoevents.service.feature_cache import cached_features
-from photoevents.service.timeline_photos import read_photos
+from photoevents.service.analysis import feature_cache
+from photoevents.service.analysis.feature_cache import cached_features
+from photoevents.service.analysis.timeline_photos import read_photos
 
 
 def photo(path, day=1, **options):

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from photoevents import system
 from photoevents.api import tickets
 from photoevents.api.routes import ROUTES
 from tests.harness import COMMAND, put, wait_for
@@ -124,6 +125,6 @@ def test_a_ticket_expires():
 def test_another_users_connection_is_told_from_ones_own(monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as server, socket.create_connection(server.getsockname()) as client:
         ends = client.getsockname(), server.getsockname()
-        assert tickets.is_own_connection(*ends)
+        assert system.is_own_connection(*ends)
         monkeypatch.setattr(os, "geteuid", lambda: os.getuid() + 1)
-        assert not tickets.is_own_connection(*ends)
+        assert not system.is_own_connection(*ends)

@@ -14,8 +14,8 @@ import pytest
 from PIL import Image
 
 from photoevents.samples import exif_block, jpeg
-from photoevents.service.thumbnail_cache import ThumbnailCache
-from photoevents.service.thumbnail_pool import ThumbnailPool
+from photoevents.service.thumbnails.cache import ThumbnailCache
+from photoevents.service.thumbnails.pool import ThumbnailPool
 from tests.harness import put, wait_for
 from tests.media import builders
 from tests.web.driver import Listener
@@ -31,7 +31,7 @@ def workers_of(pid):
     for process in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
             parent = int((process / "stat").read_text().rpartition(")")[2].split()[1])
-            if parent == pid and b"thumbnail_worker" in (process / "cmdline").read_bytes():
+            if parent == pid and b"thumbnails.worker" in (process / "cmdline").read_bytes():
                 found.append(int(process.name))
     return found
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from aiohttp import web
 
+from photoevents import system
 from photoevents.api import thumbnails, tickets
 from photoevents.api.app import Api
 from photoevents.api.guard import add_safety_headers, guard
@@ -61,7 +62,7 @@ class LightTable:
     async def _enter(self, request: web.Request) -> web.Response:
         """Without a good ticket, the page itself says how to get in."""
         client, server = request.get_extra_info("peername"), request.get_extra_info("sockname")
-        is_own = client and await asyncio.to_thread(tickets.is_own_connection, client, server)
+        is_own = client and await asyncio.to_thread(system.is_own_connection, client, server)
         admitted = is_own and self._tickets.redeem(request.query.get("ticket", ""))
         return web.Response(status=303, headers={"Location": f"/?token={self._secret}" if admitted else "/"})
 

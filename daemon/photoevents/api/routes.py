@@ -33,7 +33,6 @@ ROUTES = {
     "current": Route("GET", "/v1/events/current", requests.ListPhotos, "state:current_event"),
     "event": Route("GET", "/v1/events/{id}", requests.ShowEvent, "state:event"),
     "undated": Route("GET", "/v1/undated", requests.ListPhotos, "state:undated"),
-    "years": Route("GET", "/v1/years", Request, "state:years"),
     "outline": Route("GET", "/v1/outline", Request, "outline:years"),
     "outline_events": Route("GET", "/v1/outline/events", ShowYear, "outline:events"),
     "photo": Route("GET", "/v1/photos/{id}", ShowPhoto, "photos:photo"),

@@ -9,8 +9,8 @@ from aiohttp import web
 from photoevents.api.app import Api
 from photoevents.api.routes import Route, parse
 from photoevents.errors import NotFound
-from photoevents.service.thumbnail_cache import ThumbnailCache
-from photoevents.service.thumbnail_pool import ThumbnailPool
+from photoevents.service.thumbnails.cache import ThumbnailCache
+from photoevents.service.thumbnails.pool import ThumbnailPool
 from photoevents.service.views.requests import ShowThumbnail
 
 ROUTE = Route("GET", "/v1/photos/{id}/thumbnail", ShowThumbnail, "photos:pictures")

@@ -6,20 +6,15 @@ A private file that redirects would do too, but sandboxed browsers can't read th
 
 import hashlib
 import json
-import os
 import secrets
-import socket
-import sys
 import time
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import parse_qs, urlsplit
 
 ISSUE_PATH, ENTER_PATH = "/v1/tickets", "/enter"
 LIFE_SECONDS = 120  # a sandboxed browser's first start is slow
-
-Address = tuple[str, int]
 
 
 def ticket_address(url: str) -> str:
@@ -49,15 +44,3 @@ class Tickets:
 def _key(ticket: str) -> bytes:
     """Hashed, so that the time of a look-up tells nothing."""
     return hashlib.sha256(ticket.encode(errors="replace")).digest()
-
-
-def is_own_connection(client: Address, server: Address) -> bool:
-    """Whether this user holds the client's end. Only Linux tells; macOS opens addresses without a command line."""
-    if sys.platform != "linux":
-        return True
-    ends = [
-        f"{int.from_bytes(socket.inet_aton(host), sys.byteorder):08X}:{port:04X}" for host, port in (client, server)
-    ]
-    with suppress(OSError), open("/proc/net/tcp") as table:
-        return any(row[1:3] == ends and row[7] == str(os.geteuid()) for row in map(str.split, table))
-    return False

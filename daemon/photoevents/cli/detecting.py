@@ -36,8 +36,8 @@ def detect_command(
     `tags` and `uploaded`. The rows keep their order, and no file is changed.
     """
     from photoevents.detect.methods import METHODS
-    from photoevents.service.detecting import rows_with_events
-    from photoevents.service.timeline_sources import as_example, read_records
+    from photoevents.service.analysis.detecting import rows_with_events
+    from photoevents.service.analysis.timeline_sources import as_example, read_records
 
     examples = [as_example(read_records(path, date_order=date_order)) for path in train]
     records = read_records(source, date_order=date_order, pictures=METHODS[method].needs_pictures)

@@ -18,7 +18,7 @@ from photoevents.cli.timeline_options import (
 from photoevents.detect.methods import METHODS
 
 if TYPE_CHECKING:
-    from photoevents.service.evaluating import Result
+    from photoevents.service.analysis.evaluating import Result
 
 _HEADINGS = ["Method", "Events", "Precision", "Recall", "F-score", "B-cubed F1", "NMI", "Divergence"]
 
@@ -43,8 +43,8 @@ def evaluate_command(
     Each source is a CSV with `taken` and `event` columns, or a folder that holds one folder of photos for
     each event. Without --train, the methods that learn are cross-validated. No file is changed.
     """
-    from photoevents.service.evaluating import evaluate
-    from photoevents.service.timeline_sources import as_example, read_records
+    from photoevents.service.analysis.evaluating import evaluate
+    from photoevents.service.analysis.timeline_sources import as_example, read_records
 
     pictures = any(METHODS[name].needs_pictures for name in methods)
     records = [read_records(path, date_order=date_order, pictures=pictures) for path in sources]

@@ -52,10 +52,10 @@ def plot_command(
         raise BadInput("The library is drawn as it is filed. --method and --granularity need a SOURCE.")
     if find_spec("matplotlib") is None:
         raise BadInput("Plotting needs matplotlib. Install the plot extra: pip install 'photoevents[plot]'")
-    from photoevents.service.plot_figure import save_plot
-    from photoevents.service.plot_view import Detection, view_of
+    from photoevents.service.analysis.plot_figure import save_plot
+    from photoevents.service.analysis.plot_view import Detection, view_of
+    from photoevents.service.analysis.timeline_sources import read_records
     from photoevents.service.requests import Range
-    from photoevents.service.timeline_sources import read_records
 
     first, last = Range(since=period["from"], until=period["to"]).seconds()
     if source is None:

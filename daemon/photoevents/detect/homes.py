@@ -64,9 +64,7 @@ def find_homes(track: Timeline) -> tuple[Home, ...]:
     for month in np.flatnonzero(np.diff(path)) + 1:
         old, new = places[path[month - 1]], places[path[month]]
         homes.append(
-            Home(
-                float(days[_moved_in(old.sightings, new.sightings, month_of, month)] * DAY), new.lat, new.lon
-            )
+            Home(float(days[_moved_in(old.sightings, new.sightings, month_of, month)] * DAY), new.lat, new.lon)
         )
     return tuple(sorted(homes, key=lambda home: home.since_seconds))
 

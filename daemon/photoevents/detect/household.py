@@ -75,9 +75,7 @@ class _Members:
 
 def _pairs_in_reach(begin: Floats, end: Floats, owner: Ints) -> tuple[Ints, Ints]:
     order = np.argsort(begin, kind="stable")
-    later = (
-        np.searchsorted(begin[order], end[order] + REACH_SECONDS, side="right") - np.arange(len(order)) - 1
-    )
+    later = np.searchsorted(begin[order], end[order] + REACH_SECONDS, side="right") - np.arange(len(order)) - 1
     left = np.repeat(np.arange(len(order)), later)
     right = left + 1 + np.arange(len(left)) - np.repeat(np.cumsum(later) - later, later)
     a, b = order[left], order[right]
@@ -101,9 +99,7 @@ def _beside(timeline: Timeline, placed: _Members, a: Ints, b: Ints) -> Bools:
     other = _closest_in_time(timeline.seconds, placed, b[:, None], timeline.seconds[own])
     hours = np.abs(timeline.seconds[own] - timeline.seconds[other]) / HOUR
     km = distance_km(timeline.lat[own], timeline.lon[own], timeline.lat[other], timeline.lon[other])
-    return np.asarray(
-        (km <= np.minimum(_VENUE_KM + _DRIFT_KM_PER_HOUR * hours, _CITY_KM)).mean(axis=1) >= 0.5
-    )
+    return np.asarray((km <= np.minimum(_VENUE_KM + _DRIFT_KM_PER_HOUR * hours, _CITY_KM)).mean(axis=1) >= 0.5)
 
 
 def _closest_in_time(seconds: Floats, members: _Members, segment: Ints, when: Floats) -> Ints:

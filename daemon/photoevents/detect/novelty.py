@@ -36,9 +36,7 @@ def time_similarity(apart_seconds: Floats, scale_seconds: float) -> Floats:
     return np.exp(np.maximum(np.abs(apart_seconds) / -scale_seconds, _LEAST_EXPONENT))
 
 
-def kernel_novelty(
-    similarity: Callable[[Ints, Ints], Floats], count: int, *, half_width: int = HALF_WIDTH
-) -> Floats:
+def kernel_novelty(similarity: Callable[[Ints, Ints], Floats], count: int, *, half_width: int = HALF_WIDTH) -> Floats:
     """Eq. 3 for any symmetric similarity.
 
     Parameters

@@ -35,9 +35,7 @@ def peaks(scores: Floats, *, threshold: float = PEAK_THRESHOLD) -> Bools:
     return found
 
 
-def levels_from_novelty(
-    novelties: Iterable[Floats], seconds: Floats, *, threshold: float = PEAK_THRESHOLD
-) -> Levels:
+def levels_from_novelty(novelties: Iterable[Floats], seconds: Floats, *, threshold: float = PEAK_THRESHOLD) -> Levels:
     """The tree from any novelty scores, given coarsest first, each of shape (n - 1,).
 
     Returns
@@ -55,9 +53,7 @@ def levels_from_novelty(
     return levels
 
 
-def time_levels(
-    seconds: Floats, scales_seconds: Sequence[float], *, threshold: float = PEAK_THRESHOLD
-) -> Levels:
+def time_levels(seconds: Floats, scales_seconds: Sequence[float], *, threshold: float = PEAK_THRESHOLD) -> Levels:
     """The tree of sorted times, with the scales given coarsest first. See `levels_from_novelty`."""
     levels = np.empty(max(len(seconds) - 1, 0), dtype=np.int8)
     for start in range(0, len(levels), _BLOCK_GAPS):

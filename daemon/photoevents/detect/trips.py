@@ -50,9 +50,7 @@ class Whereabouts:
         for neighbour in (before, after):
             enclosed &= km_from_home(bare.take(neighbour), homes) > HOME_KM
         known = (high > low) | (np.minimum(since, until) <= _BORROW_SECONDS) | enclosed
-        source = np.where(
-            high > low, _typical(track, placed, low, high), np.where(since <= until, before, after)
-        )
+        source = np.where(high > low, _typical(track, placed, low, high), np.where(since <= until, before, after))
         lat, lon = np.where(known, [track.lat[source], track.lon[source]], np.nan)
         return cls(lat, lon, km_from_home(Timeline(track.seconds[source], lat, lon), homes))
 
@@ -69,8 +67,7 @@ def _typical(track: Timeline, placed: Ints, low: Ints, high: Ints) -> Ints:
     """The middle photo of each range of ``placed``, unless two around it agree that it is a stray."""
     early, middle, late = (placed.take(low + (high - low) * q // 4, mode="clip") for q in (1, 2, 3))
     to_middle, to_late = (
-        distance_km(track.lat[early], track.lon[early], track.lat[other], track.lon[other])
-        for other in (middle, late)
+        distance_km(track.lat[early], track.lon[early], track.lat[other], track.lon[other]) for other in (middle, late)
     )
     return np.asarray(np.where(to_middle > to_late + HOME_KM, early, middle))
 

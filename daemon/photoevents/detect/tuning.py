@@ -92,9 +92,7 @@ def tune(timeline: Timeline, labels: Ints, *, base: Auto) -> Tuned:
     best = _search(base, tally, folds >= 0)
     net_wins = np.sign(_f_score(after) - _f_score(before)).sum()
     gain = bool(best != base and tuned_f >= base_f + _LEAST_GAIN and net_wins >= 2)
-    scores = (
-        f"The F-score on {events} events is {base_f:.2f} with the present settings and {tuned_f:.2f} tuned."
-    )
+    scores = f"The F-score on {events} events is {base_f:.2f} with the present settings and {tuned_f:.2f} tuned."
     finding = f"In your events, {_changes(base, best)}." if gain else "No other settings do reliably better."
     return Tuned(best if gain else base, base_f, tuned_f, events, gain, f"{finding} {scores}")
 

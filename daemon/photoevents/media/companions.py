@@ -101,9 +101,7 @@ def _times_agree(one: Facts, other: Facts) -> bool:
         return abs(one.seconds - first - other.seconds + second) <= TOLERANCE_SECONDS
     # Between UTC and a wall clock of unknown offset lies some whole number of quarter hours.
     off_step = abs((apart + _ZONE_STEP_SECONDS // 2) % _ZONE_STEP_SECONDS - _ZONE_STEP_SECONDS // 2)
-    return (
-        one.clock != other.clock and apart - off_step <= _MAX_ZONE_SECONDS and off_step <= TOLERANCE_SECONDS
-    )
+    return one.clock != other.clock and apart - off_step <= _MAX_ZONE_SECONDS and off_step <= TOLERANCE_SECONDS
 
 
 def _known_offset(facts: Facts) -> int | None:

@@ -5,8 +5,7 @@ from photoevents.media.facts import Kind
 _EXTENSIONS = {
     Kind.IMAGE: "jpg jpeg jpe jfif mpo insp heic heif hif avif png webp tif tiff jxl gif bmp psd psb jp2",
     Kind.RAW: (
-        "dng cr2 cr3 crw nef nrw arw sr2 srf raf rw2 rwl orf ori pef srw x3f mrw 3fr fff iiq erf mef mos "
-        "kdc dcr gpr"
+        "dng cr2 cr3 crw nef nrw arw sr2 srf raf rw2 rwl orf ori pef srw x3f mrw 3fr fff iiq erf mef mos kdc dcr gpr"
     ),
     Kind.VIDEO: "mp4 m4v mov qt 3gp 3g2 avi mts m2ts m2t mkv webm wmv asf mpg mpeg vob flv mxf insv 360",
     Kind.SIDECAR: "xmp aae json thm lrv lrf srt pp3 dop on1 acr arp",

@@ -34,9 +34,7 @@ def stamp_in_name(name: str) -> Stamp | None:
     for pattern, clock in _PATTERNS:
         for match in pattern.finditer(name):
             if (seconds := _seconds(match)) is not None:
-                is_utc = name.endswith(_UTC_BEFORE, 0, match.start()) or name.startswith(
-                    _UTC_AFTER, match.end()
-                )
+                is_utc = name.endswith(_UTC_BEFORE, 0, match.start()) or name.startswith(_UTC_AFTER, match.end())
                 return stamp_at(seconds, Clock.UTC if is_utc and clock is Clock.LOCAL else clock)
     return None
 

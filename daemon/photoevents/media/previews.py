@@ -26,9 +26,7 @@ def find_previews(source: Source, known: signatures.Format) -> tuple[list[Extent
     if known is signatures.RAF:
         extents = raws.raf_extents(source)[:1]
     elif known is signatures.CRW:
-        extents = [
-            (start, length) for tag, start, length in raws.crw_records(source) if tag == raws.CRW_PREVIEW
-        ]
+        extents = [(start, length) for tag, start, length in raws.crw_records(source) if tag == raws.CRW_PREVIEW]
     elif known is signatures.CR3:
         top = list(boxes(source, 0, source.size))
         extents, orientation = list(_in_cr3(source, top)), _cr3_orientation(source, top)

@@ -51,9 +51,7 @@ def read(file: BinaryIO, path: str, stat: os.stat_result, *, trust_mtime: bool =
     return Reading(facts, found.problem, found.end_checked, tuple(found.tags))
 
 
-def _fall_back(
-    own: Stamp | None, named: Stamp | None, modified: Stamp | None
-) -> tuple[Stamp | None, TimeSource]:
+def _fall_back(own: Stamp | None, named: Stamp | None, modified: Stamp | None) -> tuple[Stamp | None, TimeSource]:
     """The most trusted time there is. Where that is only a day, the others may add the time of day."""
     stamps = {TimeSource.METADATA: own, TimeSource.NAME: named, TimeSource.MTIME: modified}
     for time_source, stamp in stamps.items():

@@ -35,11 +35,7 @@ def parse(source: Source, extension: str, found: Findings) -> None:
         makers.read_sony_xml(content, found)
     found.end_checked = bool(content)
     # Zeros within the text show UTF-16 or a binary property list, which end in other ways.
-    if (
-        content
-        and b"\0" not in content.rstrip(b"\0")
-        and not _is_closed(extension, content, source.tail(64 * KIB))
-    ):
+    if content and b"\0" not in content.rstrip(b"\0") and not _is_closed(extension, content, source.tail(64 * KIB)):
         found.problem = CUT_OFF if content[-1] else ZERO_TAIL
 
 

@@ -39,9 +39,7 @@ def stamp_at(seconds: int, clock: Clock = Clock.LOCAL, offset_seconds: int | Non
     return Stamp(seconds, clock, offset_seconds)
 
 
-def calendar_seconds(
-    year: int, month: int, day: int, hour: int = 0, minute: int = 0, second: int = 0
-) -> int | None:
+def calendar_seconds(year: int, month: int, day: int, hour: int = 0, minute: int = 0, second: int = 0) -> int | None:
     """None if there is no such day or time. Some phones call the first hour of a day 24."""
     if hour > 24 or minute > 59 or second > 60:
         return None

@@ -32,8 +32,6 @@ def parse(source: Source, found: Findings) -> None:
 
 def _decompress(data: bytes) -> bytes:
     try:
-        return bytes(brotli.Decompressor().process(data, output_buffer_limit=MAX_BLOCK_BYTES))[
-            :MAX_BLOCK_BYTES
-        ]
+        return bytes(brotli.Decompressor().process(data, output_buffer_limit=MAX_BLOCK_BYTES))[:MAX_BLOCK_BYTES]
     except brotli.error:
         return b""

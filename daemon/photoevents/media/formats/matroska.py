@@ -34,9 +34,7 @@ def parse(source: Source, found: Findings) -> None:
         found.problem = CUT_OFF
     # What follows the frames is reached through the table of contents, so a long video costs no more.
     front = list(takewhile(lambda part: part.id != _CLUSTER, _children(source, segment)))
-    listed = [
-        position for part in front if part.id == _SEEK_HEAD for position in _listed(source, part, segment)
-    ]
+    listed = [position for part in front if part.id == _SEEK_HEAD for position in _listed(source, part, segment)]
     later = [part for position in listed for part in islice(_elements(source, position, segment.end), 1)]
     for part in dict.fromkeys(front + later):
         if part.id == _INFO:
@@ -61,17 +59,13 @@ def _listed(source: Source, seek_head: Element, segment: Element) -> Iterator[in
 def _read_info(source: Source, info: Element, found: Findings) -> None:
     for field in _children(source, info):
         if field.id == _DATE and (nanoseconds := int.from_bytes(_value(source, field), signed=True)):
-            found.add_stamp(
-                Trust.CONTAINER, stamp_at(nanoseconds // 10**9 + _SECONDS_1970_TO_2001, Clock.UTC)
-            )
+            found.add_stamp(Trust.CONTAINER, stamp_at(nanoseconds // 10**9 + _SECONDS_1970_TO_2001, Clock.UTC))
 
 
 def _tags(source: Source, tags: Element) -> Iterator[tuple[str, str]]:
     for tag in _children(source, tags):
         for pair in _children(source, tag):
-            fields = {
-                field.id: _value(source, field).decode(errors="replace") for field in _children(source, pair)
-            }
+            fields = {field.id: _value(source, field).decode(errors="replace") for field in _children(source, pair)}
             yield fields.get(_TAG_NAME, "").lower(), fields.get(_TAG_TEXT, "")
 
 

@@ -101,9 +101,7 @@ def last_sample(source: Source, tables: dict[bytes, Box]) -> tuple[int, int] | N
     chunk_start = source.number(chunks.start + 8 + (chunk_count - 1) * width, width)
     in_chunk = source.number(runs + 8 + (run_count - 1) * 12 + 4, 4)
     common_size, sample_count = source.number(sizes + 4, 4), source.number(sizes + 8, 4)
-    if not (
-        chunk_count and chunk_start and run_count and 0 < in_chunk <= min(sample_count, MAX_BLOCK_BYTES // 4)
-    ):
+    if not (chunk_count and chunk_start and run_count and 0 < in_chunk <= min(sample_count, MAX_BLOCK_BYTES // 4)):
         return None
     if common_size:
         return chunk_start + (in_chunk - 1) * common_size, common_size

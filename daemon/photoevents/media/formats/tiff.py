@@ -78,15 +78,12 @@ def directories(tiff: Tiff) -> Iterator[tuple[int, Directory]]:
 
 
 def _describes_picture(directory: Directory) -> bool:
-    return any(
-        positions in directory and lengths in directory for positions, lengths in (STRIPS, TILES, PREVIEW)
-    )
+    return any(positions in directory and lengths in directory for positions, lengths in (STRIPS, TILES, PREVIEW))
 
 
 def _holds_sensor_data(source: Source, tiff: Tiff, pictures: list[tuple[int, Directory]]) -> bool:
     return source.read(8, 2) == b"CR" or any(
-        _DNG_VERSION in picture or tiff.integer(picture, PHOTOMETRIC) in SENSOR_DATA
-        for _, picture in pictures
+        _DNG_VERSION in picture or tiff.integer(picture, PHOTOMETRIC) in SENSOR_DATA for _, picture in pictures
     )
 
 

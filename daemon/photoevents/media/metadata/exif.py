@@ -93,9 +93,7 @@ class Tiff(ExifHeader):
         data = self.file_handle.read(length)
         return int.from_bytes(data, self._order, signed=signed) if len(data) == length else 0
 
-    def _process_field(
-        self, tag_name: str, count: int, field_type: int, type_length: int, offset: int
-    ) -> list[Any]:
+    def _process_field(self, tag_name: str, count: int, field_type: int, type_length: int, offset: int) -> list[Any]:
         return super()._process_field(tag_name, min(count, MAX_VALUES), field_type, type_length, offset)
 
     def _process_ascii_field(self, ifd_name: str, tag_name: str, count: int, offset: int) -> Any:

@@ -9,12 +9,12 @@ from photoevents.detect.labels import UNLABELLED
 from photoevents.detect.timeline import Ints, Timeline
 from photoevents.detect.tuning import tune
 from photoevents.errors import BadInput
+from photoevents.service.analysis.timeline_sources import as_example, read_records
 from photoevents.service.library import Library
 from photoevents.service.mirror.detector import learned_auto
 from photoevents.service.mirror.grouping import timeline_of
 from photoevents.service.records import Record
 from photoevents.service.requests import Learn
-from photoevents.service.timeline_sources import as_example, read_records
 from photoevents.service.upkeep import rescale
 from photoevents_store import Store
 from photoevents_store.photos import Pin

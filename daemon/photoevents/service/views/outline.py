@@ -7,15 +7,14 @@ from photoevents.service.records import Record, event_records
 from photoevents.service.requests import Request, parse_period
 from photoevents.service.views.requests import ShowYear
 from photoevents.service.views.state import View
-from photoevents_store.outline import Outline
 
 
 def years(view: View, _: Request) -> Record:
-    listed = [{"year": year, "events": n, "photos": photos} for year, n, photos in Outline(view.store.db).years()]
+    listed = [{"year": year, "events": n, "photos": photos} for year, n, photos in view.store.outline.years()]
     return {"years": listed, "undated": view.store.photos.undated_count()}
 
 
 def events(view: View, request: ShowYear) -> Record:
     first, last = parse_period(f"{request.year:04}")
-    starting = [event for event in Outline(view.store.db).touching(first, last) if event.start >= first]
+    starting = [event for event in view.store.outline.touching(first, last) if event.start >= first]
     return {"events": event_records(view.store, starting)}

@@ -9,13 +9,12 @@ from photoevents.service.views.requests import ShowPhoto
 from photoevents.service.views.state import View
 from photoevents_store.files import State
 from photoevents_store.photos import Photo
-from photoevents_store.ranks import Ranks
 
 
 def photo(view: View, request: ShowPhoto) -> Record:
     """`index` is the `after` at which its event lists it."""
     found = _photo(view, request.id)
-    return photo_records(view.store, view.location.root, [found])[0] | {"index": Ranks(view.store.db).of(found)}
+    return photo_records(view.store, view.location.root, [found])[0] | {"index": view.store.photos.index_of(found)}
 
 
 def pictures(view: View, request: ShowPhoto) -> Record:

@@ -97,11 +97,6 @@ def _photos(view: View, event: int | None, request: ListPhotos) -> Record:
     }
 
 
-def years(view: View, _: Request) -> Record:
-    listed = [{"year": year, "events": n, "photos": photos} for year, n, photos in view.store.events.years()]
-    return {"years": listed, "undated": view.store.photos.undated_count()}
-
-
 def changes(view: View, request: ListChanges) -> Record:
     found = view.store.feed.since(request.since, request.limit + 1)
     page = found[: request.limit]

@@ -11,7 +11,6 @@ from photoevents.service.views.state import View
 from photoevents.service.views.tree import refuse_large
 from photoevents.times import MINUTE, format_time
 from photoevents_store import Store
-from photoevents_store.outline import Outline
 
 
 def strip(view: View, request: ShowStrip) -> Record:
@@ -29,7 +28,7 @@ def strip(view: View, request: ShowStrip) -> Record:
         seconds, scores = _scored(store, owner, first, last)
         density += np.bincount(bin_of(seconds), minlength=bins)
         np.maximum.at(highest, bin_of(seconds), scores)
-    events = Outline(store.db).touching(first, last)
+    events = store.outline.touching(first, last)
     starts = np.array([event.start for event in events if event.start >= first], dtype=float)
     return {
         "from": format_time(first),

@@ -14,7 +14,6 @@ from photoevents.service.views.state import View
 from photoevents.settings import Settings
 from photoevents.times import MINUTE, format_time
 from photoevents_store import Store
-from photoevents_store.outline import Outline
 from photoevents_store.photos import Pin
 from photoevents_store.timeline import Point
 
@@ -82,7 +81,7 @@ def preview(view: View, request: Regroup) -> Record:
 
 def regrouped(store: Store, settings: Settings, request: Regroup) -> Sequence[list[Point]]:
     """How detection would group the photos of the events in a range, made finer or coarser. Guests stay put."""
-    events = Outline(store.db).touching(*request.seconds())
+    events = store.outline.touching(*request.seconds())
     profile = stored_profile(store)
     if not events or profile is None:
         return []

@@ -8,8 +8,8 @@ import numpy as np
 
 from photoevents.detect.timeline import Timeline
 from photoevents.errors import BadInput
+from photoevents.service.analysis.timeline_records import Records, number_names, split_tags
 from photoevents.service.inspection import Inspected, inspect
-from photoevents.service.timeline_records import Records, number_names, split_tags
 from photoevents.times import format_time
 
 _HEADER = ["path", "taken", "lat", "lon", "camera", "tags"]
@@ -38,7 +38,7 @@ def read_photos(folder: Path, *, pictures: bool = False) -> Records:
 
 def _features(photos: list[Inspected]) -> np.ndarray:
     # Only one method needs the picture decoders and scipy.
-    from photoevents.service.feature_cache import cache_path, cached_features
+    from photoevents.service.analysis.feature_cache import cache_path, cached_features
 
     return cached_features([photo.path for photo in photos], cache_path())
 

@@ -11,9 +11,9 @@ from photoevents.detect.measures import Scores, score
 from photoevents.detect.methods import METHODS, Detector, Learner, make_detector
 from photoevents.detect.validation import cross_validated
 from photoevents.errors import BadInput
-from photoevents.service.detecting import check_pictures
-from photoevents.service.timeline_records import Records
-from photoevents.service.timeline_sources import as_example
+from photoevents.service.analysis.detecting import check_pictures
+from photoevents.service.analysis.timeline_records import Records
+from photoevents.service.analysis.timeline_sources import as_example
 
 
 class Result(NamedTuple):

@@ -6,7 +6,7 @@ import re
 import numpy as np
 
 from photoevents.detect.timeline import Floats
-from photoevents.service.csv_layout import BadCell
+from photoevents.service.analysis.csv_layout import BadCell
 
 _BLANKS = frozenset(
     [

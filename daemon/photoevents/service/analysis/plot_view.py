@@ -10,8 +10,8 @@ from photoevents.detect.methods import make_detector
 from photoevents.detect.novelty import novelty
 from photoevents.detect.timeline import Floats, Ints, Levels, Timeline
 from photoevents.errors import BadInput
-from photoevents.service.stored_timeline import read_library
-from photoevents.service.timeline_records import Records
+from photoevents.service.analysis.stored_timeline import read_library
+from photoevents.service.analysis.timeline_records import Records
 from photoevents.settings import Settings
 from photoevents.times import to_datetime
 

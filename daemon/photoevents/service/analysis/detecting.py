@@ -7,7 +7,7 @@ import numpy as np
 from photoevents.detect.labels import UNLABELLED, Example
 from photoevents.detect.methods import METHODS, make_detector
 from photoevents.errors import BadInput
-from photoevents.service.timeline_records import Records
+from photoevents.service.analysis.timeline_records import Records
 
 
 def rows_with_events(

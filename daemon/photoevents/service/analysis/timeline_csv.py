@@ -8,10 +8,10 @@ import numpy as np
 
 from photoevents.detect.timeline import Floats, Timeline
 from photoevents.errors import BadInput
-from photoevents.service.csv_layout import MOST_ROWS, BadCell, Table, open_table
-from photoevents.service.csv_numbers import read_degrees
-from photoevents.service.csv_times import read_times
-from photoevents.service.timeline_records import Records, number_names, split_tags
+from photoevents.service.analysis.csv_layout import MOST_ROWS, BadCell, Table, open_table
+from photoevents.service.analysis.csv_numbers import read_degrees
+from photoevents.service.analysis.csv_times import read_times
+from photoevents.service.analysis.timeline_records import Records, number_names, split_tags
 
 _COLUMNS = ("taken", "lat", "lon", "owner", "tags", "uploaded", "event")
 

@@ -12,8 +12,8 @@ from functools import lru_cache
 import numpy as np
 
 from photoevents.detect.timeline import Floats
-from photoevents.service.csv_layout import BadCell
-from photoevents.service.csv_numbers import is_blank
+from photoevents.service.analysis.csv_layout import BadCell
+from photoevents.service.analysis.csv_numbers import is_blank
 from photoevents.times import DAY, HOUR, MINUTE
 
 _DATE_ORDERS = ("dmy", "mdy", "ymd")

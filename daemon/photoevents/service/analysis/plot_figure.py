@@ -19,7 +19,7 @@ from photoevents.detect.labels import UNLABELLED, renumber
 from photoevents.detect.novelty import time_similarity
 from photoevents.detect.timeline import Bools, Ints, labels_from_cuts
 from photoevents.errors import BadInput
-from photoevents.service.plot_view import View, day_of
+from photoevents.service.analysis.plot_view import View, day_of
 from photoevents.times import DAY, HOUR
 
 _MATRIX_PHOTOS, _STRIP_PHOTOS, _MOST_MARKS = 500, 2000, 300

@@ -1,0 +1,1 @@
+"""Timelines outside a library: reading them, and `detect`, `evaluate` and `plot`."""

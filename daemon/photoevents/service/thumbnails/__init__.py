@@ -1,0 +1,1 @@
+"""Thumbnails for the light table, made on demand outside the daemon."""
