@@ -22,12 +22,18 @@ def main(scratch: Path) -> None:
 
 
 def _race(scratch: Path, runners: dict[str, Commands], rounds: int) -> dict[str, float]:
-    """Each runner's median, taking turns. Each starts with nothing waiting to be written."""
+    """Each runner's median, taking turns. The last runner's output stays in `scratch / "out"`.
+
+    Each starts with nothing waiting to be written, and with the memory that the one before it used. In a virtual
+    machine, a first touch of memory can cost more than the copy.
+    """
     times: dict[str, list[float]] = {name: [] for name in runners}
     for number in range(rounds):
         for name, commands in runners.items():
+            shutil.rmtree(scratch / "out", ignore_errors=True)
+            (scratch / "out").mkdir()
             os.sync()
-            times[name].append(command_seconds(*commands(scratch / f"{name}{number}")))
+            times[name].append(command_seconds(*commands(scratch / "out" / f"{name}{number}")))
     return {name: median(listed) for name, listed in times.items()}
 
 
@@ -35,11 +41,17 @@ def _ours(card: Path) -> Commands:
     return lambda out: [[*COMMAND, "import", card, "--library", out]]
 
 
+def _copy(card: Path) -> Commands:
+    return lambda out: [["cp", "-r", card, out], ["sync"]]
+
+
+def _organizer(card: Path) -> Commands:
+    return lambda out: [[ORGANIZER, "-r", "-d", "--exif", "--no-progress", "-c", card, out]]
+
+
 def _small_files(scratch: Path, count: int = 20_000) -> None:
     card = write_card(scratch / "card", life(count, seed=1), size=17_000)
-    runners = {"ours": _ours(card), "cp": lambda out: [["cp", "-r", card, out], ["sync"]]}
-    runners["peer"] = lambda out: [[ORGANIZER, "-r", "-d", "--exif", "--no-progress", "-c", card, out]]
-    times = _race(scratch, runners, 3)
+    times = _race(scratch, {"peer": _organizer(card), "cp": _copy(card), "ours": _ours(card)}, 3)
     ours = times["ours"]
     row(f"import of {count:,} files of 17 kB", f"{ours:.2f} s; cp and sync take {times['cp']:.2f} s")
     row("  against photo-organizer", f"{times['peer'] / ours:.1f} times as fast ({times['peer']:.1f} s)", "2")
@@ -47,16 +59,16 @@ def _small_files(scratch: Path, count: int = 20_000) -> None:
         words = ["-q", "-r", "-o", ".", "-Directory<DateTimeOriginal", "-d", f"{scratch}/exiftool/%Y/%Y-%m-%d", card]
         theirs = command_seconds(["exiftool", *words])
         row("  against exiftool", f"{theirs / ours:.1f} times as fast ({theirs:.0f} s)", "15")
-    _again(card, scratch / "ours0", ours)
+    _again(card, next((scratch / "out").iterdir()), ours)
     shutil.rmtree(scratch)
 
 
 def _large_files(scratch: Path, count: int = 400) -> None:
     card = write_card(scratch / "card", life(count, seed=2), size=5_000_000)
-    times = _race(scratch, {"ours": _ours(card), "cp": lambda out: [["cp", "-r", card, out], ["sync"]]}, 3)
+    times = _race(scratch, {"cp": _copy(card), "ours": _ours(card)}, 9)
     ratio = times["ours"] / times["cp"]
     row(f"import of {count} files of 5 MB", f"{times['ours']:.2f} s, {ratio:.2f} times cp and sync", "1.15")
-    _again(card, scratch / "ours0", times["ours"])
+    _again(card, next((scratch / "out").iterdir()), times["ours"])
     shutil.rmtree(scratch)
 
 

@@ -5,8 +5,10 @@ Paths are stored as bytes, because names need not be UTF-8. Columns declared `PA
 
 import os
 import sqlite3
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from operator import methodcaller
 from typing import Any
 
 FORMAT = 1
@@ -15,7 +17,8 @@ _VALUES_PER_QUERY = 900
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _PERHAPS_DAMAGE = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)  # or a bug in a query
 
-sqlite3.register_converter("PATH", os.fsdecode)
+# As `os.fsdecode`, without a Python call for each value.
+sqlite3.register_converter("PATH", methodcaller("decode", sys.getfilesystemencoding(), "surrogateescape"))
 
 
 class StoreError(Exception):

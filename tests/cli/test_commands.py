@@ -152,3 +152,25 @@ def test_the_demo_files_a_card_and_leaves_the_home_folder_alone(tmp_path):
     assert "Every photo is safe" in demo.stdout
     assert "Lisbon" in demo.stdout
     assert not list(Path.home().iterdir())
+
+
+def test_events_shows_hand_edits_without_a_daemon(filed):
+    (filed.library / "2024/2024-05-03").rename(filed.library / "2024/Lake weekend")
+    next((filed.library / "2023/2023-12-30").iterdir()).unlink()
+    shown = [(event["name"], event["count"]) for event in filed.cli_json("events")]
+    assert shown == [("2023-12-30", 11), ("Lake weekend", 8), ("2024-06-20", 6)]
+
+
+def test_only_commands_that_file_apply_changed_settings(filed):
+    other = ["--config", put(filed.root / "other.toml", b'event_folder = "{dates} {name}"\nmin_photos = 7')]
+    before = filed.files()
+    for words in (["verify"], ["events"], ["status"], ["import", filed.card, "--dry-run"]):
+        filed.cli(*words, *other)
+    assert "2024/2024-05-03 -> 2024-05-03" in filed.cli("refile", "--dry-run", *other).stdout
+    assert filed.files() == before
+
+    filed.cli("import", filed.card, *other)
+    assert set(filed.sizes()) == {"2023-12-30", "2024-05-03", "2024/2024-06 Snapshots"}
+    filed.cli("rename", 1, "Ski trip")
+    filed.cli("verify")
+    assert set(filed.sizes()) == {"2023-12-30 Ski trip", "2024-05-03", "2024/2024-06 Snapshots"}

@@ -28,7 +28,12 @@ class Client(Protocol):
 
 @contextmanager
 def connect(
-    settings: Settings, *, writes: bool, create: bool = False, on_wait: Callable[[], None] = lambda: None
+    settings: Settings,
+    *,
+    writes: bool,
+    create: bool = False,
+    look: bool = False,
+    on_wait: Callable[[], None] = lambda: None,
 ) -> Iterator[Client]:
     location = locate(settings.library, create=create)
     with closing(Lock(location)) as lock:
@@ -50,6 +55,6 @@ def connect(
             time.sleep(0.05)
         with closing(LocalClient(location, settings)) as local:
             if locked and not writes:
-                local.catch_up()
+                local.catch_up(look=look)
                 lock.release()
             yield local

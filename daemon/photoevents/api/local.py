@@ -46,11 +46,16 @@ class LocalClient:
             self._library = Library(self._location, self._settings, activity=self._activity, database=self._database)
         return operations.run(self._library, name, request)
 
-    def catch_up(self) -> None:
-        """Before a read, and with the lock: finish interrupted work, and rebuild a lost database."""
+    def catch_up(self, *, look: bool) -> None:
+        """Before a read, and with the lock: finish interrupted work, and rebuild a lost database.
+
+        With `look`, take in hand edits too, as a daemon would have. That costs a `stat` of every folder.
+        """
         try:
             self._location.check()
-            if not self._is_ready():
+            if look:
+                self._write("look", Request())
+            elif not self._is_ready():
                 self._write("prepare", Request())
         except Paused as fault:
             self._activity.paused = str(fault)

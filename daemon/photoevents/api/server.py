@@ -44,6 +44,8 @@ def serve(
         _wait_for(lock, location)
         stack.callback(lock.release)
         library = stack.enter_context(closing(Library(location, settings)))
+        if inboxes:
+            library.adopt_settings()
         path = settings.socket or sockets.default_path(location.library_id)
         listener = stack.enter_context(sockets.bind(path))
         stack.callback(_remove, path)

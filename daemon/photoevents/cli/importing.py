@@ -84,7 +84,7 @@ def _verdict(summary: Record) -> str:
     if summary["deleted"]:
         absent.append(f"{counted(summary['deleted'], 'file')} that you deleted from it (`--again` brings them back)")
     if summary["edited"]:
-        absent.append(f"the originals of {counted(summary['edited'], 'file')} that you have edited there")
+        absent.append(f"the unedited form of {counted(summary['edited'], 'file')} that you have edited there")
     if absent:
         return f"The library has everything except {' and '.join(absent)}."
     if not summary["filed"] + summary["duplicate"]:

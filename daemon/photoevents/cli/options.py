@@ -62,7 +62,9 @@ def range_options(command: Command) -> Command:
 
 
 @contextmanager
-def reaching(settings: "Settings", *, writes: bool = True, create: bool = False) -> Iterator["Client"]:
+def reaching(
+    settings: "Settings", *, writes: bool = True, create: bool = False, look: bool = False
+) -> Iterator["Client"]:
     from photoevents.api.client import connect
     from photoevents.cli.progress import progress_bar
 
@@ -70,7 +72,7 @@ def reaching(settings: "Settings", *, writes: bool = True, create: bool = False)
         say(f"Waiting for another command to finish with {settings.library}.", err=True)
 
     with (
-        connect(settings, writes=writes, create=create, on_wait=on_wait) as client,
+        connect(settings, writes=writes, create=create, look=look, on_wait=on_wait) as client,
         progress_bar(client, writes),
     ):
         yield client

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @library_options
 def events_command(settings: "Settings", period: Record, as_json: bool) -> None:
     """List the events, oldest first."""
-    with reaching(settings, writes=False) as client:
+    with reaching(settings, writes=False, look=True) as client:
         page = client.call("events", limit=5000, **period)
         if not as_json:
             say(f"{'ID':>6}  {'WHEN':<36}  PHOTOS  FOLDER" if page["events"] else "There are no events.")

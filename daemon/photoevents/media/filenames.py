@@ -85,7 +85,7 @@ def _without_marks(stem: str) -> tuple[str, str, bool]:
 
 def _common_spelling(base: str) -> tuple[str, bool]:
     """Also whether it is Apple's name for an edited version."""
-    version = re.match(_APPLE_VERSION, base)
+    version = None if base[4:5].isdigit() else re.match(_APPLE_VERSION, base)
     if version:
         base = version[1] + base[version.end() :]
     elif base.startswith(("G", "g")):

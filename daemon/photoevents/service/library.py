@@ -1,9 +1,13 @@
 """A library opened for writing: its database, its disk and its settings. Hold its lock first."""
 
+import json
 import logging
 import os
 import time
 from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
 
 from photoevents.errors import Paused
 from photoevents.filing.disk import Disk
@@ -17,6 +21,8 @@ from photoevents_store.store import IN_MEMORY, set_aside
 
 log = logging.getLogger(__name__)
 
+_LAYOUT = ("method", "granularity", "min_photos", "settle_days", "event_folder", "snapshots_folder", "undated_folder")
+
 
 class Library:
     def __init__(
@@ -29,8 +35,8 @@ class Library:
         database: str | None = None,
     ) -> None:
         self.location = location
-        self.settings = settings
-        self.templates = templates_of(settings)
+        self._given = settings
+        self.adopt_settings()
         self.activity = activity or Activity()
         self.now = now
         self.disk = Disk(location.root, location.library_id)
@@ -43,6 +49,21 @@ class Library:
                 self.store = Store(database or location.database)
             except CorruptDatabase as error:
                 self._start_over(str(error))
+            # A check or a correction that is run without its usual settings file mustn't rearrange the library.
+            with suppress(CorruptDatabase), self.store.db.explained():  # the first operation rebuilds it
+                self.use(msgspec.structs.replace(settings, **json.loads(self.store.meta.get("layout", "{}"))))
+
+    def adopt_settings(self) -> None:
+        """From now on, group and name as the given settings say, rather than as the library was last filed."""
+        self.use(self._given)
+
+    def use(self, settings: Settings) -> None:
+        self.settings, self.templates = settings, templates_of(settings)
+
+    @property
+    def layout(self) -> str:
+        """The settings in use that shape events and folders, as they are stored."""
+        return json.dumps({name: getattr(self.settings, name) for name in _LAYOUT})
 
     def check(self) -> None:
         """Pause unless the library's disk is there."""

@@ -13,7 +13,7 @@ from photoevents.service.library import Library
 from photoevents.service.records import Record
 from photoevents.service.requests import Learn, Refile, Request
 from photoevents.service.survey.reconciling import reconcile
-from photoevents.service.upkeep import perform, rescale
+from photoevents.service.upkeep import apply_settings, perform, rescale
 
 
 def run(library: Library, name: str, request: Request) -> Record:
@@ -27,12 +27,19 @@ def _correction(name: str, work: Callable[[Batch, Any], None]) -> Callable[[Libr
 def _refile(library: Library, request: Refile) -> Record:
     with rehearsal(library, request.dry_run) as moves:
         reconcile(library, everywhere=True)
+        apply_settings(library)
         return _correction("refile", corrections.refile)(library, request) | {"moves": moves()}
 
 
 def _rescale(library: Library, _: Request) -> Record:
+    apply_settings(library)
     rescale(library)
     return {"scale_minutes": library.store.meta.get("scale_minutes"), "seq": library.store.feed.published()}
+
+
+def _look(library: Library, _: Request) -> Record:
+    reconcile(library, everywhere=True)
+    return {}
 
 
 def _verify(library: Library, _: Request) -> Record:
@@ -60,5 +67,6 @@ _OPERATIONS: dict[str, Callable[[Library, Any], Record]] = {
     "undo": lambda library, _: undo(library),
     "verify": _verify,
     "learn": _learn,
+    "look": _look,
     "prepare": lambda library, _: {},
 }

@@ -82,10 +82,15 @@ def _drop_unplanned_copies(library: Library) -> None:
             library.disk.remove(path)
 
 
+def apply_settings(library: Library) -> None:
+    """For the operations that file: they bring the library in line with the settings that they were given."""
+    library.adopt_settings()
+    _follow_settings(library)
+
+
 def _follow_settings(library: Library) -> None:
     """Events that haven't settled follow new templates and a new granularity."""
-    store, settings = library.store, library.settings
-    layout = f"{settings.min_photos} {settings.event_folder} {settings.snapshots_folder}"
+    store, settings, layout = library.store, library.settings, library.layout
     outdated = bool(store.meta.get("photos")) and selection.is_outdated(store, settings)
 
     def work(batch: Batch) -> None:

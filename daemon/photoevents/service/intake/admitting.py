@@ -63,7 +63,9 @@ def fate_of(digest: bytes, known: Iterable[File], retake: Container[int]) -> tup
     standing = [file for file in known if file.state != State.LOST and file.state not in retake]
     if not standing:
         return Fate.NEW, None
-    file = min(standing, key=lambda file: (file.state, file.digest != digest, file.photo is None))
+    if len(standing) > 1:
+        standing.sort(key=lambda file: (file.state, file.digest != digest, file.photo is None))
+    file = standing[0]
     if file.state != State.PRESENT:
         return Fate.DELETED, file
     return Fate.DUPLICATE if file.digest == digest else Fate.EDITED, file

@@ -17,7 +17,7 @@ from photoevents.service.library import Library
 from photoevents.service.records import Record
 from photoevents.service.requests import Import
 from photoevents.service.survey.reconciling import reconcile
-from photoevents.service.upkeep import forget_vanished
+from photoevents.service.upkeep import apply_settings, forget_vanished
 from photoevents.service.views.state import wrong_clocks
 from photoevents_store import CorruptDatabase
 from photoevents_store.files import State
@@ -43,6 +43,7 @@ def run_import(library: Library, request: Import) -> Record:
     )
     with rehearsal(library, request.dry_run) as moves:
         reconcile(library, everywhere=True)
+        apply_settings(library)
         forget_vanished(library)
         summary = _import(library, origins, rules)
         return summary.record() | {"wrong_clocks": wrong_clocks(library.store), "moves": moves()}
@@ -91,12 +92,13 @@ def rehearsal(library: Library, wanted: bool) -> Iterator[Callable[[], list[Reco
     if not wanted:
         yield list
         return
-    library.rehearsing = True
+    library.rehearsing, settings = True, library.settings
     try:
         with library.store.rehearsal():
             yield lambda: _planned_moves(library)
     finally:
         library.rehearsing = not library.exists
+        library.use(settings)
 
 
 def _planned_moves(library: Library) -> list[Record]:

@@ -52,7 +52,7 @@ def _pool(count: int, *, processes: bool) -> Executor:
     if not processes:
         from concurrent.futures import ThreadPoolExecutor
 
-        return ThreadPoolExecutor(count + 1)  # one more, since they often wait for the disk
+        return ThreadPoolExecutor(count)
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 

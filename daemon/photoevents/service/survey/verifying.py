@@ -49,7 +49,7 @@ def verify(library: Library) -> Record:
     problems += _tree(library)
     for finding in problems + notes:
         finding["path"] = os.path.normpath(os.path.join(root, finding["path"]))
-    return {"checked": len(files), "problems": problems, "notes": notes}
+    return {"checked": len(files) + len(judged), "problems": problems, "notes": notes}
 
 
 def _finding(kind: str, path: str, reason: str) -> Record:
