@@ -15,9 +15,10 @@ from statistics import median, quantiles
 
 from benchmarks.libraries import COMMAND, HOME, picture, synthetic_library, write_card
 from benchmarks.measuring import Running, command_seconds, daemon, row, seconds
+from photoevents.service.location import locate
 
 SIZES = (1_000, 10_000, 100_000, 1_000_000)
-BASE = 10_000
+BASE, WHOLE = 10_000, 100_000
 _serial = count(int(time.time() * 1000))
 
 Times = defaultdict[str, defaultdict[int, list[float]]]
@@ -40,13 +41,15 @@ def main(scratch: Path, sizes: Sequence[int] = SIZES) -> None:
                 for work, took in (*_arrival(running, turn), *_routes(running, turn)):
                     times[work][size].append(took)
         _commands(libraries, times, "with a daemon")
+        _start_up(libraries[max(sizes)], "with a daemon")
         for size, running in daemons.items():
             _reselection(running, size)
             _idle(running, size)
     _commands(libraries, times, "alone")
     _table(times, sizes)
-    _start_up(libraries[max(sizes)])
+    _start_up(libraries[max(sizes)], "alone")
     _regrouping(libraries[max(sizes)], max(sizes))
+    _whole_library(libraries[WHOLE], WHOLE)
 
 
 def _events_around(running: Running, share: float, turn: int) -> list[dict]:
@@ -142,13 +145,17 @@ def _idle(running: Running, size: int, *, duration: int = 10) -> None:
     row(f"the idle daemon at {size:,}", measured, {100_000: "120 MB", 1_000_000: "250 MB"}.get(size, ""))
 
 
-def _start_up(library: Path) -> None:
+def _start_up(library: Path, how: str) -> None:
     commands = {"click": [sys.executable, "-c", "import click"], "--help": [*COMMAND, "--help"]}
     commands["status"] = [*COMMAND, "status", "--library", str(library)]
     samples = [{name: command_seconds(words) for name, words in commands.items()} for _ in range(21)]
     took = {name: median(sample[name] for sample in samples) for name in commands}
     for name in ("--help", "status"):
-        row(f"`{name}`", f"{took[name] * 1000:.0f} ms, {took[name] / took['click']:.2f} times importing click", "2")
+        row(
+            f"`{name}`, {how}",
+            f"{took[name] * 1000:.0f} ms, {took[name] / took['click']:.2f} times importing click",
+            "2",
+        )
 
 
 def _regrouping(library: Path, size: int) -> None:
@@ -160,3 +167,14 @@ def _regrouping(library: Path, size: int) -> None:
     took = command_seconds([*COMMAND, "import", nothing, "--library", library, "--config", config])
     row(f"a full rebuild of the tree and the events at {size:,}", f"{took:.2f} s, start-up included", "5 s")
     command_seconds([*COMMAND, "import", nothing, "--library", library])
+
+
+def _whole_library(library: Path, size: int) -> None:
+    """The commands that go through every event or every file."""
+    for words in (["events"], ["refile"], ["learn"], ["verify"]):
+        row(f"`{words[0]}` at {size:,}", f"{command_seconds([*COMMAND, *words, '--library', library]):.2f} s")
+    shutil.rmtree(locate(str(library)).data_folder)
+    took = command_seconds([*COMMAND, "status", "--library", library])
+    row(f"indexing {size:,} photos after a lost database", f"{took:.1f} s")
+    shutil.rmtree(locate(str(library)).data_folder)  # its events are settled now, so it can't be timed again
+    shutil.rmtree(library.parent)

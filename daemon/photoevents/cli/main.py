@@ -1,5 +1,6 @@
 """The `photoevents` command. A subcommand's module is imported only when that subcommand is used."""
 
+import atexit
 import gc
 import importlib
 import os
@@ -64,5 +65,6 @@ def main(config: str | None) -> None:
     """File photos into one folder per event."""
     # Our objects are many and free of cycles, so Python's usual pace of collection would only cost time.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # Our arrays are too small to share out, and numpy's idle threads would spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
