@@ -69,4 +69,4 @@ def test_without_matplotlib_it_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     result = plot("in.csv")
     assert result.exit_code == 2
-    assert "photoevents[plot]" in result.stderr
+    assert "pipx inject photoevents matplotlib" in result.stderr

@@ -3,7 +3,6 @@
 import asyncio
 import io
 import os
-import select
 import signal
 import struct
 from contextlib import suppress
@@ -23,6 +22,14 @@ from tests.web.driver import Listener
 TAKEN = datetime(2024, 5, 3, 10)
 BLOCK = bytes(4094) + b"\xff\xd9"
 needs_proc = pytest.mark.skipif(not os.path.exists("/proc/self/task"), reason="reads /proc")
+
+
+def has_ended(pid):
+    """A zombie counts: whoever inherits it may be slow to reap it."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] == "Z"
+    except OSError:
+        return True
 
 
 def workers_of(pid):
@@ -86,9 +93,8 @@ def test_workers_keep_pillow_out_of_the_daemon_and_end_with_it(two_events, daemo
     (worker,) = workers_of(pid)
     assert os.getpriority(os.PRIO_PROCESS, worker) >= min(os.getpriority(os.PRIO_PROCESS, pid) + 10, 19)
     assert "/PIL/" not in Path(f"/proc/{pid}/maps").read_text()
-    with open(os.pidfd_open(worker), "rb", buffering=0) as ended:
-        daemon.kill()
-        assert select.select([ended], [], [], 30)[0]
+    daemon.kill()
+    wait_for(lambda: has_ended(worker))
 
 
 @needs_proc

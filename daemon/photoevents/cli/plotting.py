@@ -51,7 +51,9 @@ def plot_command(
     if source is None and (method or granularity):
         raise BadInput("The library is drawn as it is filed. --method and --granularity need a SOURCE.")
     if find_spec("matplotlib") is None:
-        raise BadInput("Plotting needs matplotlib. Install the plot extra: pip install 'photoevents[plot]'")
+        raise BadInput(
+            "Plotting needs matplotlib. Install it beside photoevents, as with `pipx inject photoevents matplotlib`."
+        )
     from photoevents.service.analysis.plot_figure import save_plot
     from photoevents.service.analysis.plot_view import Detection, view_of
     from photoevents.service.analysis.timeline_sources import read_records

@@ -70,7 +70,7 @@ def _reselect(batch: Batch, detector: Incremental, old: Profile | None, *, keep_
 
 def _write(batch: Batch, track: Track, levels: Levels, cuts: Bools, within: Bools | bool = True) -> None:
     """Store the gaps that changed. A timeline's first photo counts as a cut at the coarsest level."""
-    new_levels, new_cuts = np.append(0, levels), np.append(1, cuts)
+    new_levels, new_cuts = np.append(np.int8(0), levels), np.append(np.int8(1), cuts)
     recut = (new_cuts != track.cuts) & within
     changed = recut | ((new_levels != track.levels) & within)
     columns = (new_levels[changed].tolist(), new_cuts[changed].tolist(), track.ids[changed].tolist())
