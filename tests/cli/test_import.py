@@ -147,6 +147,13 @@ def test_import_goes_through_a_running_daemon(home, daemon):
     daemon.stop()
 
 
+def test_a_daemons_own_settings_never_turn_a_copy_into_a_move(home, daemon):
+    daemon.start("--config", put(home.root / "moving.toml", b'mode = "move"'))
+    shoot(home.card, "2024-05-03T10:00")
+    home.cli("import", home.card)
+    assert len(contents(home.card)) == len(home.files()) == 6
+
+
 def test_control_codes_and_odd_bytes_in_names_never_reach_the_terminal(home):
     put(home.card / os.fsdecode(b"\x1b[2Jf\xeate.jpg"), b"")
     result = home.cli("import", home.card, expect=1)

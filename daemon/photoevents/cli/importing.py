@@ -39,7 +39,7 @@ def _run(settings: "Settings", **fields: Any) -> Record:
     from photoevents.api.local import LocalClient
     from photoevents.api.routes import ROUTES, parse
     from photoevents.errors import NotFound
-    from photoevents.service.intake.scanning import refuse_inside_library
+    from photoevents.service.intake.scanning import origin_for, refuse_inside_library
     from photoevents.service.library import templates_of
 
     # A wrong call mustn't leave a new library behind.
@@ -47,6 +47,9 @@ def _run(settings: "Settings", **fields: Any) -> Record:
     templates_of(settings)
     for source in fields["sources"]:
         refuse_inside_library(source, settings.library)
+    # A daemon may have been started with other settings, and its `move` mustn't stand in for our `copy`.
+    modes = {origin_for(source, settings, mode=fields["mode"]).mode for source in fields["sources"]}
+    fields["mode"] = modes.pop() if len(modes) == 1 else None
     try:
         with reaching(settings, create=not fields["dry_run"]) as client:
             return client.call("import", **fields)
