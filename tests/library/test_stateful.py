@@ -196,7 +196,7 @@ class Household(RuleBasedStateMachine):
 
     @rule(picks=st.lists(PICK, min_size=2, max_size=5), then=st.sampled_from(["refile", "undo", "arrive", "rename"]))
     def much_is_tidied_before_anything_notices(self, picks, then):
-        placed = {}
+        placed, before = {}, self.paths()
         for pick, other in pairwise(picks):
             if stills := sorted(path for path in self.home.library.rglob("*.JPG") if "Undone" not in path.parts):
                 self.serial += 1
@@ -206,7 +206,8 @@ class Household(RuleBasedStateMachine):
                 elif not beside.with_name(path.name).exists():
                     placed[path.read_bytes()] = beside.read_bytes()
                     path.rename(beside.with_name(path.name))
-        arranged = self.paths()
+        # A photo that was moved away and back again shows no decision.
+        arranged = {still: path for still, path in self.paths().items() if path != before[still]}
         if then == "arrive":
             self.import_a_card(picks[0] % 5, 10, 2, "me")
         elif then == "rename":
