@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
-from photoevents.api.routes import ROUTES, parse, read
+from photoevents.api.routes import ROUTES, given, parse, read
 from photoevents.errors import Paused
 from photoevents.service.activity import Activity
 from photoevents.service.faults import pausing
@@ -33,7 +33,7 @@ class LocalClient:
 
     def call(self, name: str, /, **fields: Any) -> Record:
         route = ROUTES[name]
-        request = parse(route, {key: value for key, value in fields.items() if value is not None})
+        request = parse(route, given(fields))
         if route.view:
             return read(route, request, self._location, self._settings, self._activity)
         return self._write(name, request)

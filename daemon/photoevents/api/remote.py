@@ -8,7 +8,7 @@ from http.client import HTTPConnection, HTTPException, HTTPResponse
 from typing import Any
 from urllib.parse import urlencode
 
-from photoevents.api.routes import ROUTES
+from photoevents.api.routes import ROUTES, given
 from photoevents.errors import BadInput, Busy, NotFound, Paused, PhotoEventsError
 from photoevents.service.records import Record
 
@@ -48,7 +48,7 @@ class RemoteClient:
 
     def call(self, name: str, /, **fields: Any) -> Record:
         route = ROUTES[name]
-        fields = {key: value for key, value in fields.items() if value is not None}
+        fields = given(fields)
         target = route.path.format(id=fields.pop("id", ""))
         if route.method == "GET":
             return self.request("GET", f"{target}?{urlencode(fields, errors='replace')}")

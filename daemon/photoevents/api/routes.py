@@ -56,6 +56,11 @@ ROUTES = {
 }
 
 
+def given(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """A client's fields, without those that are None."""
+    return {key: value for key, value in fields.items() if value is not None}
+
+
 def parse(route: Route, fields: Mapping[str, Any]) -> Request:
     try:
         # A query's values are all text, so only there may text stand for a number.

@@ -59,6 +59,8 @@ def _run(settings: "Settings", **fields: Any) -> Record:
 
 
 def _report(summary: Record, *, dry_run: bool) -> None:
+    from photoevents.service.intake.summary import OUTCOMES
+
     say_moves(summary["moves"])
     for problem in summary["problems"]:
         verb = "Held back" if problem["outcome"] == "held" else "Failed"
@@ -71,8 +73,7 @@ def _report(summary: Record, *, dry_run: bool) -> None:
         "deleted": "deleted earlier",
     }
     always = ("filed", "duplicate", "ignored", "failed")
-    outcomes = ("filed", "duplicate", "edited", "deleted", "ignored", "held", "failed")
-    say(", ".join(f"{summary[o]} {labels.get(o, o)}" for o in outcomes if summary[o] or o in always) + ".")
+    say(", ".join(f"{summary[o]} {labels.get(o, o)}" for o in OUTCOMES if summary[o] or o in always) + ".")
     for note in summary["notes"]:
         say(note)
     say_wrong_clocks(summary["wrong_clocks"])

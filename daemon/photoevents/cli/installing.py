@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from photoevents.cli.options import config_option
+from photoevents.cli.options import chosen_config, config_option
 from photoevents.cli.output import say
 from photoevents.errors import BadInput, PhotoEventsError
 
@@ -25,7 +25,7 @@ def install_command(only_print: bool, library: str | None, config: str | None) -
     """Install the systemd user unit, and start it."""
     from photoevents import settings
 
-    config = config or click.get_current_context().find_root().params.get("config")
+    config = chosen_config(config)
     settings.load(config)  # a mistake is easier to see here than in the journal
     options = [(flag, settings.absolute(path)) for flag, path in (("--config", config), ("--library", library)) if path]
     unit = _unit([word for option in options for word in option])

@@ -30,6 +30,11 @@ def config_option(command: Command) -> Command:
     )(command)
 
 
+def chosen_config(config: str | None) -> str | None:
+    """The command's own `--config`, or else the one before its name."""
+    return config or click.get_current_context().find_root().params.get("config")
+
+
 def library_options(command: Command) -> Command:
     """Adds `--library` and `--config`, and passes the command its `settings`."""
 
@@ -41,7 +46,7 @@ def library_options(command: Command) -> Command:
 
         from photoevents import settings
 
-        loaded = settings.load(config or click.get_current_context().find_root().params.get("config"))
+        loaded = settings.load(chosen_config(config))
         if library:
             loaded = msgspec.structs.replace(loaded, library=settings.absolute(library))
         command(settings=loaded, **arguments)

@@ -1,5 +1,6 @@
 """What a folder that somebody made by hand is for, as far as its name tells."""
 
+import os
 import re
 from enum import Enum, auto
 
@@ -47,4 +48,4 @@ def read_name(folder: str) -> Fit:
 
 
 def _leaf(folder: str) -> str:
-    return printable(folder.rpartition("/")[2])
+    return printable(os.path.basename(folder))

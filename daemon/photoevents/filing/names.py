@@ -3,6 +3,7 @@
 A name that comes from a user or from metadata is always one harmless part of a path.
 """
 
+import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -60,9 +61,9 @@ class Templates:
 
     def is_snapshots(self, folder: str) -> bool:
         """Also where the user has moved it, if its own name tells."""
-        leaf = self.snapshots_folder.rpartition("/")[2]
+        leaf = os.path.basename(self.snapshots_folder)
         if re.search(r"[^\W\d]", leaf.format(year="", month="")):
-            return bool(_pattern(leaf).fullmatch(folder.rpartition("/")[2]))
+            return bool(_pattern(leaf).fullmatch(os.path.basename(folder)))
         return bool(_pattern(self.snapshots_folder).fullmatch(folder))
 
 

@@ -82,7 +82,7 @@ def _move_unless_taken(disk: Disk, source: str, target: str) -> bool:
 
 def _plainer(path: str) -> str:
     """The next name to try on a disk that has refused this one."""
-    name = path.rpartition("/")[2]
+    name = os.path.basename(path)
     if (plainer := portable_name(name)) == name:
         stem, extension = os.path.splitext(re.sub(r"[^\w.-]", "_", name, flags=re.ASCII))
         plainer = stem[:100] + extension[:20]
@@ -90,7 +90,7 @@ def _plainer(path: str) -> str:
 
 
 def _numbered(path: str) -> Iterator[str]:
-    stem, extension = os.path.splitext(path.rpartition("/")[2])
+    stem, extension = os.path.splitext(os.path.basename(path))
     while len(os.fsencode(stem)) > 220:
         stem = stem[:-1]
     return (child(parent(path), f"{stem}_{number}{extension}") for number in count(2))

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from photoevents.media.facts import Clock, Facts, Kind, TimeSource
 from photoevents.media.filenames import TAKEOUT_STEM_LENGTH, companion_key, split_name, with_suffix
+from photoevents.times import DAY, HOUR, MINUTE
 
 __all__ = ["Member", "combine", "companion_key", "group", "pairing", "rank", "with_suffix"]
 
 # A Live Photo's video starts some seconds before its still, and a night shot takes about ten.
 TOLERANCE_SECONDS = 15
-_ZONE_STEP_SECONDS, _MAX_ZONE_SECONDS, _DAY_SECONDS = 15 * 60, 14 * 3600, 24 * 3600
+_ZONE_STEP_SECONDS, _MAX_ZONE_SECONDS = 15 * MINUTE, 14 * HOUR
 
 _STATED = (TimeSource.METADATA, TimeSource.SIDECAR, TimeSource.COMPANION)
 # What a pairing rests on. Each weighs more than all the lesser ones together.
@@ -93,7 +94,7 @@ def _times_agree(one: Facts, other: Facts) -> bool:
         return False
     apart = abs(one.seconds - other.seconds)
     if Clock.DAY in (one.clock, other.clock):
-        return apart < _DAY_SECONDS
+        return apart < DAY
     if apart <= TOLERANCE_SECONDS:
         return True
     first, second = _known_offset(one), _known_offset(other)

@@ -1,5 +1,6 @@
 """The user's corrections. Each is one transaction, makes pins, and can be undone."""
 
+import os
 from collections.abc import Callable, Collection, Iterable
 from itertools import chain
 
@@ -77,7 +78,7 @@ def _name_users_folder(batch: Batch, event: Event, name: str) -> None:
     """It takes the name, and stays among the folders that the user put it with."""
     if _has_users_folder(event) and event.folder:
         times = own_times(batch.store.photos.of_event(event.id)) or [event.start, event.finish]
-        leaf = batch.library.templates.event(times[0], times[-1], name or event.place).rpartition("/")[2]
+        leaf = os.path.basename(batch.library.templates.event(times[0], times[-1], name or event.place))
         batch.refold[event.id] = child(parent(batch.store.folders.path(event.folder)), leaf)
 
 

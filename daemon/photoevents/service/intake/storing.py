@@ -82,7 +82,7 @@ class _Round:
         for candidate, examined in read:
             origin, name = self.origins[candidate.folder], candidate.name
             # A rehearsal makes no copy, and shows the source's path in its place.
-            staged = candidate.staged.rpartition("/")[2] if candidate.staged else candidate.path
+            staged = os.path.basename(candidate.staged) if candidate.staged else candidate.path
             file = file_from(examined, name, candidate.key, origin, incoming, staged, action)
             arrivals.append(Arrival(file, Member(name, examined.facts, origin), candidate.origin.owner))
         fates = admit(self.batch, arrivals, self._neighbours(arrivals), retake=self.rules.retake)

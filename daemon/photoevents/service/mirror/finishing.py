@@ -3,6 +3,7 @@
 All of it is read from the database, so the same code finishes the work after a crash.
 """
 
+import os
 from collections.abc import Collection
 
 from photoevents.errors import Paused
@@ -29,7 +30,7 @@ def finish(library: Library) -> None:
     def retarget(step: Step) -> None:
         with store.transaction():
             store.journal.retarget(step.file or 0, step.target or "")
-            store.files.update([step.file or 0], name=(step.target or "").rpartition("/")[2])
+            store.files.update([step.file or 0], name=os.path.basename(step.target or ""))
 
     while steps := list(map(Step._make, store.journal.first_phase())):
         lost = carry_out(library.disk, steps, retarget)

@@ -8,13 +8,13 @@ from itertools import chain
 
 from photoevents.media.facts import Clock
 from photoevents.service.batch import Batch, spans
-from photoevents.service.localtime import Donor, local_time, useful_donors
+from photoevents.service.localtime import REACH_SECONDS, Donor, local_time, useful_donors
 from photoevents.service.mirror.describing import facts_of
 from photoevents.times import DAY, HOUR
 from photoevents_store import Store
 from photoevents_store.photos import Photo
 
-_OFFSET_REACH_SECONDS = 48 * HOUR + 28 * HOUR  # the donors' horizon, plus the widest gap between two zones
+_OFFSET_REACH_SECONDS = REACH_SECONDS + 28 * HOUR  # the donors' horizon, plus the widest gap between two zones
 
 
 def retime(batch: Batch) -> None:

@@ -1,6 +1,7 @@
 """Folders that the user has renamed or moved. They keep their ids, so all that refers to them follows."""
 
 from collections import Counter, defaultdict
+from os.path import basename
 
 from photoevents.filing.disk import parent
 from photoevents.filing.folder_roles import read_name
@@ -53,7 +54,7 @@ def _is_a_move(batch: Batch, old: str, new: str, vanished: set[str]) -> bool:
     if old in (".", templates.undated()) or new == ".":
         return False
     events = store.events.in_folders([store.folders.id_of(old)])
-    if _leaf(old) == _leaf(new):
+    if basename(old) == basename(new):
         return bool(events) or parent(old) in vanished
     if all(event.is_small for event in events):
         return False
@@ -85,7 +86,7 @@ def _with_parents(batch: Batch, moves: dict[str, str], vanished: set[str]) -> di
     """An event's folder that holds only subfolders has gone where they have."""
     store, targets = batch.store, set(moves.values())
     for old, new in list(moves.items()):
-        while _leaf(old) == _leaf(new) and parent(old) in vanished and parent(new) != ".":
+        while basename(old) == basename(new) and parent(old) in vanished and parent(new) != ".":
             old, new = parent(old), parent(new)
             known = store.folders.find(old) or 0
             is_bare = store.events.in_folders([known]) and not store.files.names_in(known)
@@ -109,12 +110,8 @@ def _pin_events(batch: Batch, folder: int, old: str, new: str) -> None:
     ids = [event.id for event in events]
     anchor(batch, ids)
     store.events.update(ids, hold=Hold.BY_HAND, wanted=None)
-    if _leaf(old) != _leaf(new):
+    if basename(old) != basename(new):
         label = label_of(batch.library.templates, new)
         store.events.update(ids, name=(label or read_name(new)).name)
     photos = [photo for event in ids for photo in store.photos.of_event(event)] + store.photos.kept_in(folder)
     store.history.spare(photos=[photo.id for photo in photos], events=ids)
-
-
-def _leaf(path: str) -> str:
-    return path.rpartition("/")[2]
