@@ -16,6 +16,9 @@ _AT_FDCWD = -100
 _RENAME_NOREPLACE = 1
 _SYNC_FILE_RANGE_WRITE = 2
 _SERVED_KINDS = ("fuse", "nfs", "cifs", "smb", "9p", "ceph", "afs", "vboxsf", "virtiofs")
+_KINDS_WITH_CHANGE_TIMES = frozenset(
+    {"ext2", "ext3", "ext4", "xfs", "btrfs", "f2fs", "zfs", "bcachefs", "tmpfs", "overlay", "nfs", "nfs4"}
+)
 
 
 @cache
@@ -128,6 +131,15 @@ def is_local(path: str) -> bool:
     kinds = mounts()
     point = mount_point(path, kinds)
     return bool(point) and not kinds[point].startswith(_SERVED_KINDS)
+
+
+def keeps_change_times(path: str) -> bool:
+    """Whether a file there with the same inode and change time is the same file, unchanged.
+
+    FAT and exFAT store neither: their drivers number the files as they meet them, and repeat another time.
+    """
+    kinds = mounts()
+    return kinds.get(mount_point(path, kinds)) in _KINDS_WITH_CHANGE_TIMES
 
 
 def release_memory() -> None:

@@ -3,12 +3,14 @@
 import errno
 import os
 import re
+import shutil
 import subprocess
 from contextlib import contextmanager, suppress
 
 import pytest
 
 from photoevents import system
+from tests.shared_data import unavailable
 
 
 def refusal(code):
@@ -35,6 +37,15 @@ class Mounts:
     def bind(self, folder, point):
         folder.mkdir(parents=True, exist_ok=True)
         return self._mount(point, "--bind", folder)
+
+    def exfat(self, image, point):
+        """Format the image afresh, and mount it."""
+        if not shutil.which("mount.exfat-fuse"):
+            unavailable("needs exfat-fuse and exfatprogs")
+        with image.open("wb") as file:
+            file.truncate(32 << 20)
+        subprocess.run(["mkfs.exfat", image], check=True, capture_output=True)
+        return self._mount(point, "-t", "exfat-fuse", "-o", "loop", image)
 
     def remount(self, point, options):
         subprocess.run(["mount", "-o", f"remount,{options}", point], check=True)

@@ -11,7 +11,7 @@ _FOLDERS = frozenset(
         *("$recycle.bin", "recycler", "system volume information"),  # Windows
         *("__macosx", "network trash folder", "temporary items"),  # macOS
         *("lost+found", "lost.dir"),
-        *("canonmsc", "eosmisc", "avf_info", "thmbnl", "avchdtn", "clipinf", "pana_grp"),  # cameras
+        *("canonmsc", "eosmisc", "avf_info", "thmbnl", "avchdtn", "clipinf"),  # cameras
     }
 )
 _FOLDER_ENDINGS = (".lrdata", ".lrcat-data", ".download")  # Lightroom's previews; Safari's partial files

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from photoevents import system
 from photoevents.media.companions import companion_key
 from photoevents.service.intake.examining import Examined, signature_of
 from photoevents.service.intake.scanning import Origin
@@ -60,7 +61,7 @@ def families(
     for start in range(0, len(groups), _KEYS_AT_ONCE):
         some = groups[start : start + _KEYS_AT_ONCE]
         sources = store.sources.with_keys(store.sources.find_origin(folder) or 0, (key for key, _ in some))
-        by_name = _still_true(store, sources, rules)
+        by_name = _still_true(store, sources, rules) if sources and system.keeps_change_times(folder) else {}
         orphans = [source for source in sources if source.verdict == Verdict.ORPHAN]
         for key, group in some:
             family = [Candidate(folder, name, key, origin, mode) for name in group]

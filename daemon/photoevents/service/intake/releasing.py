@@ -26,10 +26,12 @@ class _Stays(Exception):
     """Why a source is left where it is."""
 
 
-def release_sources(library: Library, *, just_copied: Container[int] = ()) -> dict[str, str]:
+def release_sources(
+    library: Library, *, just_copied: Container[int] = (), just_read: Container[str] = ()
+) -> dict[str, str]:
     """Remove the sources that are due, once the journal is empty. Returns why each of the others stays.
 
-    Any copy that wasn't made a moment ago is synced and read back first.
+    Any copy that wasn't made a moment ago is synced and read back first, and so is any source that wasn't just read.
     """
     store = library.store
     due = store.sources.due_for_removal()
@@ -54,7 +56,7 @@ def release_sources(library: Library, *, just_copied: Container[int] = ()) -> di
                 is_marked(folder) or (is_same_name(file.name, source.name) and is_same(os.path.dirname(copy), folder))
             ):
                 raise _Stays("they lie in the library, or in a clone of it")
-            _remove(path, source)
+            _remove(path, source, was_read=path in just_read)
         except FileNotFoundError:  # removed before a crash, or its card has been pulled
             pass
         except (_Stays, OSError) as error:
@@ -87,11 +89,11 @@ def _check_copy(library: Library, path: str, file: File, source: Source, *, read
         raise _Stays(MISSING) from None
 
 
-def _remove(path: str, source: Source) -> None:
+def _remove(path: str, source: Source, *, was_read: bool) -> None:
     with open(os.open(path, _PLAIN_READ), "rb", buffering=0) as file:
         found = os.fstat(file.fileno())
         # A remount changes a card's signatures, and a hard link's signature can miss a change.
-        is_vouched_for = signature_of(found) == source.signature and found.st_nlink == 1
+        is_vouched_for = was_read and signature_of(found) == source.signature and found.st_nlink == 1
         if system.has_writer(file.fileno()) or not (is_vouched_for or digest_of(file) == source.digest):
             raise _Stays(CHANGED)
     if signature_of(os.lstat(path)) != signature_of(found):

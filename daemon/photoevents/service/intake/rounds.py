@@ -104,7 +104,8 @@ class Intake:
         return stored.again
 
     def _release(self, candidates: Round, stored: Stored) -> None:
-        stayed = release_sources(self.library, just_copied=stored.new_files)
+        just_read = {candidate.path for candidate in candidates if candidate.examined}
+        stayed = release_sources(self.library, just_copied=stored.new_files, just_read=just_read)
         filed = {c.path for c in candidates if c.staged in stored.used_copies} if stayed else set()
         for path, reason in stayed.items():
             if reason in UNSAFE:

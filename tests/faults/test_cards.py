@@ -1,0 +1,46 @@
+"""Camera cards: their layouts, and file systems whose inodes and change times prove nothing."""
+
+import os
+from datetime import datetime
+
+import pytest
+
+from photoevents import samples, system
+from tests.harness import contents, put, shoot
+from tests.media.builders import mp4
+
+
+@pytest.mark.parametrize("mode", ["copy", "move"])
+def test_a_reformatted_card_with_the_same_names_sizes_and_times_is_read_again(home, mounts, mode):
+    shot = []
+    for take in ("first", "second"):
+        mounts.exfat(home.root / f"{take}.img", home.card)
+        for number in range(6):
+            photo = samples.jpeg(datetime(2024, 5, 3, 10, number), salt=(take, number), size=9000)
+            os.utime(put(home.card / f"DCIM/DSC_{number:04}.JPG", photo), (1_700_000_000, 1_700_000_000))
+        shot += contents(home.card).values()
+        reply = home.take(mode="copy" if take == "first" else mode)
+        mounts.unmount(home.card)
+        assert (reply["filed"], reply["safe"]) == (6, True)
+    assert sorted(home.files().values()) == sorted(shot)
+
+
+def test_a_source_is_read_before_it_is_removed_even_if_it_seems_unchanged(home, monkeypatch):
+    monkeypatch.setattr(system, "keeps_change_times", lambda path: True)
+    monkeypatch.setattr(os.stat_result, "st_ctime_ns", property(lambda found: found.st_mtime_ns))
+    (source,) = shoot(home.card, "2024-05-03T10:00", 1, size=9000)
+    home.take()
+    before = source.stat()
+    other = samples.jpeg(datetime(2024, 5, 3, 10), salt="another", size=9000)
+    source.write_bytes(other)
+    os.utime(source, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    assert not home.take(mode="move")["safe"]
+    assert source.read_bytes() == other
+    assert home.take(mode="move")["safe"]
+    assert other in home.files().values()
+
+
+def test_videos_in_panasonics_private_folder_are_filed(home):
+    put(home.card / "PRIVATE/PANA_GRP/001RAQAM/A001C001_240503_E1AB.MOV", mp4(datetime(2024, 5, 3, 10)))
+    assert home.take()["filed"] == 1
