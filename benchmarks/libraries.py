@@ -14,7 +14,7 @@ from pathlib import Path
 from PIL import Image
 from PIL.ExifTags import IFD, Base
 
-from photoevents.samples import jpeg
+from photoevents.demo.samples import jpeg
 
 COMMAND = [str(Path(sys.executable).with_name("photoevents"))]
 HOME = (48.14, 11.58)

@@ -11,7 +11,7 @@ from playwright.sync_api import Browser, Page
 
 from benchmarks.libraries import synthetic_library
 from benchmarks.measuring import Running, daemon, row
-from photoevents.service.thumbnails.cache import ThumbnailCache
+from photoevents.thumbnails.cache import ThumbnailCache
 from tools.chromium import chromium, find_chromium
 
 PHOTOS, BIG_EVENT = 100_000, 10_000

@@ -14,11 +14,11 @@ from pathlib import Path
 import msgspec
 from click.testing import CliRunner
 
-from photoevents import samples
 from photoevents.api.client import connect
 from photoevents.api.remote import RemoteClient
 from photoevents.api.routes import ROUTES, parse
 from photoevents.cli.main import main
+from photoevents.demo import samples
 from photoevents.service import operations
 from photoevents.service.library import Library
 from photoevents.service.location import locate

@@ -10,7 +10,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import Page, expect
 
-from photoevents.cli.demo import make_card
+from photoevents.demo.card import make_card
 from tools.chromium import chromium
 
 PICTURE = Path(__file__).parents[1] / "docs" / "light-table.png"

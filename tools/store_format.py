@@ -10,7 +10,7 @@ import tempfile
 from datetime import datetime
 from pathlib import Path
 
-from photoevents.samples import jpeg
+from photoevents.demo.samples import jpeg
 from photoevents_store.connection import FORMAT
 from tests.harness import Home, put, shoot
 from tests.media import builders

@@ -7,8 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 from photoevents.cli.main import main
+from photoevents.demo.samples import jpeg
 from photoevents.detect.methods import METHODS
-from photoevents.samples import jpeg
 from tests.shared_data import shared
 
 

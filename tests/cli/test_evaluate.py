@@ -6,8 +6,8 @@ import pytest
 from click.testing import CliRunner
 
 from photoevents.cli.main import main
+from photoevents.demo.samples import jpeg
 from photoevents.detect.methods import METHODS
-from photoevents.samples import jpeg
 
 MONTHS = [datetime(2026, month, 1, 12, minute) for month in range(1, 10) for minute in range(8)]
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import pytest
 
-from photoevents import samples
+from photoevents.demo import samples
 from photoevents.service.intake import examining, rounds
 from tests.harness import COMMAND, contents, put, shoot
 

@@ -5,9 +5,9 @@ from datetime import datetime
 import pytest
 from click.testing import CliRunner
 
+from photoevents.analysis.inspection import inspect
 from photoevents.cli.main import main
-from photoevents.samples import jpeg
-from photoevents.service.inspection import inspect
+from photoevents.demo.samples import jpeg
 from tests.media import builders as build
 from tests.media.support import TAKEN, machine_zone
 

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from photoevents.cli.main import main
-from photoevents.samples import jpeg
+from photoevents.demo.samples import jpeg
 
 
 @pytest.fixture(autouse=True)

@@ -9,13 +9,13 @@ from functools import cache
 import numpy as np
 import pytest
 
+from photoevents.analysis.timeline_csv import read_csv
 from photoevents.detect.labels import Example, renumber
 from photoevents.detect.measures import boundary_scores
 from photoevents.detect.methods import METHODS, Learner, make_detector
 from photoevents.detect.ordering import time_order
 from photoevents.detect.timeline import Timeline
 from photoevents.errors import BadInput
-from photoevents.service.analysis.timeline_csv import read_csv
 from photoevents.times import DAY, to_seconds
 from tests.shared_data import shared
 
@@ -128,7 +128,7 @@ def test_options_that_cannot_apply_are_refused(name, options, message):
 @pytest.mark.parametrize(
     ("modules", "unwanted"),
     [
-        ("cli.detecting cli.evaluating cli.plotting detect.methods", "numpy"),
+        ("cli.detect cli.evaluate cli.plot detect.methods", "numpy"),
         ("detect.auto", "scipy"),
         ("detect.auto", "photoevents.detect.lvq"),
         ("places.names places.zones", "scipy"),

@@ -5,7 +5,8 @@ from datetime import datetime
 
 import pytest
 
-from photoevents import samples, system
+from photoevents import system
+from photoevents.demo import samples
 from tests.harness import contents, put, shoot
 from tests.media.builders import mp4
 

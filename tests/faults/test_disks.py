@@ -7,7 +7,7 @@ from datetime import datetime
 
 import pytest
 
-from photoevents import samples
+from photoevents.demo import samples
 from photoevents.errors import Paused
 from photoevents.filing import disk
 from photoevents.filing.marker import INCOMING, MARKER

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from photoevents import samples
+from photoevents.demo import samples
 from photoevents.filing.marker import INCOMING
 from tests.faults.feed import replay
 from tests.faults.injecting import Crash, crash, files_opened, meanwhile

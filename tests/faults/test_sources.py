@@ -9,7 +9,8 @@ from datetime import datetime
 
 import pytest
 
-from photoevents import samples, system
+from photoevents import system
+from photoevents.demo import samples
 from photoevents.settings import Inbox
 from tests.faults.disks import refusal
 from tests.faults.injecting import files_opened, intercepting, meanwhile

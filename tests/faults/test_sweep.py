@@ -13,8 +13,8 @@ from itertools import count
 
 import pytest
 
-from photoevents import samples
 from photoevents.api.routes import ROUTES, parse
+from photoevents.demo import samples
 from photoevents.errors import PhotoEventsError
 from photoevents.filing.marker import RECORD
 from photoevents.service import operations

@@ -5,7 +5,7 @@ from collections import defaultdict
 from datetime import datetime, timedelta
 from functools import partial
 
-from photoevents import samples
+from photoevents.demo import samples
 from photoevents.service.intake.candidates import Rules, families
 from photoevents.service.intake.rounds import Intake
 from photoevents.service.intake.scanning import Origin

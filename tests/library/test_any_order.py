@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 import numpy as np
 import pytest
 
-from photoevents import samples
+from photoevents.demo import samples
 from photoevents.detect.incremental import Analysis
 from photoevents.service.mirror import selection
 from photoevents.service.mirror.detector import detector_of, stored_profile

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from photoevents import samples
+from photoevents.demo import samples
 from tests.harness import put, shoot
 from tests.library.support import CHICAGO, MAY, TOKYO, all_photos, arrive, at, outline, photo, two_outings
 from tests.media import builders

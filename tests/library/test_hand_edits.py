@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from photoevents import samples
+from photoevents.demo import samples
 from tests.harness import put, shoot, wait_for
 from tests.library.support import (
     JULY,

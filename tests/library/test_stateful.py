@@ -15,7 +15,7 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from photoevents import samples
+from photoevents.demo import samples
 from photoevents.errors import BadInput
 from tests.harness import Home, put, shoot
 from tests.library.support import Follower, arrive, at, edit, move, notice, without

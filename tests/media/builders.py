@@ -12,7 +12,7 @@ import zlib
 import brotli
 from PIL import Image
 
-from photoevents import samples
+from photoevents.demo import samples
 from photoevents.times import to_seconds
 
 LONG, UNDEFINED = 4, 7

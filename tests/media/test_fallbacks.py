@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from photoevents import samples
+from photoevents.demo import samples
 from photoevents.media import mtimes
 from photoevents.media.facts import Clock, TimeSource
 from photoevents.media.namedates import stamp_in_name

@@ -54,7 +54,7 @@ def test_dropboxs_settings_do_not_make_the_home_folder_a_share(tmp_path):
 def test_the_light_modules_import_no_decoder():
     code = (
         "import sys, photoevents.media.companions, photoevents.media.housekeeping\n"
-        "import photoevents.cli.inspecting\n"
+        "import photoevents.cli.inspect\n"
         "print(*{'exifread', 'numpy', 'PIL'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

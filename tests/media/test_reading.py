@@ -8,7 +8,7 @@ from datetime import datetime
 
 import pytest
 
-from photoevents import samples
+from photoevents.demo import samples
 from photoevents.media.facts import Clock, Facts, Kind, TimeSource
 from photoevents.media.reading import read, read_path
 from photoevents.media.stamps import parse_stamp

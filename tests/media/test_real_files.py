@@ -4,8 +4,8 @@ import csv
 
 import pytest
 
+from photoevents.analysis.inspection import inspect
 from photoevents.media.reading import read_path
-from photoevents.service.inspection import inspect
 from photoevents.times import format_offset, format_time
 from tests.media.support import machine_zone, read_bytes
 from tests.shared_data import shared

@@ -8,7 +8,8 @@ from datetime import datetime
 import pytest
 from watchdog.observers.inotify_c import InotifyConstants, InotifyEvent, InotifyFD
 
-from photoevents import samples, system
+from photoevents import system
+from photoevents.demo import samples
 from photoevents.service.daemon import running
 from photoevents.service.daemon.inotify import _PrunedGroup
 from photoevents.service.intake import examining

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from photoevents.samples import jpeg
+from photoevents.demo.samples import jpeg
 from tests.harness import put, shoot
 
 FIRST, SECOND = "3 May 2024", "18 May 2024"

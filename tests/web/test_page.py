@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from playwright.sync_api import expect
 
-from photoevents.samples import jpeg
+from photoevents.demo.samples import jpeg
 from tests.harness import put, shoot
 from tests.media import builders
 from tests.web.driver import Listener

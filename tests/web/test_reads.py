@@ -2,8 +2,8 @@
 
 import pytest
 
+from photoevents.demo.samples import jpeg
 from photoevents.errors import BadInput, NotFound
-from photoevents.samples import jpeg
 from tests.harness import put, shoot
 
 

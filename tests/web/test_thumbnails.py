@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from photoevents.samples import exif_block, jpeg
-from photoevents.service.thumbnails.cache import ThumbnailCache
-from photoevents.service.thumbnails.pool import ThumbnailPool
+from photoevents.demo.samples import exif_block, jpeg
+from photoevents.thumbnails.cache import ThumbnailCache
+from photoevents.thumbnails.pool import ThumbnailPool
 from tests.harness import put, wait_for
 from tests.media import builders
 from tests.web.driver import Listener

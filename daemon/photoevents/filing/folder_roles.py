@@ -5,7 +5,8 @@ import re
 from enum import Enum, auto
 
 from photoevents.filing.disk import ancestors
-from photoevents.filing.names import Fit, printable
+from photoevents.filing.names import Fit
+from photoevents.text import one_line
 
 _DAY = r"(?:19|20)\d\d([-_. ]?)(?:0\d|1[0-2])\1[0-3]\d"
 _DATED = re.compile(rf"{_DAY}(?: to (?:\d{{4}}-)?\d\d-\d\d)?(?!\d)[ _.,-]*(?P<name>.*?)(?: ?\(\d+\))?")
@@ -48,4 +49,4 @@ def read_name(folder: str) -> Fit:
 
 
 def _leaf(folder: str) -> str:
-    return printable(os.path.basename(folder))
+    return one_line(os.path.basename(folder))

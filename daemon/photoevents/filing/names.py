@@ -12,6 +12,7 @@ from string import Formatter
 from typing import NamedTuple
 
 from photoevents.errors import BadInput
+from photoevents.text import one_line
 from photoevents.times import to_datetime
 
 UNDONE = "Undone"
@@ -106,15 +107,10 @@ def _render(template: str, start: int, **fields: str) -> str:
     return f"{path}_" if path.lower() == UNDONE.lower() else path
 
 
-def printable(text: str) -> str:
-    """The text on one line, without control codes. The joiner of emoji stays."""
-    return " ".join("".join(c if c.isprintable() or c == "\u200d" else " " for c in text).split())
-
-
 @lru_cache(maxsize=1024)
 def safe_part(text: str) -> str:
     """The text as one visible folder name that exFAT and SMB accept too."""
-    text = re.sub(r"[/\\]", "-", printable(text)).lstrip(". @#$~-,").rstrip(". -_,")
+    text = re.sub(r"[/\\]", "-", one_line(text)).lstrip(". @#$~-,").rstrip(". -_,")
     return str(_sanitizer(_PART_BYTES)(text, "")).strip(". ") if text else ""
 
 

@@ -44,7 +44,7 @@ def find_previews(source: Source, known: signatures.Format) -> tuple[list[Extent
 def heif_preview(source: Source) -> bytes | None:
     """A copy of an iPhone's HEIC in which the thumbnail is the main picture.
 
-    pi-heif decodes only main pictures, and one takes some forty times as long as its thumbnail. Other
+    pillow-heif decodes only main pictures, and one takes some forty times as long as its thumbnail. Other
     makers' thumbnails are left alone: a Samsung's showed only a part of its picture, and Sony's don't decode.
     """
     found = Findings(Kind.IMAGE)

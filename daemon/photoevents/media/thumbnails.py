@@ -64,7 +64,7 @@ def open_picture(path: str, *, edge: int) -> Image.Image | None:
 
 @cache
 def _set_up_pillow() -> None:
-    from pi_heif import register_heif_opener
+    from pillow_heif import register_heif_opener
 
     register_heif_opener()
     warnings.filterwarnings("ignore", module=r"PIL\.")  # it warns of every flaw in a file

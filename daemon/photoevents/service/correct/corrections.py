@@ -6,7 +6,7 @@ from itertools import chain
 
 from photoevents.errors import BadInput
 from photoevents.filing.disk import child, parent
-from photoevents.filing.names import printable, safe_part
+from photoevents.filing.names import safe_part
 from photoevents.service.batch import Batch
 from photoevents.service.correct.choosing import photos_named
 from photoevents.service.correct.pinning import anchor, gather, gather_companions, gather_found, join, own_times, put
@@ -17,6 +17,7 @@ from photoevents.service.requests import Merge, Move, Refile, Regroup, Rename, S
 from photoevents.service.survey.reconciling import operate
 from photoevents.service.survey.surveying import edited_folders
 from photoevents.service.views.state import event_named
+from photoevents.text import one_line
 from photoevents_store.events import Event, Hold
 from photoevents_store.photos import Kept, Photo, Pin
 
@@ -64,7 +65,7 @@ def _has_users_folder(event: Event) -> bool:
 def rename(batch: Batch, request: Rename) -> None:
     """An empty name takes the user's name away again."""
     store, event = batch.store, event_named(batch.store, request.id)
-    name = printable(request.name)
+    name = one_line(request.name)
     if name and not safe_part(name):
         raise BadInput(f"{request.name!r} has nothing in it that a folder's name may hold.")
     anchor(batch, [event.id])

@@ -5,11 +5,11 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from photoevents.analysis.timeline_sources import as_example, read_records
 from photoevents.detect.labels import UNLABELLED
 from photoevents.detect.timeline import Ints, Timeline
 from photoevents.detect.tuning import tune
 from photoevents.errors import BadInput
-from photoevents.service.analysis.timeline_sources import as_example, read_records
 from photoevents.service.library import Library
 from photoevents.service.mirror.detector import learned_auto
 from photoevents.service.mirror.grouping import timeline_of

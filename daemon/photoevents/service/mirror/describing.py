@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from photoevents.localtime import needs_offset
 from photoevents.media.companions import Member, combine, rank
 from photoevents.media.facts import Clock, Facts, Kind, TimeSource
 from photoevents.service.batch import Batch
-from photoevents.service.localtime import needs_offset
 from photoevents_store import Store
 from photoevents_store.files import File, State
 from photoevents_store.photos import Kept, Photo, Pin

@@ -6,9 +6,9 @@ They are worked out again whenever a photo comes or goes nearby, so the order of
 from collections.abc import Callable, Iterable
 from itertools import chain
 
+from photoevents.localtime import REACH_SECONDS, Donor, local_time, useful_donors
 from photoevents.media.facts import Clock
 from photoevents.service.batch import Batch, spans
-from photoevents.service.localtime import REACH_SECONDS, Donor, local_time, useful_donors
 from photoevents.service.mirror.describing import facts_of
 from photoevents.times import DAY, HOUR
 from photoevents_store import Store

@@ -4,8 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
 from photoevents.filing.folder_roles import Role, read_name, role_of, whole_of
-from photoevents.filing.names import Fit, Templates, printable
+from photoevents.filing.names import Fit, Templates
 from photoevents.service.batch import PAUSE_SECONDS, spans
+from photoevents.text import one_line
 from photoevents.times import DAY
 
 # Guesses, wide enough for a long trip with a few wrongly dated photos in its folder.
@@ -28,7 +29,7 @@ def label_of(templates: Templates, folder: str) -> Fit | None:
         return None
     fit = templates.read_event(folder)
     if fit and (fit.is_dated or fit.name is None):
-        return fit._replace(name=printable(fit.name or "") or None)
+        return fit._replace(name=one_line(fit.name or "") or None)
     if role_of(folder) is not Role.NAMED:
         return None
     return fit if fit and "{month}" in templates.event_folder else read_name(folder)

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from photoevents.analysis.timeline_csv import read_csv
+from photoevents.analysis.timeline_records import Records
 from photoevents.detect.labels import Example
 from photoevents.errors import BadInput
-from photoevents.service.analysis.timeline_csv import read_csv
-from photoevents.service.analysis.timeline_records import Records
 
 
 def read_records(path: Path, *, date_order: str | None = None, pictures: bool = False) -> Records:
@@ -17,7 +17,7 @@ def read_records(path: Path, *, date_order: str | None = None, pictures: bool = 
         records = read_csv(path, date_order=date_order)
     else:
         # The media readers take longer to import than most CSV files take to read.
-        from photoevents.service.analysis.timeline_photos import read_photos
+        from photoevents.analysis.timeline_photos import read_photos
 
         records = read_photos(path, pictures=pictures)
     if undated := int(np.isnan(records.photos.seconds).sum()):

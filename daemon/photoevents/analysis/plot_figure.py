@@ -15,11 +15,11 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 
+from photoevents.analysis.plot_view import View, day_of
 from photoevents.detect.labels import UNLABELLED, renumber
 from photoevents.detect.novelty import time_similarity
 from photoevents.detect.timeline import Bools, Ints, labels_from_cuts
 from photoevents.errors import BadInput
-from photoevents.service.analysis.plot_view import View, day_of
 from photoevents.times import DAY, HOUR
 
 _MATRIX_PHOTOS, _STRIP_PHOTOS, _MOST_MARKS = 500, 2000, 300

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from photoevents.analysis.detection import check_pictures
+from photoevents.analysis.timeline_records import Records
+from photoevents.analysis.timeline_sources import as_example
 from photoevents.detect.labels import UNLABELLED, Example
 from photoevents.detect.measures import Scores, score
 from photoevents.detect.methods import METHODS, Detector, Learner, make_detector
 from photoevents.detect.validation import cross_validated
 from photoevents.errors import BadInput
-from photoevents.service.analysis.detecting import check_pictures
-from photoevents.service.analysis.timeline_records import Records
-from photoevents.service.analysis.timeline_sources import as_example
 
 
 class Result(NamedTuple):

@@ -5,8 +5,8 @@ import re
 
 import numpy as np
 
+from photoevents.analysis.csv_layout import BadCell
 from photoevents.detect.timeline import Floats
-from photoevents.service.analysis.csv_layout import BadCell
 
 _BLANKS = frozenset(
     [

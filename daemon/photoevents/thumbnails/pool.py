@@ -13,7 +13,7 @@ from contextlib import suppress
 
 _IDLE_SECONDS = 8.0
 _MOST_WORKERS = 4  # the page asks for no more at once
-_COMMAND = (sys.executable, "-P", "-m", "photoevents.service.thumbnails.worker")  # -P: no imports from the cwd
+_COMMAND = (sys.executable, "-P", "-m", "photoevents.thumbnails.worker")  # -P: no imports from the cwd
 
 
 class ThumbnailPool:

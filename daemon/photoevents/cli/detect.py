@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from photoevents.cli.output import printable, say
+from photoevents.cli.output import say
 from photoevents.cli.timeline_options import (
     METHOD,
     SOURCE,
@@ -17,6 +17,7 @@ from photoevents.cli.timeline_options import (
     granularity_option,
     train_option,
 )
+from photoevents.text import escaped
 
 _ROWS_PER_WRITE = 10_000
 
@@ -35,9 +36,9 @@ def detect_command(
     SOURCE is a folder of photos, or a CSV with a `taken` column and, if known, `lat`, `lon`, `owner`,
     `tags` and `uploaded`. The rows keep their order, and no file is changed.
     """
+    from photoevents.analysis.detection import rows_with_events
+    from photoevents.analysis.timeline_sources import as_example, read_records
     from photoevents.detect.methods import METHODS
-    from photoevents.service.analysis.detecting import rows_with_events
-    from photoevents.service.analysis.timeline_sources import as_example, read_records
 
     examples = [as_example(read_records(path, date_order=date_order)) for path in train]
     records = read_records(source, date_order=date_order, pictures=METHODS[method].needs_pictures)
@@ -48,7 +49,7 @@ def detect_command(
 
 def _print_csv(rows: Iterator[list[str]]) -> None:
     if sys.stdout.isatty():
-        rows = ([printable(cell) for cell in row] for row in rows)
+        rows = ([escaped(cell) for cell in row] for row in rows)
     while chunk := list(islice(rows, _ROWS_PER_WRITE)):
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows(chunk)

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from photoevents.analysis.plot_figure import draw
+from photoevents.analysis.plot_view import Detection, view_of
 from photoevents.detect.auto import Auto
 from photoevents.detect.incremental import Analysis, Profile
 from photoevents.detect.novelty import novelty
 from photoevents.detect.timeline import Timeline
-from photoevents.service.analysis.plot_figure import draw
-from photoevents.service.analysis.plot_view import Detection, view_of
 
 
 def detection(count, owner=None):

@@ -11,9 +11,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from photoevents.analysis.csv_layout import BadCell
+from photoevents.analysis.csv_numbers import is_blank
 from photoevents.detect.timeline import Floats
-from photoevents.service.analysis.csv_layout import BadCell
-from photoevents.service.analysis.csv_numbers import is_blank
 from photoevents.times import DAY, HOUR, MINUTE
 
 _DATE_ORDERS = ("dmy", "mdy", "ymd")

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+from photoevents.analysis.csv_layout import MOST_ROWS, BadCell, Table, open_table
+from photoevents.analysis.csv_numbers import read_degrees
+from photoevents.analysis.csv_times import read_times
+from photoevents.analysis.timeline_records import Records, number_names, split_tags
 from photoevents.detect.timeline import Floats, Timeline
 from photoevents.errors import BadInput
-from photoevents.service.analysis.csv_layout import MOST_ROWS, BadCell, Table, open_table
-from photoevents.service.analysis.csv_numbers import read_degrees
-from photoevents.service.analysis.csv_times import read_times
-from photoevents.service.analysis.timeline_records import Records, number_names, split_tags
 
 _COLUMNS = ("taken", "lat", "lon", "owner", "tags", "uploaded", "event")
 

@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from photoevents.localtime import Donor, local_time, needs_offset, useful_donors
 from photoevents.media.companions import Member, combine, companion_key, group
 from photoevents.media.facts import Clock, Facts, Kind, Reading
 from photoevents.media.housekeeping import is_housekeeping
 from photoevents.media.reading import read_path
-from photoevents.service.localtime import Donor, local_time, needs_offset, useful_donors
 
 
 class Inspected(NamedTuple):

@@ -4,11 +4,11 @@ from datetime import datetime
 import numpy as np
 import pytest
 
+from photoevents.analysis import feature_cache
+from photoevents.analysis.feature_cache import cached_features
+from photoevents.analysis.timeline_photos import read_photos
+from photoevents.demo.samples import jpeg
 from photoevents.errors import BadInput
-from photoevents.samples import jpeg
-from photoevents.service.analysis import feature_cache
-from photoevents.service.analysis.feature_cache import cached_features
-from photoevents.service.analysis.timeline_photos import read_photos
 
 
 def photo(path, day=1, **options):

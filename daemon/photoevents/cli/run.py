@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 import click
 
 from photoevents.cli.options import library_options, mode_option, reaching
-from photoevents.cli.output import printable, say
+from photoevents.cli.output import say
+from photoevents.text import escaped
 
 if TYPE_CHECKING:
     from photoevents.settings import Mode, Settings
@@ -16,7 +17,7 @@ def _log_to_standard_error() -> None:
 
     class Escaped(logging.Formatter):
         def formatMessage(self, record: logging.LogRecord) -> str:
-            return printable(super().formatMessage(record))
+            return escaped(super().formatMessage(record))
 
     handler = logging.StreamHandler()
     handler.setFormatter(Escaped())

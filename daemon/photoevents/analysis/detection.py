@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from photoevents.analysis.timeline_records import Records
 from photoevents.detect.labels import UNLABELLED, Example
 from photoevents.detect.methods import METHODS, make_detector
 from photoevents.errors import BadInput
-from photoevents.service.analysis.timeline_records import Records
 
 
 def rows_with_events(

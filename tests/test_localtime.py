@@ -3,8 +3,8 @@ from datetime import datetime
 
 import pytest
 
+from photoevents.localtime import Donor, local_time, needs_offset, useful_donors
 from photoevents.media.facts import Clock, Facts, Kind
-from photoevents.service.localtime import Donor, local_time, needs_offset, useful_donors
 from photoevents.times import DAY, HOUR, MINUTE, to_seconds
 from tests.media.support import machine_zone
 

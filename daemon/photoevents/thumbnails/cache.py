@@ -8,7 +8,7 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from photoevents.service.caching import cache_folder, write_private
+from photoevents.caches import cache_folder, write_private
 
 MOST_BYTES = 500_000_000
 _SLACK = 0.1  # the share that a trim frees, so that the folder needn't be listed for every thumbnail

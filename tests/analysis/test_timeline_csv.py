@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from photoevents.analysis import csv_layout, timeline_csv
+from photoevents.analysis.csv_layout import BadCell
+from photoevents.analysis.csv_numbers import read_degrees
+from photoevents.analysis.csv_times import read_times
+from photoevents.analysis.timeline_csv import read_csv
 from photoevents.errors import BadInput
-from photoevents.service.analysis import csv_layout, timeline_csv
-from photoevents.service.analysis.csv_layout import BadCell
-from photoevents.service.analysis.csv_numbers import read_degrees
-from photoevents.service.analysis.csv_times import read_times
-from photoevents.service.analysis.timeline_csv import read_csv
 from photoevents.times import to_datetime, to_seconds
 
 MOMENT = to_seconds(datetime(2024, 3, 25, 14, 5))

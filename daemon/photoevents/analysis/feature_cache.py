@@ -14,8 +14,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from photoevents.caches import cache_folder, write_private
 from photoevents.media.features import FEATURE_COUNT, file_features
-from photoevents.service.caching import cache_folder, write_private
 
 MOST_PICTURES = 100_000  # 78 MB
 _KEY_BYTES = 16

@@ -7,7 +7,7 @@ import click
 from photoevents.cli.output import json_option, say, say_json
 
 if TYPE_CHECKING:
-    from photoevents.service.inspection import Inspected
+    from photoevents.analysis.inspection import Inspected
 
 
 @click.command("inspect")
@@ -19,7 +19,7 @@ def inspect_command(context: click.Context, paths: tuple[str, ...], as_json: boo
 
     A folder stands for all the photos, videos and sidecars under it. Nothing is changed.
     """
-    from photoevents.service.inspection import inspect
+    from photoevents.analysis.inspection import inspect
 
     failed = False
     for result in inspect(paths):

@@ -5,14 +5,12 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+from photoevents.analysis.timeline_records import Records
 from photoevents.detect.incremental import Analysis, Incremental, Profile
 from photoevents.detect.methods import make_detector
 from photoevents.detect.novelty import novelty
 from photoevents.detect.timeline import Floats, Ints, Levels, Timeline
 from photoevents.errors import BadInput
-from photoevents.service.analysis.stored_timeline import read_library
-from photoevents.service.analysis.timeline_records import Records
-from photoevents.settings import Settings
 from photoevents.times import to_datetime
 
 
@@ -31,14 +29,6 @@ class Detection(NamedTuple):
         method = cast(Incremental, make_detector(name, granularity=granularity))
         analysis = Analysis.of(records.timeline, method)
         return cls(records.timeline, analysis.events(method), method, analysis.profile, records.labels)
-
-    @classmethod
-    def of_library(cls, settings: Settings) -> "Detection":
-        """The events as they are filed, with the user's corrections."""
-        timeline, events, method, profile = read_library(settings)
-        if profile is None:
-            raise BadInput(f"There is nothing to plot: {settings.library} has no dated photos yet.")
-        return cls(timeline, events, method, profile)
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from photoevents.analysis.inspection import Inspected, inspect
+from photoevents.analysis.timeline_records import Records, number_names, split_tags
 from photoevents.detect.timeline import Timeline
 from photoevents.errors import BadInput
-from photoevents.service.analysis.timeline_records import Records, number_names, split_tags
-from photoevents.service.inspection import Inspected, inspect
+from photoevents.text import escaped
 from photoevents.times import format_time
 
 _HEADER = ["path", "taken", "lat", "lon", "camera", "tags"]
@@ -38,7 +39,7 @@ def read_photos(folder: Path, *, pictures: bool = False) -> Records:
 
 def _features(photos: list[Inspected]) -> np.ndarray:
     # Only one method needs the picture decoders and scipy.
-    from photoevents.service.analysis.feature_cache import cache_path, cached_features
+    from photoevents.analysis.feature_cache import cache_path, cached_features
 
     return cached_features([photo.path for photo in photos], cache_path())
 
@@ -61,5 +62,5 @@ def _row(photo: Inspected) -> list[str]:
 
 def _as_text(value: str) -> str:
     """A cell that a spreadsheet won't run as a formula, with no control codes for a terminal to obey."""
-    shown = "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in value)
+    shown = escaped(value)
     return f"'{shown}" if shown.lstrip().startswith(_FORMULA_STARTS) else shown

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from photoevents.cli.output import json_option, printable, say, say_json
+from photoevents.cli.output import json_option, say, say_json
 from photoevents.cli.timeline_options import (
     METHOD,
     SOURCE,
@@ -16,9 +16,10 @@ from photoevents.cli.timeline_options import (
     train_option,
 )
 from photoevents.detect.methods import METHODS
+from photoevents.text import escaped
 
 if TYPE_CHECKING:
-    from photoevents.service.analysis.evaluating import Result
+    from photoevents.analysis.evaluation import Result
 
 _HEADINGS = ["Method", "Events", "Precision", "Recall", "F-score", "B-cubed F1", "NMI", "Divergence"]
 
@@ -43,8 +44,8 @@ def evaluate_command(
     Each source is a CSV with `taken` and `event` columns, or a folder that holds one folder of photos for
     each event. Without --train, the methods that learn are cross-validated. No file is changed.
     """
-    from photoevents.service.analysis.evaluating import evaluate
-    from photoevents.service.analysis.timeline_sources import as_example, read_records
+    from photoevents.analysis.evaluation import evaluate
+    from photoevents.analysis.timeline_sources import as_example, read_records
 
     pictures = any(METHODS[name].needs_pictures for name in methods)
     records = [read_records(path, date_order=date_order, pictures=pictures) for path in sources]
@@ -71,7 +72,7 @@ def _print_tables(results: list[Result]) -> None:
 
 def _table(results: list[Result]) -> str:
     first = results[0]
-    source = printable(first.source or "Mean of the sources")
+    source = escaped(first.source or "Mean of the sources")
     title = f"{source}: {first.photos:,} photos in {first.events:,} events"
     rows = [_HEADINGS] + [
         [

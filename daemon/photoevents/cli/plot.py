@@ -54,14 +54,15 @@ def plot_command(
         raise BadInput(
             "Plotting needs matplotlib. Install it beside photoevents, as with `pipx inject photoevents matplotlib`."
         )
-    from photoevents.service.analysis.plot_figure import save_plot
-    from photoevents.service.analysis.plot_view import Detection, view_of
-    from photoevents.service.analysis.timeline_sources import read_records
+    from photoevents.analysis.plot_figure import save_plot
+    from photoevents.analysis.plot_view import Detection, view_of
+    from photoevents.analysis.timeline_sources import read_records
     from photoevents.service.requests import Range
+    from photoevents.service.views.timeline import read_library
 
     first, last = Range(since=period["from"], until=period["to"]).seconds()
     if source is None:
-        detection = Detection.of_library(settings)
+        detection = read_library(settings)
     else:
         records = read_records(source, date_order=date_order)
         detection = Detection.of_records(records, method or "auto", granularity=granularity)

@@ -1,11 +1,11 @@
-"""A library's whole timeline with its events, for `plot` and `learn`."""
+"""A library's whole timeline with its events, for `plot`."""
 
 from contextlib import closing
 
 import numpy as np
 
-from photoevents.detect.incremental import Incremental, Profile
-from photoevents.detect.timeline import Ints, Timeline
+from photoevents.analysis.plot_view import Detection
+from photoevents.errors import BadInput
 from photoevents.service.faults import pausing
 from photoevents.service.location import locate
 from photoevents.service.mirror.detector import detector_of, stored_profile
@@ -15,13 +15,16 @@ from photoevents_store import Store
 from photoevents_store.timeline import EARLIEST, LATEST
 
 
-def read_library(settings: Settings) -> tuple[Timeline, Ints, Incremental, Profile | None]:
-    """The timeline, each photo's event, the detector that files them, and its profile if there are photos."""
+def read_library(settings: Settings) -> Detection:
+    """The events as they are filed, with the user's corrections."""
     with (
         pausing(),
         closing(Store(locate(settings.library).database)) as store,
         store.transaction(write=False),
     ):
+        profile = stored_profile(store)
+        if profile is None:
+            raise BadInput(f"There is nothing to plot: {settings.library} has no dated photos yet.")
         points = store.timeline.points(EARLIEST, LATEST)
         events = np.array([point.event for point in points], dtype=np.int64)
-        return timeline_of(points), events, detector_of(store, settings), stored_profile(store)
+        return Detection(timeline_of(points), events, detector_of(store, settings), profile)

@@ -1,0 +1,1 @@
+"""Generated photos, for `make demo`, the tests and the benchmarks."""

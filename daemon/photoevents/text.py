@@ -1,0 +1,16 @@
+"""Making file names and other people's text fit to show."""
+
+import os
+
+
+def escaped(text: str | bytes | os.PathLike[str]) -> str:
+    """The text with control codes and bytes that aren't UTF-8 shown as escapes."""
+    text = os.fsencode(text).decode(errors="backslashreplace")
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def one_line(text: str) -> str:
+    """The text on one line, without control codes. The joiner of emoji stays."""
+    return " ".join("".join(c if c.isprintable() or c == "\u200d" else " " for c in text).split())
