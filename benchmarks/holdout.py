@@ -18,12 +18,12 @@ from typing import Any
 import numpy as np
 
 from photoevents.detect.auto import Auto
-from photoevents.detect.cues import Cues
-from photoevents.detect.habits import find_habits
+from photoevents.detect.auto.cues import Cues
+from photoevents.detect.auto.habits import find_habits
+from photoevents.detect.auto.scale import COARSEST_LEVEL, FINEST_LEVEL, SCALES_SECONDS, Evidence
 from photoevents.detect.incremental import Analysis, Profile
 from photoevents.detect.labels import UNLABELLED
 from photoevents.detect.measures import boundary_scores
-from photoevents.detect.scale import COARSEST_LEVEL, FINEST_LEVEL, SCALES_SECONDS, Evidence
 from photoevents.detect.similarity import Similarity
 from photoevents.detect.timeline import Floats, Ints, Timeline, labels_from_cuts
 from photoevents.times import HOUR, to_seconds

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from photoevents.detect.auto import Auto
+from photoevents.detect.auto.scale import COARSEST_LEVEL, FINEST_LEVEL
 from photoevents.detect.incremental import Analysis
 from photoevents.detect.measures import boundary_scores
-from photoevents.detect.scale import COARSEST_LEVEL, FINEST_LEVEL
 from photoevents.detect.timeline import Timeline
 from photoevents.times import DAY, HOUR
 from tests.detect.lives import BERLIN, HAMBURG, LISBON, MUNICH, NOWHERE, Life, published

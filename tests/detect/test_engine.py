@@ -5,9 +5,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from photoevents.detect.auto.scale import SCALES_SECONDS, Evidence
 from photoevents.detect.confidence import confidence
 from photoevents.detect.novelty import checkerboard, kernel_novelty, novelty
-from photoevents.detect.scale import SCALES_SECONDS, Evidence
 from photoevents.detect.timeline import Timeline, labels_from_cuts
 from photoevents.detect.tree import levels_from_novelty, peaks, time_levels
 from photoevents.times import DAY, HOUR

@@ -9,9 +9,8 @@ import numpy as np
 import pytest
 
 from photoevents.detect.auto import Auto
-from photoevents.detect.habits import Habit
 from photoevents.detect.homes import Home
-from photoevents.detect.incremental import Analysis, Profile
+from photoevents.detect.incremental import Analysis, Habit, Profile
 from photoevents.detect.similarity import Similarity
 from photoevents.detect.timeline import Timeline
 from photoevents.times import DAY, HOUR

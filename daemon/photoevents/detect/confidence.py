@@ -4,10 +4,13 @@ The paper calls this step quadratic. Over sorted times the exponential factorise
 gives every block of the similarity matrix. Segments are half-open, so that each photo counts once.
 """
 
+import math
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
 from photoevents.detect.novelty import time_similarity
-from photoevents.detect.timeline import Bools, Floats
+from photoevents.detect.timeline import Bools, Floats, Levels, Timeline
 
 
 def block_means(seconds: Floats, cuts: Bools, scale_seconds: float) -> tuple[Floats, Floats]:
@@ -53,6 +56,16 @@ def confidence(seconds: Floats, cuts: Bools, scale_seconds: float) -> float:
     """
     within, between = block_means(seconds, cuts, scale_seconds)
     return float(within.sum() - between.sum())
+
+
+def summed_confidence(
+    tracks: Mapping[int, Timeline], levels: Mapping[int, Levels], scales_seconds: Sequence[float]
+) -> tuple[float, ...]:
+    """Eq. 8 as printed at each scale, added over the owners."""
+    return tuple(
+        math.fsum(confidence(track.seconds, levels[owner] <= level, scale) for owner, track in tracks.items())
+        for level, scale in enumerate(scales_seconds)
+    )
 
 
 def _recurrence(factors: Floats, terms: Floats) -> Floats:

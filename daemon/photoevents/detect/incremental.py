@@ -12,10 +12,26 @@ from typing import Protocol
 
 import numpy as np
 
-from photoevents.detect.habits import Habit
 from photoevents.detect.homes import Home, home_at
 from photoevents.detect.household import join
 from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Timeline, labels_from_cuts
+
+
+@dataclass(frozen=True)
+class Habit:
+    """A way of photographing, from a time until the next habit. The first covers all earlier times too.
+
+    Attributes
+    ----------
+    ordinary_weight
+        The median day's weight (see `Bouts.weight`). It is 0 for someone with no photos on most days.
+    level_shift
+        How many levels finer than the library's this period is cut.
+    """
+
+    since_seconds: float
+    ordinary_weight: int = 0
+    level_shift: int = 0
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from photoevents.detect.confidence import summed_confidence
 from photoevents.detect.incremental import Profile
 from photoevents.detect.labels import cut_at
 from photoevents.detect.novelty import kernel_novelty, time_similarity
-from photoevents.detect.scale import summed_confidence
 from photoevents.detect.similarity import Similarity
 from photoevents.detect.timeline import Floats, Ints, Timeline
 from photoevents.detect.tree import levels_from_novelty

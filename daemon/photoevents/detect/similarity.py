@@ -6,9 +6,9 @@ from typing import ClassVar
 
 import numpy as np
 
+from photoevents.detect.confidence import summed_confidence
 from photoevents.detect.homes import find_homes
 from photoevents.detect.incremental import Analysis, Profile
-from photoevents.detect.scale import summed_confidence
 from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Timeline
 from photoevents.detect.tree import REACH_PHOTOS, time_levels
 from photoevents.times import MINUTE

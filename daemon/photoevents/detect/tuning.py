@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from photoevents.detect.auto import Auto
-from photoevents.detect.cues import Cues
+from photoevents.detect.auto.cues import Cues
 from photoevents.detect.incremental import Analysis
 from photoevents.detect.labels import UNLABELLED, known_gaps
 from photoevents.detect.timeline import Bools, Floats, Ints, Timeline

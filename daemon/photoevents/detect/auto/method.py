@@ -11,12 +11,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from photoevents.detect.bouts import JOURNEY_SECONDS
-from photoevents.detect.cues import NEARBY_SECONDS, REACH_SECONDS, Cues
-from photoevents.detect.habits import find_habits
+from photoevents.detect.auto.bouts import JOURNEY_SECONDS
+from photoevents.detect.auto.cues import NEARBY_SECONDS, REACH_SECONDS, Cues
+from photoevents.detect.auto.habits import find_habits
+from photoevents.detect.auto.scale import SCALES_SECONDS, Evidence
 from photoevents.detect.homes import HOME_KM, find_homes
 from photoevents.detect.incremental import Analysis, Profile
-from photoevents.detect.scale import SCALES_SECONDS, Evidence
 from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Timeline
 from photoevents.detect.tree import REACH_PHOTOS, time_levels
 from photoevents.times import DAY, HOUR

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from photoevents.detect.bouts import EVENT_PHOTOS, JOURNEY_SECONDS, LINGER_SECONDS, Bouts, run_starts
+from photoevents.detect.auto.bouts import EVENT_PHOTOS, JOURNEY_SECONDS, LINGER_SECONDS, Bouts, run_starts
+from photoevents.detect.auto.habits import habits_at
+from photoevents.detect.auto.scale import SCALES_SECONDS
+from photoevents.detect.auto.trips import Whereabouts, in_run_of_full_days
 from photoevents.detect.geo import distance_km
-from photoevents.detect.habits import habits_at
 from photoevents.detect.homes import HOME_KM
 from photoevents.detect.incremental import Profile
-from photoevents.detect.scale import SCALES_SECONDS
 from photoevents.detect.timeline import Bools, Floats, Ints, Timeline
-from photoevents.detect.trips import Whereabouts, in_run_of_full_days
 from photoevents.times import DAY
 
 REACH_SECONDS = 7 * DAY

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from photoevents.detect.bouts import Bouts, run_starts
+from photoevents.detect.auto.bouts import Bouts, run_starts
 from photoevents.detect.geo import distance_km
 from photoevents.detect.homes import HOME_KM, Home, km_from_home
 from photoevents.detect.timeline import Bools, Floats, Ints, Timeline

@@ -5,12 +5,12 @@ years of holidays from a camera, then years of daily life from a phone, which no
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from photoevents.detect.bouts import day_of, new_moments, run_starts
-from photoevents.detect.scale import FINEST_LEVEL, MONTH_SECONDS, Evidence
+from photoevents.detect.auto.bouts import day_of, new_moments, run_starts
+from photoevents.detect.auto.scale import FINEST_LEVEL, MONTH_SECONDS, Evidence
+from photoevents.detect.incremental import Habit
 from photoevents.detect.timeline import Floats, Ints
 from photoevents.times import DAY
 
@@ -22,23 +22,6 @@ _LEAST_DAYS = 44
 _SCALE_MONTHS, _LEAST_SHIFT = 6, 2
 # Those months must hold this many of the finest segments, or cover this much time.
 _LEAST_SEGMENTS, _LEAST_COVERED_SECONDS = 30, 9 * MONTH_SECONDS
-
-
-@dataclass(frozen=True)
-class Habit:
-    """A way of photographing, from a time until the next habit. The first covers all earlier times too.
-
-    Attributes
-    ----------
-    ordinary_weight
-        The median day's weight (see `Bouts.weight`). It is 0 for someone with no photos on most days.
-    level_shift
-        How many levels finer than the library's this period is cut.
-    """
-
-    since_seconds: float
-    ordinary_weight: int = 0
-    level_shift: int = 0
 
 
 def find_habits(seconds: Floats, evidence: Evidence, level: int) -> tuple[Habit, ...]:

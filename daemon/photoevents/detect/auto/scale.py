@@ -5,14 +5,13 @@ finest scale. `Evidence` takes means instead, and bounds and steadies the choice
 level, and their order can't change it.
 """
 
-import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
-from photoevents.detect.confidence import block_means, confidence
-from photoevents.detect.timeline import Floats, Ints, Levels, Timeline
+from photoevents.detect.confidence import block_means
+from photoevents.detect.timeline import Floats, Ints, Levels
 from photoevents.times import DAY, HOUR
 
 MONTH_SECONDS = 30 * DAY
@@ -32,16 +31,6 @@ that comes close to it lies on a slope, and moves slowly.
 _MARGIN = 0.01
 # A scale can't be judged on a timeline that isn't several times as long.
 _SCALES_PER_TIMELINE = 8
-
-
-def summed_confidence(
-    tracks: Mapping[int, Timeline], levels: Mapping[int, Levels], scales_seconds: Sequence[float]
-) -> tuple[float, ...]:
-    """Eq. 8 as printed at each scale, added over the owners."""
-    return tuple(
-        math.fsum(confidence(track.seconds, levels[owner] <= level, scale) for owner, track in tracks.items())
-        for level, scale in enumerate(scales_seconds)
-    )
 
 
 @dataclass(frozen=True)
