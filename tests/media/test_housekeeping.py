@@ -3,7 +3,49 @@ import sys
 
 import pytest
 
-from photoevents.media.housekeeping import in_sync_folder, is_housekeeping, looks_like_media
+from photoevents.media.housekeeping import Standing, in_sync_folder, is_housekeeping, looks_like_media, standing_of
+
+
+def standing_on_card(path):
+    """That of the first part of the path that isn't ordinary."""
+    parts = path.split("/")
+    standings = (standing_of("/".join(parts[:n]), part, is_folder=n + 1 < len(parts)) for n, part in enumerate(parts))
+    return next((standing for standing in standings if standing is not Standing.ORDINARY), Standing.ORDINARY)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("PRIVATE/PANA_GRP/001RAQAM/A001C001.MOV", "PRIVATE/AVCHD/BDMV/STREAM/00000.MTS", "CONTENTS/VIDEO/0001AB.MXF"),
+        *("PRIVATE/M4ROOT/CLIP/C0001.MP4", "PRIVATE/M4ROOT/SUB/C0001S03.MP4", "MP_ROOT/100ANV01/MAH00001.MP4"),
+        *("SD_VIDEO/PRG001/MOV001.MOD", "EXTMOV/MOV_001.MOD", "CONTENTS/VOICE/0001AB00.WAV", "MISC/IMG_1.JPG"),
+        *("DCIM/PANORAMA/100_0001/DJI_0001.JPG", "DCIM/Movie/RO/1.MP4", "Holidays/THM/1.jpg", "Art/Icon/1.jpg"),
+    ],
+)
+def test_no_place_of_an_original_is_housekeeping(path):
+    assert standing_on_card(path) is Standing.ORDINARY
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("MISC/THM/100/DJI_0001.THM", "MISC/GIS/dji.gis", "MISC/IDX/idx00", "DCIM/fileinfo_list.list"),
+        *("PRIVATE/DATABASE/DATABASE.BIN", "PRIVATE/SONY/SONYCARD.IND", "AVF_INFO/AVIN0001.INT", "NIKON001.DSC"),
+        *("PRIVATE/M4ROOT/THMBNL/C0001T01.JPG", "CONTENTS/ICON/0001AB.BMP", "PRIVATE/PANA_GRP/BACKUP.TMP"),
+        *("DCIM/100NCZ_6/NC_FLLST.DAT", "DCIM/leinfo.sav", "mdb_h_12.bk", "DCIM/.thumbnails/1.jpg"),
+        *(".Trash-1000/files/1.jpg", ".Trashes/501/1.jpg", ".stversions/1~2024.jpg", "DCIM/.trashed-17-IMG_1.jpg"),
+    ],
+)
+def test_catalogs_caches_trash_and_sync_versions_are_housekeeping(path):
+    assert standing_on_card(path) is Standing.HOUSEKEEPING
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["DCIM/.Private/1.jpg", "LOST.DIR/1234", "lost+found/#12", ".picasaoriginals/1.jpg", ".pending-1-1.mp4", "1.TMP"],
+)
+def test_what_is_hidden_recovered_or_temporary_may_be_someones(path):
+    assert standing_on_card(path) is Standing.HIDDEN
 
 
 @pytest.mark.parametrize("name", ["@eaDir", "#recycle", ".stfolder", ".thumbnails", "$RECYCLE.BIN", "THMBNL"])
