@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 
 class Kind(IntEnum):
-    """What a file is, by its content. Among companions, the lowest kind leads."""
+    """What a file is, by its content."""
 
     IMAGE = 0
     RAW = 1
     VIDEO = 2
     SIDECAR = 3
     OTHER = 4
+    SOUND = 5  # a voice memo, or a recorder's take
 
 
 class Clock(IntEnum):
@@ -29,6 +30,7 @@ class TimeSource(StrEnum):
     SIDECAR = "sidecar"
     COMPANION = "companion"
     NAME = "name"
+    FOLDER = "folder"
     MTIME = "mtime"
     NONE = "none"
 
