@@ -1,12 +1,10 @@
-"""Finding the previews that cameras put inside raw and HEIC files."""
+"""Finding the previews that cameras put inside raw files."""
 
 import io
 from collections.abc import Iterator
 
 from photoevents.media import signatures
-from photoevents.media.facts import Kind
-from photoevents.media.findings import Findings
-from photoevents.media.formats import heif, jpeg, movie, quicktime, raws, tiff
+from photoevents.media.formats import jpeg, movie, quicktime, raws, tiff
 from photoevents.media.formats.boxes import Box, boxes, child, children, content
 from photoevents.media.metadata import exif
 from photoevents.media.source import MIB, Source
@@ -39,30 +37,6 @@ def find_previews(source: Source, known: signatures.Format) -> tuple[list[Extent
         extents = []
     pictures = {extent for extent in extents if source.read(extent[0], len(jpeg.START)) == jpeg.START}
     return sorted(pictures, key=lambda extent: extent[::-1]), orientation
-
-
-def heif_preview(source: Source) -> bytes | None:
-    """A copy of an iPhone's HEIC in which the thumbnail is the main picture.
-
-    pillow-heif decodes only main pictures, and one takes some forty times as long as its thumbnail. Other
-    makers' thumbnails are left alone: a Samsung's showed only a part of its picture, and Sony's don't decode.
-    """
-    found = Findings(Kind.IMAGE)
-    heif.parse(source, found)
-    meta = child(source, Box(b"", 0, source.size), b"meta")
-    parts = {box.name: box for box in children(source, meta, skip=4)} if meta else {}
-    if found.make != "Apple" or not parts.keys() >= {b"pitm", b"iref"} or source.size > MAX_PREVIEW_BYTES:
-        return None
-    main = content(source, parts[b"pitm"], skip=4)
-    for link in children(source, parts[b"iref"], skip=4):
-        ids = content(source, link)  # the thumbnail's, a count, and its picture's
-        if link.name == b"thmb" and ids[len(main) + 2 :] == main:
-            source.file.seek(0)
-            copy = bytearray(source.file.read(source.size))
-            copy[parts[b"pitm"].start + 4 : parts[b"pitm"].end] = ids[: len(main)]
-            copy[link.start - 4 : link.start] = b"none"
-            return bytes(copy)
-    return None
 
 
 def _in_tiff(source: Source, structure: exif.Tiff, main: exif.Directory) -> Iterator[Extent]:

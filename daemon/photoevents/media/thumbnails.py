@@ -1,4 +1,7 @@
-"""Small, upright pictures of photos. Whatever can't be shown, for any reason, gives None."""
+"""Small, upright pictures of photos and videos. Whatever can't be shown, for any reason, gives None.
+
+The wheels of the HEIC and video decoders bundle GPL codecs, so only the thumbnail workers may call this module.
+"""
 
 import io
 import warnings
@@ -12,7 +15,7 @@ from PIL.ExifTags import Base
 from photoevents.media import signatures
 from photoevents.media.extensions import KINDS, extension_of
 from photoevents.media.facts import Kind
-from photoevents.media.previews import MAX_PREVIEW_BYTES, find_previews, heif_preview
+from photoevents.media.previews import MAX_PREVIEW_BYTES, find_previews
 from photoevents.media.source import Source, open_regular
 
 MAX_PIXELS = 260_000_000  # as stated in the file; the largest phone photos have 200 million
@@ -50,12 +53,14 @@ def open_picture(path: str, *, edge: int) -> Image.Image | None:
         source = Source(file)
         suggested = KINDS.get(extension_of(path))
         known = signatures.identify(source.read(0, signatures.HEAD_BYTES), suggested)
-        if known is None or known.kind is Kind.VIDEO:
+        if known is None:
             return None
+        if known.kind is Kind.VIDEO:
+            from photoevents.media.videos import poster  # PyAV is slow to load
+
+            return poster(file, edge=edge)
         is_raw = known.kind is Kind.RAW or (known is signatures.TIFF and suggested is Kind.RAW)
         if is_raw and (preview := _best_preview(source, known, edge)):
-            return preview
-        if known is signatures.HEIF and (preview := _heif_preview(source, edge)):
             return preview
         file.seek(0)
         return _decode(file, edge)
@@ -87,21 +92,13 @@ def _best_preview(source: Source, known: signatures.Format, edge: int) -> Image.
     return best
 
 
-def _heif_preview(source: Source, edge: int) -> Image.Image | None:
-    """The file's own thumbnail, if it fills the square."""
-    with suppress(Exception):
-        preview = heif_preview(source)
-        if preview and (picture := _decode(io.BytesIO(preview), edge)) and max(picture.size) == edge:
-            return picture
-    return None
-
-
 def _decode(file: BinaryIO, edge: int, orientation: int = 0) -> Image.Image | None:
     """`orientation` overrides the picture's own."""
     picture: Image.Image = Image.open(file, formats=_FORMATS)
     if picture.width * picture.height > MAX_PIXELS:
         return None
     longest = max(picture.size)
+    # This has a JPEG decoded at a smaller scale, and a HEIC's own thumbnail decoded in its place.
     picture.draft("RGB", (max(1, picture.width * edge // longest), max(1, picture.height * edge // longest)))
     if picture.width * picture.height > MAX_DECODED_PIXELS:
         return None

@@ -1,4 +1,4 @@
-"""Keeps the most recently used thumbnails, one private file each.
+"""Keeps the most recently used thumbnails and videos' lengths, one private file each.
 
 It is only a shortcut: where it is damaged or can't be written, thumbnails are made again.
 """
@@ -6,7 +6,6 @@ It is only a shortcut: where it is damaged or can't be written, thumbnails are m
 import os
 import threading
 from contextlib import suppress
-from pathlib import Path
 
 from photoevents.caches import cache_folder, write_private
 
@@ -24,22 +23,35 @@ class ThumbnailCache:
         self._writing = threading.Lock()
 
     def get(self, checksum: str, edge: int) -> bytes | None:
-        path, content = self._path(checksum, edge), b""
-        with suppress(OSError):
-            content = path.read_bytes()
-            os.utime(path)
+        content = self._read(f"{checksum}-{edge}.jpg")
         return content if content.endswith(_JPEG_END) else None  # a power cut can leave a part
 
     def put(self, checksum: str, edge: int, content: bytes) -> None:
+        self._write(f"{checksum}-{edge}.jpg", content)
+
+    def get_length(self, checksum: str) -> float | None:
+        """A video's length in seconds, if it is known."""
+        with suppress(ValueError):
+            return float(self._read(f"{checksum}.seconds"))
+        return None
+
+    def put_length(self, checksum: str, seconds: float) -> None:
+        self._write(f"{checksum}.seconds", b"%.3f" % seconds)
+
+    def _read(self, name: str) -> bytes:
+        content = b""
+        with suppress(OSError):
+            content = (self.folder / name).read_bytes()
+            os.utime(self.folder / name)
+        return content
+
+    def _write(self, name: str, content: bytes) -> None:
         with self._writing, suppress(OSError):
             self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_private(self._path(checksum, edge), content)
+            write_private(self.folder / name, content)
             self._room_bytes -= _on_disk(len(content))
             if self._room_bytes < 0:
                 self._trim()
-
-    def _path(self, checksum: str, edge: int) -> Path:
-        return self.folder / f"{checksum}-{edge}.jpg"
 
     def _trim(self) -> None:
         """Measures the folder afresh, since the daemons of other libraries write there too."""

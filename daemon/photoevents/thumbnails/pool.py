@@ -9,6 +9,7 @@ import os
 import signal
 import sys
 from asyncio.subprocess import PIPE, Process
+from collections.abc import Sequence
 from contextlib import suppress
 
 _IDLE_SECONDS = 8.0
@@ -23,11 +24,20 @@ class ThumbnailPool:
         self._idle: dict[Process, asyncio.TimerHandle] = {}
 
     async def make(self, path: str, edge: int) -> bytes | None:
-        """None if the file can't be shown, or if it crashes its worker."""
+        """A JPEG of a photo or video that fits in a square of `edge` pixels. None if it can't be shown."""
+        return await self.ask("thumbnail", path, edge=edge)
+
+    async def length_seconds(self, path: str) -> float | None:
+        """How long a video plays. None if it is no video, or doesn't say."""
+        answer = await self.ask("length", path)
+        return float(answer) if answer else None
+
+    async def ask(self, job: str, path: str, **options: int) -> bytes | None:
+        """Have a worker do one of the jobs that `worker.py` lists. None if it has no answer, or crashes."""
         async with self._turns:
             worker = self._idle_worker() or await asyncio.create_subprocess_exec(*_COMMAND, stdin=PIPE, stdout=PIPE)
             try:
-                content = await _ask(worker, path, edge)
+                content = await _exchange(worker, [job, path, options])
             except (ConnectionError, EOFError, ValueError):
                 _kill(worker)
                 return None
@@ -56,9 +66,22 @@ class ThumbnailPool:
         _kill(worker)
 
 
-async def _ask(worker: Process, path: str, edge: int) -> bytes:
+def ask_about_each(job: str, paths: Sequence[str]) -> list[bytes | None]:
+    """`ThumbnailPool.ask` for a thread that runs no event loop. The workers end before this returns."""
+
+    async def ask_all() -> list[bytes | None]:
+        pool = ThumbnailPool()
+        try:
+            return await asyncio.gather(*(pool.ask(job, path) for path in paths))
+        finally:
+            await pool.close()
+
+    return asyncio.run(ask_all()) if paths else []
+
+
+async def _exchange(worker: Process, request: list[object]) -> bytes:
     assert worker.stdin and worker.stdout
-    worker.stdin.write(json.dumps([path, edge]).encode() + b"\n")
+    worker.stdin.write(json.dumps(request).encode() + b"\n")
     await worker.stdin.drain()
     return await worker.stdout.readexactly(int(await worker.stdout.readline()))
 

@@ -1,18 +1,35 @@
-"""A process that makes thumbnails, so that Pillow's memory and its decoders' crashes stay out of the daemon.
+"""A process that decodes pictures and videos, so that the decoders' memory and crashes stay out of the daemon.
 
-It reads `[path, edge]` as a line of JSON, and writes a line with the JPEG's length and then the JPEG.
-A length of 0 means that the file can't be shown. It ends with its input, and so with its parent.
+It reads `[job, path, options]` as a line of JSON, and writes a line with the answer's length and then the answer.
+A length of 0 means that there is none. It ends with its input, and so with its parent.
 """
 
 import json
 import os
 import signal
 import sys
+from collections.abc import Callable
 
 from photoevents.media.thumbnails import thumbnail
 
 _NICENESS = 10  # a tenth of the share of a core that filing gets
 _PATIENCE_SECONDS = 120
+
+
+def _length(path: str) -> bytes | None:
+    from photoevents.media.videos import length_seconds
+
+    seconds = length_seconds(path)
+    return None if seconds is None else b"%.3f" % seconds
+
+
+def _features(path: str) -> bytes:
+    from photoevents.media.features import file_features
+
+    return file_features(path).tobytes()
+
+
+_JOBS: dict[str, Callable[..., bytes | None]] = {"thumbnail": thumbnail, "length": _length, "features": _features}
 
 
 def main() -> None:
@@ -21,9 +38,9 @@ def main() -> None:
     thumbnail(os.devnull, edge=1)  # loads the decoders, which at low priority would keep a busy machine's page blank
     os.nice(_NICENESS)
     for line in sys.stdin.buffer:
-        path, edge = json.loads(line)
+        job, path, options = json.loads(line)
         signal.alarm(_PATIENCE_SECONDS)  # ends the process even inside a decoder that is stuck
-        content = thumbnail(path, edge=edge) or b""
+        content = _JOBS[job](path, **options) or b""
         signal.alarm(0)
         sys.stdout.buffer.write(b"%d\n%b" % (len(content), content))
         sys.stdout.buffer.flush()
