@@ -7,8 +7,12 @@ _EXTENSIONS = {
     Kind.RAW: (
         "dng cr2 cr3 crw nef nrw arw sr2 srf raf rw2 rwl orf ori pef srw x3f mrw 3fr fff iiq erf mef mos kdc dcr gpr"
     ),
-    Kind.VIDEO: "mp4 m4v mov qt 3gp 3g2 avi mts m2ts m2t mkv webm wmv asf mpg mpeg vob flv mxf insv 360",
-    Kind.SIDECAR: "xmp aae json thm lrv lrf srt pp3 dop on1 acr arp",
+    Kind.VIDEO: (
+        "mp4 m4v mov qt 3gp 3g2 avi mts m2ts m2t mkv webm wmv asf mpg mpeg vob flv mxf insv 360 "
+        "r3d braw crm nev ari arx cine mlv osv mcraw"
+    ),
+    Kind.SOUND: "wav amr 3ga m4a",
+    Kind.SIDECAR: "xmp aae json thm lrv lrf srt pp3 dop on1 acr arp rmd",
 }
 KINDS = {extension: kind for kind, listed in _EXTENSIONS.items() for extension in listed.split()}
 
