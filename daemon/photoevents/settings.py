@@ -39,6 +39,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     mode: Mode = "copy"
     owner: Owner = "me"
     socket: PathText | None = None
+    listen: str | tuple[str, ...] = ()
     method: Literal["auto", "similarity"] = "auto"
     granularity: Granularity = 0.0
     min_photos: Annotated[int, Meta(ge=1, le=1_000_000)] = 5
