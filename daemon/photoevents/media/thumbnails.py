@@ -45,6 +45,12 @@ def thumbnail(path: str, *, edge: int) -> bytes | None:
     return encoded.getvalue()
 
 
+def grey_square(path: str, *, edge: int, decoded_edge: int) -> bytes | None:
+    """The grey levels of the picture, row by row, after it is squeezed into a square."""
+    picture = open_picture(path, edge=decoded_edge)
+    return picture.convert("L").resize((edge, edge), Image.Resampling.BICUBIC).tobytes() if picture else None
+
+
 def open_picture(path: str, *, edge: int) -> Image.Image | None:
     """The picture in RGB, the right way up, and scaled down to fit in a square of `edge` pixels."""
     _set_up_pillow()

@@ -9,8 +9,9 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from functools import partial
 
-from photoevents.media.thumbnails import thumbnail
+from photoevents.media.thumbnails import grey_square, thumbnail
 
 _NICENESS = 10  # a tenth of the share of a core that filing gets
 _PATIENCE_SECONDS = 120
@@ -29,7 +30,13 @@ def _features(path: str) -> bytes:
     return file_features(path).tobytes()
 
 
-_JOBS: dict[str, Callable[..., bytes | None]] = {"thumbnail": thumbnail, "length": _length, "features": _features}
+_JOBS: dict[str, Callable[..., bytes | None]] = {
+    "thumbnail": thumbnail,
+    "length": _length,
+    "features": _features,
+    "look": partial(grey_square, edge=16, decoded_edge=128),
+    "portrait": partial(grey_square, edge=128, decoded_edge=640),
+}
 
 
 def main() -> None:
