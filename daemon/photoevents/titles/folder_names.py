@@ -1,0 +1,70 @@
+"""Whether a person chose a folder's name, or a device or a program did."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+# What cameras and programs number or stamp: 103_FUJI, 100MSDCF, 202406__, A001_C002_0601XY.RDC and long identifiers.
+_CODE = re.compile(
+    r"\d{3}[a-z_][a-z\d_]{4}|[a-z]\d{3}_?[a-z]\d{3}.*|[{(]?(?=.*\d)[\da-f-]{12,}[)}]?|(com|org|net)\.\S+"
+)
+# A name of nothing but these words, numbers and single letters says nothing about an occasion.
+_FILLER = frozenset(
+    """
+    photo photos picture pictures pic pics image images img video videos vid movie movies clip clips media file files
+    camera cameras cam roll upload uploads download downloads downloaded desktop documents dcim misc private public
+    new untitled unnamed folder album albums library gallery my all other others various unsorted sorted sort old
+    import imports imported export exports exported backup backups bak copy dump sync synced inbox incoming temp tmp
+    original originals master masters edit edits edited raw raws jpg jpgs jpeg jpegs dng nef cr arw raf heic tif tiff
+    png mp mov select selects reject rejects sidecar sidecars preview previews thumbnails small large full size res web
+    screenshot screenshots screen recordings record saved sent received shared recent recents recently deleted restored
+    scan scans scanned archive archived trash bin failed locked hidden favorites favourites snapshots undated undone
+    card sd cf usb disk drive storage internal sdcard emulated phone mobile tablet drone dashcam day part of from to the
+    and by on in burst bursts panorama timelapse hyperlapse selfies live animated gifs status statuses stream avchd bdmv
+    root xdroot contents sub pana grp prg extmov msdcf takeout icloud google apple android dropbox onedrive nextcloud
+    syncthing photosync whatsapp telegram signal viber messenger messages facebook instagram snapchat wechat weixin
+    line kakaotalk twitter tiktok pinterest reddit flickr bluetooth airdrop lightroom darktable snapseed vsco picasa
+    digikam photoshop adobe capture output open opencamera gcam photoslibrary resources derivatives renders
+    fotos foto bilder von aus vom neuer ordner kamera aufnahmen eigene unbenannt unbenannter ohne titel archiv sicherung
+    handy nouveau dossier de du des mes sans titre pellicule appareil telechargements nueva carpeta del imagenes camara
+    descargas sin titulo archivo nuova cartella immagini dal senza titolo fotocamera archivio nova pasta imagens sem
+    nieuwe map van uit afbeeldingen naamloos archief ny mapp mappe fran fra foton billeder nowy zdjecia roku fotky
+    kuvat vuodelta uusi kansio фото фотографии новая папка за год года камера загрузки архив
+    写真 年の写真 新しいフォルダー 新しいフォルダ 名称未設定フォルダ
+    照片 年的照片 年的相片 新建文件夹 相机 사진 년 새 폴더 年 月 日
+    jan january januar janvier enero gennaio feb february februar fevrier febrero febbraio mar march marz mars marzo
+    apr april avril abril aprile may mai mayo maggio jun june juni juin junio giugno jul july juli juillet julio luglio
+    aug august aout agosto sep sept september septembre septiembre settembre oct okt october oktober octobre octubre
+    ottobre nov november novembre noviembre dec dez december dezember decembre diciembre dicembre st nd rd th
+    canon eos powershot ixus rebel mark ii iii iv nikon coolpix sony alpha ilce dsc rx zv fuji fujifilm finepix olympus
+    om em panasonic lumix dmc dc gh gx tz fz pentax ricoh gr leica kodak gopro hero black dji mavic osmo pocket insta
+    iphone ipad pixel samsung galaxy huawei xiaomi redmi oneplus nokia motorola pro max mini plus ultra se xs xr
+    """.split()  # noqa: SIM905
+)
+_DEVICES = frozenset({"iphone", "ipad", "phone", "pixel", "galaxy", "android", "camera", "kamera", "handy", "gopro"})
+
+
+def is_chosen_name(name: str, *, cameras: Iterable[str] = ()) -> bool:
+    """Whether the name says something about its photos. `cameras` are the cameras that took them."""
+    if _CODE.fullmatch(name.lower()):
+        return False
+    words = _words(name)
+    camera_words = {word for camera in cameras for word in _words(camera)}
+    telling = [word for word in words if word not in _FILLER and word not in camera_words and not _is_letter(word)]
+    names_an_owner = len(telling) == 1 and not _DEVICES.isdisjoint(words) and _is_owned(name, words)
+    return bool(telling) and not names_an_owner
+
+
+def _words(text: str) -> list[str]:
+    """In lower case, and Latin letters without their accents."""
+    plain = re.sub(r"(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", text.lower()))
+    return re.findall(r"[^\W\d_]+", unicodedata.normalize("NFC", plain))
+
+
+def _is_letter(word: str) -> bool:
+    return len(word) == 1 and word.isascii()
+
+
+def _is_owned(name: str, words: list[str]) -> bool:
+    """As in `Anna's iPhone` and `iPhone von Anna`, but not in `Lisbon iPhone`."""
+    return bool(re.search(r"\w['\u2019]s\b", name)) or not {"von", "de", "di", "van", "of"}.isdisjoint(words)
