@@ -69,7 +69,8 @@ def test_a_duplicates_source_goes_only_after_the_copy_is_synced_and_read(home):
 
     with intercepting(home.root, note):
         home.take(mode="move")
-    assert [call for call, _ in groupby(calls)] == [("fsync", copy), ("read", copy), ("unlink", str(source))]
+    order = [call for call, _ in groupby(calls)]
+    assert order == [("fsync", copy), ("read", copy), ("read", str(source)), ("unlink", str(source))]
 
 
 def test_a_disk_mounted_inside_the_library_is_synced_too(home, mounts):
