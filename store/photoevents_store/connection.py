@@ -48,7 +48,7 @@ class Connection:
             self.sqlite = sqlite3.connect(
                 path,
                 isolation_level=None,
-                detect_types=sqlite3.PARSE_DECLTYPES,
+                detect_types=sqlite3.PARSE_DECLTYPES | sqlite3.PARSE_COLNAMES,
                 check_same_thread=False,
                 cached_statements=256,
                 timeout=30,
@@ -113,7 +113,7 @@ class Connection:
         self.sqlite.rollback()
 
     @contextmanager
-    def rehearsal(self) -> Iterator[None]:
+    def dry_run(self) -> Iterator[None]:
         """A transaction that is always rolled back."""
         with self.explained():
             try:
@@ -142,6 +142,11 @@ class Connection:
         rows = self.rows(sql, *values)
         return rows[0][0] if rows else None
 
+    def insert(self, sql: str, *values: Any) -> int:
+        """Returns the new row's id. SQLite has `RETURNING` only from 3.35 on."""
+        self.run(sql, *values)
+        return int(self.value("SELECT last_insert_rowid()"))
+
     def among(self, sql: str, items: Iterable[Any], *values: Any) -> list[Any]:
         """Run `sql` with `{}` standing for a list of `items`. Its other `values` come before that list."""
         listed, rows = list(items), []
@@ -154,18 +159,9 @@ class Connection:
         """The first id that the AUTOINCREMENT table has never used."""
         return int(self.value("SELECT seq FROM sqlite_sequence WHERE name = ?", table) or 0) + 1
 
-    def update(self, table: str, ids: Iterable[int], columns: dict[str, Any]) -> None:
-        """Give the same values to some rows. The names of the table and the columns come from the code."""
-        assignments = ", ".join(f'"{column}" = ?' for column in columns)
-        self.among(f"UPDATE {table} SET {assignments} WHERE id IN ({{}})", ids, *columns.values())
-
 
 class Table:
     """The queries about one subject."""
 
     def __init__(self, db: Connection) -> None:
         self.db = db
-
-
-def insert_sql(table: str, columns: Sequence[str], *, verb: str = "INSERT") -> str:
-    return f"{verb} INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"

@@ -1,12 +1,13 @@
 """Events, and the folder that each is filed in."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from enum import IntEnum
 from os import fsencode
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from photoevents_store.connection import Table, insert_sql
+from photoevents_store.connection import Table
 from photoevents_store.folders import fold
+from photoevents_store.rows import Rows
 from photoevents_store.timeline import EARLIEST, LATEST
 
 
@@ -25,69 +26,48 @@ class Event(NamedTuple):
     count: int = 0  # type: ignore[assignment]
     name: str | None = None  # the user's
     place: str | None = None
-    is_small: int = 0  # it shares its month's folder
-    hold: int = 0
-    folder: int | None = None
+    is_small: bool = False  # it shares its month's folder
+    hold: Hold = Hold.FOLLOWS
+    folder: int | None = None  # none only until the transaction that made it has planned its moves
     wanted: str | None = None  # the folder that the template gives, which other events may want too
     lies_in: int | None = None  # the folder to show, when all its photos are kept elsewhere
     settle_at: float | None = None
 
+    @property
+    def shown_folder(self) -> int | None:
+        return self.lies_in or self.folder
 
-class Member(NamedTuple):
-    """A photo, as its event's summary needs it."""
 
-    taken: int | None
-    lat: float | None
-    lon: float | None
-    pin: int
-    kept_in: int | None
+class Extent(NamedTuple):
+    """What an event's photos come to, guests included."""
+
+    photos: int
+    start: int | None
+    finish: int | None
+    unpinned: int
+    kept: int
 
 
 _LONG_SECONDS = 31 * 86400
-_SELECT = f"SELECT {', '.join(f'events.{column}' for column in Event._fields)} FROM events"
+EVENTS = Rows("events", Event)
 
 
 class Events(Table):
-    def create(self, wanted_id: int | None = None) -> int:
-        """An empty event. Ids are never reused, except to bring back the same event."""
-        self.db.run(insert_sql("events", Event._fields), wanted_id, *Event(0)[1:])
-        return int(self.db.value("SELECT last_insert_rowid()"))
-
-    def reserve_ids(self, through: int) -> None:
-        if through >= self.db.next_id("events"):
-            self.delete([self.create(through)])
-
-    def save(self, events: Iterable[Event]) -> None:
-        assignments = ", ".join(f"{column} = ?" for column in Event._fields[1:])
-        self.db.run_each(f"UPDATE events SET {assignments} WHERE id = ?", ((*e[1:], e.id) for e in events))
-
-    def update(self, ids: Iterable[int], **columns: Any) -> None:
-        self.db.update("events", ids, columns)
-
-    def delete(self, ids: Iterable[int]) -> None:
-        self.db.among("DELETE FROM events WHERE id IN ({})", ids)
-
-    def _where(self, condition: str, *values: Any) -> list[Event]:
-        return list(map(Event._make, self.db.run(f"{_SELECT} {condition}", *values)))
-
-    def _among(self, condition: str, items: Iterable[Any]) -> list[Event]:
-        return list(map(Event._make, self.db.among(f"{_SELECT} {condition}", items)))
-
     def get(self, ids: Iterable[int | None]) -> list[Event]:
-        return self._among("WHERE id IN ({})", ids)
+        return EVENTS.among(self.db, "id IN ({})", ids)
 
     def wanting(self, folders: Iterable[str]) -> list[Event]:
-        return self._among("WHERE wanted IN ({})", folders)
+        return EVENTS.among(self.db, "wanted IN ({})", folders)
 
-    def in_folders(self, folders: Iterable[int]) -> list[Event]:
-        return self._among("WHERE folder IN ({})", folders)
+    def in_folders(self, folders: Iterable[int | None]) -> list[Event]:
+        return EVENTS.among(self.db, "folder IN ({})", folders)
 
     def lying_in(self, folders: Iterable[int]) -> list[Event]:
-        return self._among("WHERE lies_in IN ({})", folders)
+        return EVENTS.among(self.db, "lies_in IN ({})", folders)
 
     def at_path(self, path: str) -> list[Event]:
         """The events whose folder has this path, in any letter case."""
-        return self._where("JOIN folders ON folders.id = folder WHERE folded = ?", fsencode(fold(path)))
+        return EVENTS.select(self.db, "JOIN folders ON folders.id = folder WHERE folded = ?", fsencode(fold(path)))
 
     def page(
         self,
@@ -101,24 +81,27 @@ class Events(Table):
         # No event starts earlier than the longest one would, so the index can skip to there.
         condition = """WHERE start BETWEEN max(?1 - (SELECT max(finish - start) FROM events), ?3) AND ?2
             AND finish >= ?1 AND (start > ?3 OR id > ?4) ORDER BY start, id LIMIT ?5"""
-        return self._where(condition, first, last, *after, limit)
+        return EVENTS.select(self.db, condition, first, last, *after, limit)
 
     def touching(self, first: int, last: int) -> list[Event]:
         """As `page`, in no order, at a cost that a few very long events can't raise."""
-        short = self._where("WHERE start BETWEEN ?1 - ?3 AND ?2 AND finish >= ?1", first, last, _LONG_SECONDS)
+        short = EVENTS.select(
+            self.db, "WHERE start BETWEEN ?1 - ?3 AND ?2 AND finish >= ?1", first, last, _LONG_SECONDS
+        )
         condition = "INDEXED BY events_by_length WHERE finish - start > ?3 AND start < ?1 - ?3 AND finish >= ?2"
-        return short + self._where(condition, first, first, _LONG_SECONDS)
+        return short + EVENTS.select(self.db, condition, first, first, _LONG_SECONDS)
 
     def newest(self) -> list[Event]:
-        return self._where("ORDER BY start DESC, id DESC LIMIT 1")
+        return EVENTS.select(self.db, "ORDER BY start DESC, id DESC LIMIT 1")
 
     def following(self) -> list[int]:
         """The events whose folders still follow their names."""
         return self.db.column("SELECT id FROM events WHERE hold = 0")
 
-    def members(self, event: int) -> list[Member]:
-        sql = "SELECT taken, lat, lon, pin, kept_in FROM photos WHERE event = ? AND present = 1 ORDER BY taken"
-        return list(map(Member._make, self.db.run(sql, event)))
+    def extent(self, event: int) -> Extent:
+        sql = """SELECT count(*), min(taken), max(taken), count(*) FILTER (WHERE pin = 0), count(kept_in)
+            FROM photos WHERE event = ? AND present = 1"""
+        return Extent._make(self.db.run(sql, event).fetchone())
 
     def anchored(self, ids: Iterable[int]) -> set[int]:
         """Those of the events that pinned photos of their own time hold together."""
@@ -145,7 +128,3 @@ class Events(Table):
 
     def due_to_settle(self, now: float) -> list[int]:
         return self.db.column("SELECT id FROM events WHERE settle_at <= ?", now)
-
-    def settle(self, ids: Collection[int]) -> None:
-        self.db.among("UPDATE photos SET pin = 1 WHERE pin = 0 AND event IN ({})", ids)
-        self.db.among("UPDATE events SET hold = max(hold, 1), settle_at = NULL WHERE id IN ({})", ids)

@@ -1,11 +1,14 @@
 """Each file that the library holds or once held, with its checksum and what it says about itself."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from os import fsencode
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from photoevents_store.connection import Table, insert_sql
+from photoevents_store.connection import Table
+from photoevents_store.photos import Kept
+from photoevents_store.rows import PathName, Rows
 
 NEVER_PLACED = -1  # the size of a file whose copy vanished on its way to its folder
 
@@ -18,27 +21,27 @@ class State(IntEnum):
 
 
 class File(NamedTuple):
-    id: int
-    photo: int | None  # none for a spare copy that the user keeps in the library
-    state: int
-    folder: int | None
-    name: str
-    kept: int  # a `Kept`: it lies apart from the rest of its photo
-    size: int
-    mtime_ns: int
     digest: bytes
-    original_name: str
-    companion_key: str
-    origin: int
-    action: int | None
-    kind: int
-    seconds: int | None
-    clock: int
-    offset_seconds: int | None
-    time_source: str
-    lat: float | None
-    lon: float | None
-    camera: str | None
+    id: int = 0
+    photo: int | None = None  # none for a spare copy that the user keeps in the library
+    state: State = State.PRESENT
+    folder: int | None = None  # none only if it isn't present, and its last folder has gone too
+    name: PathName = "?"
+    kept: Kept = Kept.NO  # why it lies apart from the rest of its photo
+    size: int = 0
+    mtime_ns: int = 0
+    original_name: PathName = "?"
+    companion_key: PathName = "?"
+    origin: int = 0  # the folder that it came from; below zero for the library's own
+    action: int | None = None  # the import that brought it
+    kind: int = 0  # this and the rest are what it says about itself, in values that the daemon defines
+    seconds: int | None = None
+    clock: int = 0
+    offset_seconds: int | None = None
+    time_source: str = "none"
+    lat: float | None = None
+    lon: float | None = None
+    camera: str | None = None
 
 
 class Misplaced(NamedTuple):
@@ -63,8 +66,7 @@ class Entry(NamedTuple):
     mtime_ns: int
 
 
-COLUMNS = ", ".join(f"files.{column}" for column in File._fields)
-_SELECT = f"SELECT {COLUMNS} FROM files"
+FILES = Rows("files", File)
 _MISPLACED = """SELECT files.id, photo, files.folder, files.name, original_name,
         coalesce(kept_in, events.folder, ?) AS target, suffix, photos.digest
     FROM photos CROSS JOIN files ON photo = photos.id LEFT JOIN events ON events.id = event
@@ -75,40 +77,28 @@ class Files(Table):
     def next_id(self) -> int:
         return self.db.next_id("files")
 
-    def add(self, files: Iterable[File]) -> None:
-        self.db.run_each(
-            insert_sql("files", File._fields),
-            ((*f[:4], fsencode(f.name), *f[5:9], *map(fsencode, f[9:11]), *f[11:]) for f in files),
-        )
-
-    def update(self, ids: Iterable[int], **columns: Any) -> None:
-        if "name" in columns:
-            columns["name"] = fsencode(columns["name"])
-        self.db.update("files", ids, columns)
-
-    def place(self, places: Iterable[tuple[int, int, str]]) -> None:
-        """Record the (file, folder, name) of each."""
-        self.db.run_each(
-            "UPDATE files SET folder = ?, name = ? WHERE id = ?",
-            ((folder, fsencode(name), file) for file, folder, name in places),
-        )
-
-    def _where(self, condition: str, items: Iterable[Any]) -> list[File]:
-        return list(map(File._make, self.db.among(f"{_SELECT} WHERE {condition}", items)))
-
     def get(self, ids: Iterable[int | None]) -> list[File]:
-        return self._where("id IN ({})", ids)
+        return FILES.among(self.db, "id IN ({})", ids)
+
+    def by_id(self, ids: Iterable[int | None]) -> dict[int | None, File]:
+        return {file.id: file for file in self.get(set(ids))}
 
     def in_states(self, ids: Iterable[int | None], states: Iterable[int]) -> set[int]:
         """Those of the files that are in one of these states."""
         sql = f"SELECT id FROM files WHERE state IN ({', '.join(f'{state:d}' for state in states)}) AND id IN ({{}})"
         return {file for (file,) in self.db.among(sql, ids)}
 
-    def of_photos(self, photos: Iterable[int]) -> list[File]:
-        return self._where("photo IN ({})", photos)
+    def of_photos(self, photos: Iterable[int | None]) -> list[File]:
+        return FILES.among(self.db, "photo IN ({})", photos)
+
+    def present_by_photo(self, photos: Iterable[int | None]) -> defaultdict[int | None, list[File]]:
+        files: defaultdict[int | None, list[File]] = defaultdict(list)
+        for file in FILES.among(self.db, "photo IN ({}) AND state = 0", photos):
+            files[file.photo].append(file)
+        return files
 
     def of_action(self, action: int) -> list[File]:
-        return self._where("action IN ({}) AND state = 0", [action])
+        return FILES.among(self.db, "action IN ({}) AND state = 0", [action])
 
     def keys_between(self, keys: Iterable[str], first: int, last: int) -> set[str]:
         """Those of the companion keys that some file dated between two times has."""
@@ -126,31 +116,31 @@ class Files(Table):
         sql = "SELECT digest FROM files WHERE companion_key = ? AND size = ? AND state NOT IN ({})"
         return [digest for (digest,) in self.db.among(sql, except_states, fsencode(key), size)]
 
-    def in_folders(self, folders: Iterable[int]) -> list[File]:
+    def in_folders(self, folders: Iterable[int | None]) -> list[File]:
         """With the files that were last seen there."""
-        return self._where("folder IN ({})", folders)
+        return FILES.among(self.db, "folder IN ({})", folders)
 
     def with_digests(self, digests: Iterable[bytes]) -> dict[bytes, list[File]]:
         """The files that have each digest, or had it before an edit."""
         wanted = set(digests)
         found: dict[bytes, list[File]] = {}
-        for file in self._where("digest IN ({})", wanted):
+        for file in FILES.among(self.db, "digest IN ({})", wanted):
             found.setdefault(file.digest, []).append(file)
-        sql = f"""SELECT earlier.digest, {COLUMNS} FROM earlier_digests earlier
+        sql = f"""SELECT earlier.digest, {FILES.columns} FROM earlier_digests earlier
             JOIN files ON files.id = file WHERE earlier.digest IN ({{}})"""
         for digest, *row in self.db.among(sql, wanted):
             found.setdefault(digest, []).append(File._make(row))
         return found
 
-    def add_earlier_digests(self, file: int, digests: Iterable[bytes]) -> None:
-        self.db.run_each("INSERT OR IGNORE INTO earlier_digests VALUES (?, ?)", ((d, file) for d in digests))
-
-    def entries(self, folder: int) -> list[Entry]:
+    def entries(self, folder: int | None) -> list[Entry]:
         sql = "SELECT id, name, size, mtime_ns FROM files WHERE folder = ? AND state = 0"
         return list(map(Entry._make, self.db.run(sql, folder)))
 
-    def names_in(self, folder: int) -> list[str]:
+    def names_in(self, folder: int | None) -> list[str]:
         return self.db.column("SELECT name FROM files WHERE folder = ? AND state = 0", folder)
+
+    def any_in(self, folder: int | None) -> bool:
+        return bool(self.db.value("SELECT 1 FROM files WHERE folder = ? AND state = 0 LIMIT 1", folder))
 
     def misplaced(self, *, events: Iterable[int], photos: Iterable[int], undated: int) -> list[Misplaced]:
         """Among the files of those events, and of those photos that have no event."""
@@ -160,6 +150,6 @@ class Files(Table):
 
     def present(self) -> Iterator[tuple[str, File]]:
         """Every present file with its folder's path, folder by folder."""
-        sql = f"""SELECT path, {COLUMNS} FROM folders CROSS JOIN files ON folder = folders.id
+        sql = f"""SELECT path, {FILES.columns} FROM folders CROSS JOIN files ON folder = folders.id
             WHERE state = 0 ORDER BY path"""
         return ((path, File._make(row)) for path, *row in self.db.run(sql))

@@ -35,13 +35,13 @@ class Folders(Table):
 
     def id_of(self, path: str) -> int:
         """The folder's id, which is made if need be."""
-        sql = "INSERT INTO folders (path, folded) VALUES (?, ?) RETURNING id"
-        return self.find(path) or int(self.db.value(sql, fsencode(path), fsencode(fold(path))))
+        sql = "INSERT INTO folders (path, folded) VALUES (?, ?)"
+        return self.find(path) or self.db.insert(sql, fsencode(path), fsencode(fold(path)))
 
-    def paths(self, ids: Iterable[int | None]) -> dict[int, str]:
+    def paths(self, ids: Iterable[int | None]) -> dict[int | None, str]:
         return dict(self.db.among("SELECT id, path FROM folders WHERE id IN ({})", set(ids)))
 
-    def path(self, folder: int) -> str:
+    def path(self, folder: int | None) -> str:
         return self.paths([folder])[folder]
 
     def all(self) -> list[Folder]:
@@ -50,32 +50,6 @@ class Folders(Table):
     def below(self, path: str) -> list[Folder]:
         sql = f"SELECT id, path, stamp FROM folders WHERE {_BELOW}"
         return list(map(Folder._make, self.db.run(sql, fsencode(path))))
-
-    def rename(self, folder: int, path: str) -> None:
-        """Give one folder a new path. What referred to a folder already there now refers to this one."""
-        if (other := self.find(path)) not in (None, folder):
-            self._repoint(other, folder)
-        self.db.update("folders", [folder], {"path": fsencode(path), "folded": fsencode(fold(path))})
-
-    def rename_tree(self, source: str, target: str) -> None:
-        for folder in self.below(source):
-            self.rename(folder.id, target + folder.path[len(source) :])
-        self.rename(self.id_of(source), target)
-
-    def drop_unused(self, ids: Iterable[int]) -> None:
-        """These folders don't exist. Forget those in which nothing belongs."""
-        ids = list(ids)
-        self.db.update("folders", ids, {"stamp": ABSENT})
-        sql = """SELECT id FROM folders WHERE id IN ({})
-            AND NOT EXISTS (SELECT 1 FROM files WHERE folder = folders.id AND state = 0)
-            AND NOT EXISTS (SELECT 1 FROM events WHERE folder = folders.id)"""
-        for (folder,) in self.db.among(sql, ids):
-            self._repoint(folder, None)
-
-    def _repoint(self, old: int | None, new: int | None) -> None:
-        for table, column in (("files", "folder"), ("events", "folder"), ("events", "lies_in"), ("photos", "kept_in")):
-            self.db.run(f"UPDATE {table} SET {column} = ? WHERE {column} = ?", new, old)
-        self.db.run("DELETE FROM folders WHERE id = ?", old)
 
     def set_stamps(self, stamps: dict[str, int | None]) -> None:
         rows = [(stamp, self.id_of(path)) for path, stamp in stamps.items()]

@@ -6,6 +6,9 @@ from os import fsencode
 from typing import NamedTuple
 
 from photoevents_store.connection import Table
+from photoevents_store.events import Hold
+from photoevents_store.photos import Kept, Pin
+from photoevents_store.rows import Rows
 
 DEPTH = 100  # how many actions can be undone
 
@@ -19,8 +22,8 @@ class Action(NamedTuple):
 class FormerPhoto(NamedTuple):
     id: int
     event: int | None
-    pin: int
-    kept: int
+    pin: Pin
+    kept: Kept
     kept_in: str | None
     shift_seconds: int
     suffix: str
@@ -30,7 +33,7 @@ class FormerFile(NamedTuple):
     """A file that was renamed after a clash, or that lay apart from its photo."""
 
     id: int
-    kept: int
+    kept: Kept
     folder: str
     name: str
 
@@ -38,8 +41,8 @@ class FormerFile(NamedTuple):
 class FormerEvent(NamedTuple):
     id: int
     name: str | None
-    is_small: int
-    hold: int
+    is_small: bool
+    hold: Hold
     folder: str | None  # none for an event that the correction made
     folder_id: int | None
 
@@ -76,13 +79,13 @@ class History(Table):
         return self.db.next_id("actions")
 
     def begin(self, kind: str, at: float) -> int:
-        action = int(self.db.value("INSERT INTO actions (kind, at) VALUES (?, ?) RETURNING id", kind, at))
+        action = self.db.insert("INSERT INTO actions (kind, at) VALUES (?, ?)", kind, at)
         for old in self.db.column("SELECT id FROM actions ORDER BY id DESC LIMIT -1 OFFSET ?", DEPTH):
             self.drop(old)
         return action
 
     def extend(self, action: int, at: float) -> None:
-        self.db.update("actions", [action], {"at": at})
+        self.db.run("UPDATE actions SET at = ? WHERE id = ?", at, action)
 
     def last(self) -> Action | None:
         rows = self.db.rows("SELECT id, kind, at FROM actions ORDER BY id DESC LIMIT 1")
@@ -103,24 +106,20 @@ class History(Table):
             self.db.run(f"DROP TRIGGER {name}")
 
     def former_photos(self, action: int) -> list[FormerPhoto]:
-        sql = f"SELECT {', '.join(FormerPhoto._fields)} FROM former_photos WHERE action = ?"
-        return list(map(FormerPhoto._make, self.db.run(sql, action)))
+        return Rows("former_photos", FormerPhoto).select(self.db, "WHERE action = ?", action)
 
     def former_files(self, action: int) -> list[FormerFile]:
-        sql = f"SELECT {', '.join(FormerFile._fields)} FROM former_files WHERE action = ?"
-        return list(map(FormerFile._make, self.db.run(sql, action)))
+        return Rows("former_files", FormerFile).select(self.db, "WHERE action = ?", action)
 
     def former_events(self, action: int) -> list[FormerEvent]:
-        sql = f"SELECT {', '.join(FormerEvent._fields)} FROM former_events WHERE action = ?"
-        return list(map(FormerEvent._make, self.db.run(sql, action)))
+        return Rows("former_events", FormerEvent).select(self.db, "WHERE action = ?", action)
 
     def add_leftovers(self, action: int, leftovers: Iterable[Leftover]) -> None:
         rows = ((action, giver, heir, fsencode(name), fsencode(given)) for giver, heir, name, given in leftovers)
         self.db.run_each("INSERT INTO former_leftovers VALUES (?, ?, ?, ?, ?)", rows)
 
     def leftovers(self, action: int) -> list[Leftover]:
-        sql = f"SELECT {', '.join(Leftover._fields)} FROM former_leftovers WHERE action = ?"
-        return list(map(Leftover._make, self.db.run(sql, action)))
+        return Rows("former_leftovers", Leftover).select(self.db, "WHERE action = ?", action)
 
     def spare(self, *, photos: Iterable[int] = (), files: Iterable[int] = (), events: Iterable[int] = ()) -> None:
         """Keep undo away from what the user has since arranged by hand."""

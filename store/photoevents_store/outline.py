@@ -1,15 +1,32 @@
-"""Events by their own dates, which leave out the guests that the user brought in from other times."""
+"""Events by their own photos, which leave out the guests that the user brought in from other times.
+
+An event's folder gets its dates and its place from these. One that has only guests goes by them.
+"""
 
 from photoevents_store.connection import Table
 from photoevents_store.events import Event, Events
 from photoevents_store.photos import Pin
 
-_OWN = f"""SELECT taken FROM photos
-    WHERE event = events.id AND present = 1 AND taken IS NOT NULL AND pin != {Pin.GUEST:d} ORDER BY taken"""
-_START, _FINISH = f"ifnull(({_OWN} LIMIT 1), start)", f"ifnull(({_OWN} DESC LIMIT 1), finish)"
+_IS_OWN = f"present = 1 AND pin != {Pin.GUEST:d}"
+_TIMES = f"SELECT taken FROM photos WHERE event = {{}} AND {_IS_OWN} AND taken IS NOT NULL ORDER BY taken"
+_START = f"ifnull(({_TIMES.format('events.id')} LIMIT 1), start)"
+_FINISH = f"ifnull(({_TIMES.format('events.id')} DESC LIMIT 1), finish)"
 
 
 class Outline(Table):
+    def times(self, event: int) -> list[int]:
+        return self.db.column(_TIMES.format("?"), event)
+
+    def span(self, event: int) -> tuple[int, int]:
+        """The first and the last of `times`."""
+        ((start, finish),) = self.db.rows(f"SELECT {_START}, {_FINISH} FROM events WHERE id = ?", event)
+        return start, finish
+
+    def positions(self, event: int) -> list[tuple[float, float]]:
+        sql = f"""SELECT lat, lon FROM photos WHERE event = ?1 AND present = 1 AND lat IS NOT NULL
+            AND ({_IS_OWN} OR NOT EXISTS (SELECT 1 FROM photos WHERE event = ?1 AND {_IS_OWN})) ORDER BY taken"""
+        return self.db.rows(sql, event)
+
     def years(self) -> list[tuple[int, int, int]]:
         """Each (year, events, photos), by the year in which an event's own photos start."""
         sql = f"""SELECT CAST(strftime('%Y', {_START}, 'unixepoch') AS INTEGER), count(*), sum(count)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from photoevents_store.connection import Table, insert_sql
+from photoevents_store.connection import Table
+from photoevents_store.rows import Rows
 
 DEFAULT_OWNER = "me"
 
@@ -22,35 +23,40 @@ class Kept(IntEnum):
     """Why a photo or a file lies somewhere other than its event's folder."""
 
     NO = 0
-    FOUND = 1  # it lay there when it was indexed; `refile` moves it
+    INDEXED = 1  # it lay there when it was indexed; `refile` moves it
     BY_HAND = 2
 
 
 class Photo(NamedTuple):
     id: int
     owner: int
-    digest: bytes  # its lead file's; breaks ties in time
-    present: int
-    seconds: int | None  # this and the next six are what its files say
-    clock: int
-    recorded_offset_seconds: int | None
-    time_source: str
-    lat: float | None
-    lon: float | None
-    camera: str | None
-    taken: int | None  # its place on the timeline; none when undated or no longer present
-    offset_seconds: int | None
-    inferred: int  # `taken` depends on the photos around it
+    digest: bytes = b""  # its lead file's; breaks ties in time
+    present: bool = False
+    seconds: int | None = None  # this and the next six are what its files say
+    clock: int = 0
+    recorded_offset_seconds: int | None = None
+    time_source: str = ""
+    lat: float | None = None
+    lon: float | None = None
+    camera: str | None = None
+    taken: int | None = None  # its place on the timeline; none when undated or no longer present
+    offset_seconds: int | None = None
+    inferred: bool = False  # `taken` depends on the photos around it
     shift_seconds: int = 0
     event: int | None = None
-    pin: int = 0
-    kept: int = 0
-    kept_in: int | None = None
+    pin: Pin = Pin.NONE
+    kept: Kept = Kept.NO
+    kept_in: int | None = None  # set exactly when `kept` is
     suffix: str = ""  # what its files' names were given after a clash
 
+    @property
+    def time(self) -> int:
+        """`taken`, of a photo that is known to be on the timeline."""
+        assert self.taken is not None
+        return self.taken
 
-_SELECT = f"SELECT {', '.join(Photo._fields)} FROM photos"
-_DESCRIPTION = Photo._fields[2:14]
+
+PHOTOS = Rows("photos", Photo)
 ANY_OWNER = "owner IN (SELECT id FROM owners)"  # lets a range of times use the timeline's index
 
 
@@ -61,36 +67,21 @@ class Photos(Table):
     def owner_id(self, name: str) -> int:
         """The owner's id, which is made if need be."""
         found = self.db.value("SELECT id FROM owners WHERE name = ?", name)
-        return int(found or self.db.value("INSERT INTO owners (name) VALUES (?) RETURNING id", name))
+        return int(found or self.db.insert("INSERT INTO owners (name) VALUES (?)", name))
 
     def owners(self) -> dict[int, str]:
         return dict(self.db.run("SELECT id, name FROM owners ORDER BY name"))
 
-    def add(self, photos: Iterable[Photo]) -> None:
-        self.db.run_each(insert_sql("photos", Photo._fields), photos)
-
-    def describe(self, photos: Iterable[Photo]) -> None:
-        """Write back what their files say, and the times that follow from it."""
-        assignments = ", ".join(f"{column} = ?" for column in _DESCRIPTION)
-        self.db.run_each(
-            f"UPDATE photos SET {assignments} WHERE id = ?", ((*photo[2:14], photo.id) for photo in photos)
-        )
-
-    def update(self, ids: Iterable[int], **columns: Any) -> None:
-        self.db.update("photos", ids, columns)
-
-    def _where(self, condition: str, *values: Any) -> list[Photo]:
-        return list(map(Photo._make, self.db.run(f"{_SELECT} WHERE {condition}", *values)))
-
     def get(self, ids: Iterable[int | None]) -> list[Photo]:
-        return list(map(Photo._make, self.db.among(_SELECT + " WHERE id IN ({})", ids)))
+        return PHOTOS.among(self.db, "id IN ({})", ids)
 
     def of_event(self, event: int | None, *, offset: int = 0, limit: int = -1) -> list[Photo]:
         """In time order. No event stands for the undated photos."""
-        return self._where("event IS ? AND present = 1 ORDER BY taken, id LIMIT ? OFFSET ?", event, limit, offset)
+        clauses = "WHERE event IS ? AND present = 1 ORDER BY taken, id LIMIT ? OFFSET ?"
+        return PHOTOS.select(self.db, clauses, event, limit, offset)
 
-    def kept_in(self, folder: int) -> list[Photo]:
-        return self._where("kept_in = ? AND present = 1", folder)
+    def kept_in(self, folder: int | None) -> list[Photo]:
+        return PHOTOS.select(self.db, "WHERE kept_in = ? AND present = 1", folder)
 
     def index_of(self, photo: Photo) -> int:
         """How many photos `of_event` lists before this one. Undated photos sort first there."""
@@ -101,11 +92,11 @@ class Photos(Table):
     def undated_count(self) -> int:
         return int(self.db.value("SELECT count(*) FROM photos WHERE event IS NULL AND present = 1"))
 
-    def between(self, first: int, last: int, *, limit: int = -1) -> list[Photo]:
-        return self._where(f"{ANY_OWNER} AND taken BETWEEN ? AND ? ORDER BY taken, id LIMIT ?", first, last, limit)
+    def between(self, first: int, last: int) -> list[Photo]:
+        return PHOTOS.select(self.db, f"WHERE {ANY_OWNER} AND taken BETWEEN ? AND ? ORDER BY taken, id", first, last)
 
     def inferred_between(self, first: int, last: int) -> list[Photo]:
-        return self._where("inferred = 1 AND taken BETWEEN ? AND ?", first, last)
+        return PHOTOS.select(self.db, "WHERE inferred = 1 AND taken BETWEEN ? AND ?", first, last)
 
     def offsets_between(self, first: int, last: int) -> list[tuple[int, int, str | None]]:
         """The (UTC seconds, offset, camera) of the unshifted photos that recorded an offset, in UTC order."""

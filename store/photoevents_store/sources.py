@@ -5,7 +5,8 @@ from enum import IntEnum
 from os import fsencode
 from typing import NamedTuple
 
-from photoevents_store.connection import Table, insert_sql
+from photoevents_store.connection import Table
+from photoevents_store.rows import PathName, Rows
 
 
 class Verdict(IntEnum):
@@ -22,20 +23,20 @@ class Removal(IntEnum):
     REFUSED = 2
 
 
-class Source(NamedTuple):
+class SourceFile(NamedTuple):
     origin: int  # its folder
-    companion_key: str
-    name: str
+    companion_key: PathName
+    name: PathName
     signature: bytes  # changes whenever the file does
-    verdict: int
+    verdict: Verdict
     file: int | None = None
     digest: bytes | None = None
     reason: str | None = None  # why it is held back
-    removal: int = 0
+    removal: Removal = Removal.NO
 
 
-_COLUMNS = ", ".join(Source._fields)
-_WITH_FOLDER = f"SELECT path, {_COLUMNS} FROM sources JOIN origins ON origins.id = origin"
+_SOURCES = Rows("sources", SourceFile)
+_WITH_FOLDER = f"SELECT path, {_SOURCES.columns} FROM sources JOIN origins ON origins.id = origin"
 
 
 class Sources(Table):
@@ -49,38 +50,33 @@ class Sources(Table):
 
     def origin_id(self, path: str) -> int:
         """The folder's id, which is made if need be."""
-        sql = "INSERT INTO origins (path) VALUES (?) RETURNING id"
-        return self.find_origin(path) or int(self.db.value(sql, fsencode(path)))
+        return self.find_origin(path) or self.db.insert("INSERT INTO origins (path) VALUES (?)", fsencode(path))
 
-    def with_keys(self, origin: int, keys: Iterable[str]) -> list[Source]:
-        sql = f"SELECT {_COLUMNS} FROM sources WHERE origin = ? AND companion_key IN ({{}})"
-        return list(map(Source._make, self.db.among(sql, map(fsencode, keys), origin)))
+    def with_keys(self, origin: int | None, keys: Iterable[str]) -> list[SourceFile]:
+        return _SOURCES.among(self.db, "origin = ? AND companion_key IN ({})", map(fsencode, keys), origin)
 
-    def save(self, sources: Iterable[Source]) -> None:
-        self.db.run_each(
-            insert_sql("sources", Source._fields, verb="INSERT OR REPLACE"),
-            ((s.origin, fsencode(s.companion_key), fsencode(s.name), *s[3:]) for s in sources),
-        )
+    def save(self, sources: Iterable[SourceFile]) -> None:
+        _SOURCES.insert(self.db, sources, verb="INSERT OR REPLACE")
 
-    def forget(self, sources: Iterable[Source]) -> None:
+    def forget(self, sources: Iterable[SourceFile]) -> None:
         self.db.run_each(
             "DELETE FROM sources WHERE origin = ? AND companion_key = ? AND name = ?",
             ((s.origin, fsencode(s.companion_key), fsencode(s.name)) for s in sources),
         )
 
-    def held(self, limit: int = -1) -> list[tuple[str, Source]]:
+    def held(self, limit: int = -1) -> list[tuple[str, SourceFile]]:
         """The held-back files, each with its folder."""
         return _located(self.db.rows(f"{_WITH_FOLDER} WHERE reason IS NOT NULL LIMIT ?", limit))
 
     def held_count(self) -> int:
         return int(self.db.value("SELECT count(*) FROM sources WHERE reason IS NOT NULL"))
 
-    def due_for_removal(self) -> list[tuple[str, Source]]:
+    def due_for_removal(self) -> list[tuple[str, SourceFile]]:
         return _located(self.db.rows(f"{_WITH_FOLDER} WHERE removal = 1"))
 
-    def of_files(self, files: Iterable[int]) -> list[tuple[str, Source]]:
+    def of_files(self, files: Iterable[int]) -> list[tuple[str, SourceFile]]:
         return _located(self.db.among(_WITH_FOLDER + " WHERE file IN ({})", files))
 
 
-def _located(rows: list[tuple[str, ...]]) -> list[tuple[str, Source]]:
-    return [(row[0], Source._make(row[1:])) for row in rows]
+def _located(rows: list[tuple[str, ...]]) -> list[tuple[str, SourceFile]]:
+    return [(folder, SourceFile._make(row)) for folder, *row in rows]

@@ -39,7 +39,7 @@ class Store:
             self.close()
             raise
         self.transaction = db.transaction
-        self.rehearsal = db.rehearsal
+        self.dry_run = db.dry_run
         self.meta = Meta(db)
         self.folders = Folders(db)
         self.files = Files(db)

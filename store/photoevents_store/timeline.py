@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from photoevents_store.connection import Table
-from photoevents_store.photos import ANY_OWNER
+from photoevents_store.photos import ANY_OWNER, Pin
+from photoevents_store.rows import Rows
 
 EARLIEST, LATEST = -(2**40), 2**40  # beyond every photo
 
@@ -23,9 +24,12 @@ class Point(NamedTuple):
     lat: float | None
     lon: float | None
     level: int
-    cut: int
+    cut: bool
     event: int | None
-    pin: int
+    pin: Pin
+
+
+_POINTS = Rows("photos", Point)
 
 
 class Timeline(Table):
@@ -65,15 +69,10 @@ class Timeline(Table):
             WHERE owner = ? AND taken BETWEEN ? AND ? ORDER BY taken, digest"""
         return self.db.run(sql, owner, first, last)
 
-    def set_gaps(self, gaps: Iterable[tuple[int, int, int]]) -> None:
-        """Record the (level, cut, photo) of each."""
-        self.db.run_each("UPDATE photos SET level = ?, cut = ? WHERE id = ?", gaps)
-
     def points(self, first: int, last: int) -> list[Point]:
         """All owners' photos."""
-        sql = f"""SELECT {", ".join(Point._fields)} FROM photos
-            WHERE {ANY_OWNER} AND taken BETWEEN ? AND ? ORDER BY taken, digest"""
-        return list(map(Point._make, self.db.run(sql, first, last)))
+        clauses = f"WHERE {ANY_OWNER} AND taken BETWEEN ? AND ? ORDER BY taken, digest"
+        return _POINTS.select(self.db, clauses, first, last)
 
     def count(self, first: int, last: int, *, limit: int) -> int:
         """How many photos lie between two times, counting no further than `limit`."""

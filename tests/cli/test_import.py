@@ -6,7 +6,8 @@ from datetime import datetime
 import pytest
 
 from photoevents.demo import samples
-from photoevents.service.intake import examining, rounds
+from photoevents.service import examination
+from photoevents.service.intake import rounds
 from tests.harness import COMMAND, contents, put, shoot
 
 
@@ -90,8 +91,8 @@ def test_a_dry_run_shows_the_real_plan_and_changes_nothing(home, exists):
 def test_an_unchanged_file_is_not_read_again_and_a_changed_one_is(home, monkeypatch):
     first, *_ = shoot(home.card, "2024-05-03T10:00")
     home.take()
-    opened, real = [], examining._examine_open
-    monkeypatch.setattr(examining, "_examine_open", lambda d, job, f: opened.append(job.path) or real(d, job, f))
+    opened, real = [], examination._examine_open
+    monkeypatch.setattr(examination, "_examine_open", lambda d, job, f: opened.append(job.path) or real(d, job, f))
     assert counts(home.take()) == {"duplicate": 6}
     assert opened == []
 
@@ -107,8 +108,8 @@ def test_a_large_duplicate_from_elsewhere_is_recognised_without_being_copied(hom
     home.take()
     remounted = home.card.rename(home.root / "remounted")
     lookalike = shoot(home.root / "other", "2024-05-03T10:00", 1, size=400_000, camera="Demo Camerb")[0]
-    written, real = [], examining.Disk.write
-    monkeypatch.setattr(examining.Disk, "write", lambda *arguments: written.append(1) or real(*arguments))
+    written, real = [], examination.Disk.write
+    monkeypatch.setattr(examination.Disk, "write", lambda *arguments: written.append(1) or real(*arguments))
     assert counts(home.take(remounted, lookalike)) == {"filed": 1, "duplicate": 6}
     assert len(written) == 1
 

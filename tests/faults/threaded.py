@@ -4,9 +4,9 @@ from contextlib import ExitStack
 
 from photoevents.api.routes import ROUTES, parse, read
 from photoevents.errors import Paused
-from photoevents.service.daemon import running, writer
-from photoevents.service.intake import examining
-from photoevents.service.intake.scanning import origin_for
+from photoevents.service import examination
+from photoevents.service.daemon import lifecycle, writer
+from photoevents.service.intake.sources import source_for
 from tests.harness import wait_for
 
 
@@ -14,15 +14,15 @@ class Threaded(ExitStack):
     def __init__(self, home, monkeypatch):
         super().__init__()
         self.home = home
-        monkeypatch.setattr(running, "_CHECK_SECONDS", 0.05)
-        monkeypatch.setattr(examining, "QUIET_SECONDS", 0.1)
+        monkeypatch.setattr(lifecycle, "_CHECK_SECONDS", 0.05)
+        monkeypatch.setattr(examination, "QUIET_SECONDS", 0.1)
         for name in ("_FIRST_RETRY_SECONDS", "_LONGEST_RETRY_SECONDS", "_BUSY_SECONDS", "_STALLED_SECONDS"):
             monkeypatch.setattr(writer, name, 0.05)
 
     def start(self, *inboxes, mode=None):
         self.library = self.enter_context(self.home.opened())
-        origins = [origin_for(str(path), self.library.settings, mode=mode) for path in inboxes or [self.home.inbox]]
-        daemon = running.Daemon(self.library, origins)
+        origins = [source_for(str(path), self.library.settings, mode=mode) for path in inboxes or [self.home.inbox]]
+        daemon = lifecycle.Daemon(self.library, origins)
         self.callback(daemon.stop)
         daemon.start()
         return self

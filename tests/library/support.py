@@ -7,10 +7,11 @@ from functools import partial
 
 from photoevents.demo import samples
 from photoevents.service.intake.candidates import Rules, families
-from photoevents.service.intake.rounds import Intake
-from photoevents.service.intake.scanning import Origin
-from photoevents.service.survey.reconciling import reconcile
-from photoevents.service.upkeep import perform
+from photoevents.service.intake.sources import Source
+from photoevents.service.intake.summary import Summary
+from photoevents.service.operations.file_rounds import file_families
+from photoevents.service.operations.hand_edits import take_in_hand_edits
+from photoevents.service.operations.recovery import perform
 from tests.harness import put, shoot
 
 LISBON, PARIS, TOKYO, CHICAGO = (38.72, -9.14), (48.86, 2.35), (35.68, 139.69), (41.88, -87.63)
@@ -24,8 +25,8 @@ def arrive(home, paths, owner="me"):
         by_folder[str(path.parent)].append(path.name)
 
     def work(library):
-        groups = (families(library.store, Origin(f, owner, "copy"), f, names, rules) for f, names in by_folder.items())
-        Intake(library, rules).run(family for group in groups for family in group)
+        groups = (families(library.store, Source(f, owner, "copy"), f, names, rules) for f, names in by_folder.items())
+        file_families(library, (family for group in groups for family in group), rules, Summary())
 
     with home.opened() as library:
         perform(library, partial(work, library))
@@ -34,7 +35,7 @@ def arrive(home, paths, owner="me"):
 def notice(home, *folders):
     """Look at the library as a daemon does when it starts, and at folders that it was told of."""
     with home.opened() as library:
-        perform(library, partial(reconcile, library, folders, everywhere=True))
+        perform(library, partial(take_in_hand_edits, library, folders, everywhere=True))
 
 
 def two_outings(home, first=8, second=6):

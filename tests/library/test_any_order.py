@@ -10,9 +10,9 @@ import pytest
 
 from photoevents.demo import samples
 from photoevents.detect.incremental import Analysis
-from photoevents.service.mirror import selection
-from photoevents.service.mirror.detector import detector_of, stored_profile
-from photoevents.service.mirror.grouping import timeline_of
+from photoevents.service.events import scale
+from photoevents.service.events.detector import detector_of, stored_profile
+from photoevents.service.events.members import timeline_of
 from photoevents_store.timeline import EARLIEST, LATEST
 from tests.harness import Home, put, shoot
 from tests.library.support import LISBON, MAY, PARIS, Follower, arrive, notice, outline, two_outings, without
@@ -113,7 +113,7 @@ def in_order(home):
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("PHOTOEVENTS_EXAMPLES", 10))))
 def test_any_insertions_and_removals_leave_what_one_pass_gives(tmp_path, monkeypatch, seed):
-    monkeypatch.setattr(selection, "has_grown", lambda store: False)  # so that only windows are recomputed
+    monkeypatch.setattr(scale, "has_grown", lambda store: False)  # so that only windows are recomputed
     shuffle_through(tmp_path, seed)
 
 

@@ -14,8 +14,8 @@ from aiohttp.typedefs import Handler, Middleware
 from photoevents.api.routes import ROUTES, Route, parse, read
 from photoevents.errors import BadInput, PhotoEventsError
 from photoevents.service import operations
-from photoevents.service.daemon.running import Daemon
-from photoevents.service.records import Record
+from photoevents.service.daemon.lifecycle import Daemon
+from photoevents.service.replies import Reply
 from photoevents.service.requests import ListChanges, Request
 
 log = logging.getLogger(__name__)
@@ -63,7 +63,7 @@ class Api:
 
         return handle
 
-    async def read(self, route: Route, request: Request) -> Record:
+    async def read(self, route: Route, request: Request) -> Reply:
         library = self.daemon.library
         return await asyncio.to_thread(read, route, request, library.location, library.settings, library.activity)
 

@@ -9,20 +9,20 @@ from photoevents.api.local import LocalClient
 from photoevents.errors import Busy
 from photoevents.service.location import locate
 from photoevents.service.lock import Lock
-from photoevents.service.records import Record
+from photoevents.service.replies import Reply
 from photoevents.settings import Settings
 
 _DEAF_SECONDS = 15  # a daemon that is starting or stopping holds the lock without listening
 
 
 class Client(Protocol):
-    def call(self, name: str, /, **fields: Any) -> Record:
+    def call(self, name: str, /, **fields: Any) -> Reply:
         """Ask the route of that name. Fields that are None are left out."""
 
-    def progress(self) -> Record | None:
+    def progress(self) -> Reply | None:
         """How far a long call has come. Another thread may ask."""
 
-    def follow(self, since: int) -> Iterator[Record]:
+    def follow(self, since: int) -> Iterator[Reply]:
         """The changes after `since`, for as long as a daemon sends them."""
 
 

@@ -14,8 +14,8 @@ _POLICY = (
 )
 _HEADERS = {
     "Content-Security-Policy": _POLICY,
-    "Cross-Origin-Opener-Policy": "same-origin",
-    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cross-Source-Opener-Policy": "same-origin",
+    "Cross-Source-Resource-Policy": "same-origin",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
@@ -31,7 +31,7 @@ def guard(port: int, secret: str, public_paths: Container[str]) -> Middleware:
         host = request.headers.get("Host", "").lower()
         if host not in hosts:  # a foreign site's name, made to point here
             return error_response(403, "The light table answers only at 127.0.0.1.", "forbidden")
-        if request.headers.get("Origin", f"http://{host}") != f"http://{host}":
+        if request.headers.get("Source", f"http://{host}") != f"http://{host}":
             return error_response(403, "The light table answers only its own page.", "forbidden")
         if request.path not in public_paths and not _knows(request, secret):
             response = error_response(401, "Use the address that `photoevents open` prints.", "unauthorized")

@@ -10,7 +10,7 @@ from photoevents.errors import Paused
 from photoevents.service.activity import Activity
 from photoevents.service.faults import pausing
 from photoevents.service.location import Location
-from photoevents.service.records import Record
+from photoevents.service.replies import Reply
 from photoevents.service.requests import Request
 from photoevents.settings import Settings
 from photoevents_store import CorruptDatabase, Store
@@ -31,14 +31,14 @@ class LocalClient:
         """For a dry run into a folder that is no library yet, and mustn't become one."""
         return cls(Location(os.path.realpath(settings.library), "", is_new=True), settings, database=IN_MEMORY)
 
-    def call(self, name: str, /, **fields: Any) -> Record:
+    def call(self, name: str, /, **fields: Any) -> Reply:
         route = ROUTES[name]
         request = parse(route, given(fields))
         if route.view:
             return read(route, request, self._location, self._settings, self._activity)
         return self._write(name, request)
 
-    def _write(self, name: str, request: Request) -> Record:
+    def _write(self, name: str, request: Request) -> Reply:
         from photoevents.service import operations  # reads needn't pay for importing the pipeline
         from photoevents.service.library import Library
 
@@ -69,10 +69,10 @@ class LocalClient:
             except CorruptDatabase:
                 return False
 
-    def progress(self) -> Record | None:
-        return self._activity.progress_record()
+    def progress(self) -> Reply | None:
+        return self._activity.progress_reply()
 
-    def follow(self, since: int) -> Iterator[Record]:
+    def follow(self, since: int) -> Iterator[Reply]:
         following: int | None = since
         while following is not None:
             page = self.call("changes", since=following)

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 
 from photoevents.api.routes import ROUTES, given
 from photoevents.errors import BadInput, Busy, NotFound, Paused, PhotoEventsError
-from photoevents.service.records import Record
+from photoevents.service.replies import Reply
 
 _ERRORS = {error.code: error for error in (BadInput, NotFound, Busy, Paused)}
 
@@ -46,7 +46,7 @@ class RemoteClient:
         except (OSError, HTTPException):
             raise Paused("The daemon stopped before it answered. Nothing is lost; try again.") from None
 
-    def call(self, name: str, /, **fields: Any) -> Record:
+    def call(self, name: str, /, **fields: Any) -> Reply:
         route = ROUTES[name]
         fields = given(fields)
         target = route.path.format(id=fields.pop("id", ""))
@@ -54,18 +54,18 @@ class RemoteClient:
             return self.request("GET", f"{target}?{urlencode(fields, errors='replace')}")
         return self.request(route.method, target, json.dumps(fields))
 
-    def request(self, method: str, target: str, body: str | None = None) -> Record:
+    def request(self, method: str, target: str, body: str | None = None) -> Reply:
         with self._ask(method, target, body) as response:
-            reply: Record = json.load(response)
+            reply: Reply = json.load(response)
             return reply
 
-    def progress(self) -> Record | None:
+    def progress(self) -> Reply | None:
         with suppress(PhotoEventsError):
-            progress: Record | None = self.call("status")["progress"]
+            progress: Reply | None = self.call("status")["progress"]
             return progress
         return None
 
-    def follow(self, since: int) -> Iterator[Record]:
+    def follow(self, since: int) -> Iterator[Reply]:
         with (
             suppress(Paused),
             self._ask("GET", f"/v1/changes?since={since}", Accept="text/event-stream") as stream,

@@ -1,9 +1,8 @@
 """Every route, and the operation behind it. The server and both kinds of client go by this one table."""
 
-import importlib
 from collections.abc import Callable, Mapping
 from contextlib import closing
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -12,35 +11,43 @@ from photoevents.service import requests
 from photoevents.service.activity import Activity
 from photoevents.service.faults import pausing
 from photoevents.service.location import Location
-from photoevents.service.records import Record
+from photoevents.service.replies import Reply
 from photoevents.service.requests import Request
+from photoevents.service.views import deferred, outline, photos, state
 from photoevents.service.views.requests import ShowPhoto, ShowStrip, ShowYear
 from photoevents.service.views.state import View
 from photoevents.settings import Settings
 from photoevents_store import Store
+
+R = TypeVar("R", bound=Request)
 
 
 class Route(NamedTuple):
     method: str
     path: str
     request: type[Request] = Request
-    view: str | None = None  # for a read, its function in `service.views`; imported late, since some need numpy
+    view: Callable[[View, Any], Reply] | None = None  # none for a write
+
+
+def reading(path: str, request: type[R], view: Callable[[View, R], Reply]) -> Route:
+    """A read, whose view is checked against its request's type."""
+    return Route("GET", path, request, view)
 
 
 ROUTES = {
-    "status": Route("GET", "/v1/status", Request, "state:status"),
-    "events": Route("GET", "/v1/events", requests.ListEvents, "state:events"),
-    "current": Route("GET", "/v1/events/current", requests.ListPhotos, "state:current_event"),
-    "event": Route("GET", "/v1/events/{id}", requests.ShowEvent, "state:event"),
-    "undated": Route("GET", "/v1/undated", requests.ListPhotos, "state:undated"),
-    "outline": Route("GET", "/v1/outline", Request, "outline:years"),
-    "outline_events": Route("GET", "/v1/outline/events", ShowYear, "outline:events"),
-    "photo": Route("GET", "/v1/photos/{id}", ShowPhoto, "photos:photo"),
-    "inboxes": Route("GET", "/v1/inboxes", Request, "inboxes:inboxes"),
-    "strip": Route("GET", "/v1/strip", ShowStrip, "strip:strip"),
-    "changes": Route("GET", "/v1/changes", requests.ListChanges, "state:changes"),
-    "tree": Route("GET", "/v1/tree", requests.Range, "tree:tree"),
-    "preview": Route("GET", "/v1/preview", requests.Regroup, "tree:preview"),
+    "status": reading("/v1/status", Request, state.status),
+    "events": reading("/v1/events", requests.ListEvents, state.events),
+    "current": reading("/v1/events/current", requests.ListPhotos, state.current_event),
+    "event": reading("/v1/events/{id}", requests.ShowEvent, state.event),
+    "undated": reading("/v1/undated", requests.ListPhotos, state.undated),
+    "outline": reading("/v1/outline", Request, outline.years),
+    "outline_events": reading("/v1/outline/events", ShowYear, outline.events),
+    "photo": reading("/v1/photos/{id}", ShowPhoto, photos.photo),
+    "inboxes": reading("/v1/inboxes", Request, state.inboxes),
+    "strip": reading("/v1/strip", ShowStrip, deferred.strip),
+    "changes": reading("/v1/changes", requests.ListChanges, state.changes),
+    "tree": reading("/v1/tree", requests.Range, deferred.tree),
+    "preview": reading("/v1/preview", requests.Regroup, deferred.preview),
     "import": Route("POST", "/v1/import", requests.Import),
     "rescale": Route("POST", "/v1/rescale"),
     "rename": Route("PATCH", "/v1/events/{id}", requests.Rename),
@@ -69,12 +76,9 @@ def parse(route: Route, fields: Mapping[str, Any]) -> Request:
         raise BadInput(f"The request is wrong: {str(error).replace('$.', '')}.") from None
 
 
-def read(route: Route, request: Request, location: Location, settings: Settings, activity: Activity) -> Record:
+def read(route: Route, request: Request, location: Location, settings: Settings, activity: Activity) -> Reply:
     """Answer on a connection of its own, so that it neither waits for the writer nor holds it up."""
-    module, _, name = (route.view or "").partition(":")
-    function: Callable[[View, Request], Record] = getattr(
-        importlib.import_module(f"photoevents.service.views.{module}"), name
-    )
+    assert route.view
     pending = activity.pending()
     with pausing(), closing(Store(location.database)) as store, store.transaction(write=False):
-        return function(View(store, location, settings, activity, pending), request)
+        return route.view(View(store, location, settings, activity, pending), request)

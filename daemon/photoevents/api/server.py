@@ -17,8 +17,8 @@ from photoevents.api import sockets
 from photoevents.api.app import Api
 from photoevents.api.light_table import LightTable
 from photoevents.errors import BadInput, Busy
-from photoevents.service.daemon.running import Daemon
-from photoevents.service.intake.scanning import Origin, refuse_inside_library
+from photoevents.service.daemon.lifecycle import Daemon
+from photoevents.service.intake.sources import Source, refuse_inside_library
 from photoevents.service.library import Library, templates_of
 from photoevents.service.location import Location, locate
 from photoevents.service.lock import Lock
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 
 def serve(
-    settings: Settings, inboxes: Sequence[Origin], *, on_light_table: Callable[[str], None] | None = None
+    settings: Settings, inboxes: Sequence[Source], *, on_light_table: Callable[[str], None] | None = None
 ) -> None:
     """Run until SIGTERM or SIGINT. With `on_light_table`, serve that at once and pass it the address."""
     templates_of(settings)

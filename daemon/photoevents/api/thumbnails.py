@@ -9,11 +9,12 @@ from aiohttp import web
 from photoevents.api.app import Api
 from photoevents.api.routes import Route, parse
 from photoevents.errors import NotFound
+from photoevents.service.views import photos
 from photoevents.service.views.requests import ShowThumbnail
 from photoevents.thumbnails.cache import ThumbnailCache
 from photoevents.thumbnails.pool import ThumbnailPool
 
-ROUTE = Route("GET", "/v1/photos/{id}/thumbnail", ShowThumbnail, "photos:pictures")
+ROUTE = Route("GET", "/v1/photos/{id}/thumbnail", ShowThumbnail, photos.pictures)
 EDGES = {"small": 320, "large": 2048}  # the thumbnail inside an iPhone's HEIC fills 320, which spares a decode
 
 

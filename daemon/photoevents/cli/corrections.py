@@ -7,7 +7,7 @@ import click
 
 from photoevents.cli.options import ask, dry_run_option, library_options, range_options
 from photoevents.cli.output import json_option, say, say_json
-from photoevents.cli.reports import Record, counted, event_line, say_moves
+from photoevents.cli.reports import Reply, counted, event_line, say_moves
 
 if TYPE_CHECKING:
     from photoevents.settings import Settings
@@ -22,7 +22,7 @@ def _photo(text: str) -> int | str:
     return int(text) if text.isascii() and text.isdigit() else text
 
 
-def _show(reply: Record, as_json: bool) -> None:
+def _show(reply: Reply, as_json: bool) -> None:
     for event in reply["events"]:
         say_json(event) if as_json else say(event_line(event))
 
@@ -85,7 +85,7 @@ def move_command(settings: "Settings", photos: tuple[str, ...], event: int, as_j
 @click.option("--taken", metavar="TIME", help="When that photo was really taken, as 2026-08-14T09:30:00.")
 @json_option
 @library_options
-def shift_command(settings: "Settings", period: Record, photo: str | None, as_json: bool, **fields: str | None) -> None:
+def shift_command(settings: "Settings", period: Reply, photo: str | None, as_json: bool, **fields: str | None) -> None:
     """Correct a camera's clock, and refile its photos.
 
     Give --by, or else --photo and --taken. The range is in the times that the photos have now. With --photo and
@@ -99,7 +99,7 @@ def shift_command(settings: "Settings", period: Record, photo: str | None, as_js
 @dry_run_option
 @json_option
 @library_options
-def refile_command(settings: "Settings", period: Record, dry_run: bool, as_json: bool) -> None:
+def refile_command(settings: "Settings", period: Reply, dry_run: bool, as_json: bool) -> None:
     """Regroup all that you haven't arranged yourself.
 
     Settled events are detected afresh, and photos that were indexed where they lay move to their events.

@@ -7,7 +7,7 @@ import click
 
 from photoevents.cli.options import library_options, range_options, reaching
 from photoevents.cli.output import json_option, say, say_json
-from photoevents.cli.reports import Record, counted, event_line, say_wrong_clocks
+from photoevents.cli.reports import Reply, counted, event_line, say_wrong_clocks
 
 if TYPE_CHECKING:
     from photoevents.settings import Settings
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 @range_options
 @json_option
 @library_options
-def events_command(settings: "Settings", period: Record, as_json: bool) -> None:
+def events_command(settings: "Settings", period: Reply, as_json: bool) -> None:
     """List the events, oldest first."""
     with reaching(settings, writes=False, look=True) as client:
         page = client.call("events", limit=5000, **period)
@@ -80,5 +80,5 @@ def watch_command(settings: "Settings", since: int | None, as_json: bool) -> Non
         return
 
 
-def _change_line(change: Record) -> str:
+def _change_line(change: Reply) -> str:
     return f"{change['seq']:>6}  {change['kind']:<8}  {event_line(change['event']) if change['event'] else ''}".rstrip()

@@ -7,7 +7,7 @@ import click
 
 from photoevents.cli.options import dry_run_option, library_options, mode_option, reaching
 from photoevents.cli.output import json_option, say, say_json
-from photoevents.cli.reports import Record, counted, say_moves, say_wrong_clocks
+from photoevents.cli.reports import Reply, counted, say_moves, say_wrong_clocks
 
 if TYPE_CHECKING:
     from photoevents.settings import Settings
@@ -33,13 +33,13 @@ def import_command(settings: "Settings", sources: tuple[str, ...], as_json: bool
         raise SystemExit(1)
 
 
-def _run(settings: "Settings", **fields: Any) -> Record:
+def _run(settings: "Settings", **fields: Any) -> Reply:
     from contextlib import closing
 
     from photoevents.api.local import LocalClient
     from photoevents.api.routes import ROUTES, parse
     from photoevents.errors import NotFound
-    from photoevents.service.intake.scanning import origin_for, refuse_inside_library
+    from photoevents.service.intake.sources import refuse_inside_library, source_for
     from photoevents.service.library import templates_of
 
     # A wrong call mustn't leave a new library behind.
@@ -48,7 +48,7 @@ def _run(settings: "Settings", **fields: Any) -> Record:
     for source in fields["sources"]:
         refuse_inside_library(source, settings.library)
     # A daemon may have been started with other settings, and its `move` mustn't stand in for our `copy`.
-    modes = {origin_for(source, settings, mode=fields["mode"]).mode for source in fields["sources"]}
+    modes = {source_for(source, settings, mode=fields["mode"]).mode for source in fields["sources"]}
     fields["mode"] = modes.pop() if len(modes) == 1 else None
     try:
         with reaching(settings, create=not fields["dry_run"]) as client:
@@ -58,7 +58,7 @@ def _run(settings: "Settings", **fields: Any) -> Record:
             return imagined.call("import", **fields)
 
 
-def _report(summary: Record, *, dry_run: bool) -> None:
+def _report(summary: Reply, *, dry_run: bool) -> None:
     from photoevents.service.intake.summary import OUTCOMES
 
     say_moves(summary["moves"])
@@ -80,7 +80,7 @@ def _report(summary: Record, *, dry_run: bool) -> None:
     say("This was a dry run: nothing has changed." if dry_run else _verdict(summary))
 
 
-def _verdict(summary: Record) -> str:
+def _verdict(summary: Reply) -> str:
     if not summary["complete"]:
         hint = " `--incomplete` files cut-off files as they are." if summary["held"] else ""
         return f"Some files are not in the library, so the card is not safe to format.{hint}"

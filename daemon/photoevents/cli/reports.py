@@ -5,24 +5,24 @@ from typing import Any
 
 from photoevents.cli.output import say
 
-Record = dict[str, Any]
+Reply = dict[str, Any]
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def event_line(event: Record) -> str:
+def event_line(event: Reply) -> str:
     start, end = (event[key][:16].replace("T", " ") for key in ("start", "end"))
     return f"{event['id']:>6}  {start} to {end}  {event['count']:>6}  {event['folder']}"
 
 
-def say_moves(moves: Iterable[Record]) -> None:
+def say_moves(moves: Iterable[Reply]) -> None:
     for move in moves:
         say(f"{move['from']} -> {move['to']}")
 
 
-def say_wrong_clocks(flags: Iterable[Record]) -> None:
+def say_wrong_clocks(flags: Iterable[Reply]) -> None:
     for flag in flags:
         dates = f"{flag['from'][:10]} to {flag['to'][:10]}"
         say(

@@ -37,14 +37,14 @@ def run_command(settings: "Settings", inboxes: tuple[str, ...], socket: str | No
     import msgspec
 
     from photoevents.api.server import serve
-    from photoevents.service.intake.scanning import origin_for
+    from photoevents.service.intake.sources import source_for
     from photoevents.settings import absolute
 
     _log_to_standard_error()
     if socket:
         settings = msgspec.structs.replace(settings, socket=absolute(socket))
     paths = list(map(absolute, inboxes)) or [inbox.path for inbox in settings.inbox]
-    origins = {origin.path: origin for origin in (origin_for(path, settings, mode=mode) for path in paths)}
+    origins = {origin.path: origin for origin in (source_for(path, settings, mode=mode) for path in paths)}
     serve(settings, list(origins.values()))
 
 

@@ -12,10 +12,10 @@ from string import Formatter
 from typing import NamedTuple
 
 from photoevents.errors import BadInput
+from photoevents.filing.marker import UNDONE
 from photoevents.text import one_line
 from photoevents.times import to_datetime
 
-UNDONE = "Undone"
 _PART_BYTES = 200  # leaves room for a clash's number within every file system's 255
 _DATES = r"\d{4}-\d\d-\d\d(?: to (?:\d{4}-)?\d\d-\d\d)?"
 _FIELDS = {"year": r"\d{4}", "month": r"\d\d", "day": r"\d\d", "dates": _DATES, "name": "([^/]*?)"}

@@ -6,7 +6,6 @@ numbers, and FUSE exFAT gives it one for each spelling of its path.
 
 import os
 import stat
-import unicodedata
 
 from photoevents import system
 
@@ -30,15 +29,13 @@ def is_same_folder(ours: str, other: str) -> bool:
     return True
 
 
-def is_same_name(one: str, other: str) -> bool:
-    """As a disk that ignores case and Unicode form would have it."""
-    return unicodedata.normalize("NFC", one).casefold() == unicodedata.normalize("NFC", other).casefold()
-
-
 def is_same_entry(ours: str, other: str) -> bool:
     """Whether removing one path might remove the other."""
     (our_folder, our_name), (other_folder, other_name) = os.path.split(ours), os.path.split(other)
-    return is_same_name(our_name, other_name) and is_same_folder(our_folder, other_folder)
+    if not is_same_folder(our_folder, other_folder):
+        return False
+    # Two names that both open are two entries only if both are listed: a disk may ignore case or Unicode form.
+    return len({our_name, other_name}.intersection(os.listdir(our_folder))) < 2
 
 
 def have_same_bytes(one: str, other: str) -> bool:

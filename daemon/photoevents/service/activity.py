@@ -24,7 +24,7 @@ class Activity:
     count_pending: Callable[[], int] = int
     on_publish: Callable[[], object] = lambda: None
 
-    def progress_record(self) -> dict[str, str | int] | None:
+    def progress_reply(self) -> dict[str, str | int] | None:
         progress = self.progress
         return {"what": progress.what, "done": progress.done, "total": progress.total} if progress else None
 

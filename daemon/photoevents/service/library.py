@@ -42,7 +42,7 @@ class Library:
         self.disk = Disk(location.root, location.library_id)
         self.is_recovered = False  # whether all that an interruption may have left is known to be finished
         self.exists = database != IN_MEMORY  # false for a dry run into a folder that isn't a library yet
-        self.rehearsing = not self.exists  # plans are made but not carried out
+        self.is_dry_run = not self.exists  # plans are made but not carried out
         with pausing():
             self._data_folder = os.stat(location.data_folder) if self.exists else None
             try:

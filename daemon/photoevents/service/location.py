@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from photoevents.errors import BadInput, NotFound, Paused
 from photoevents.filing import marker
+from photoevents.media.housekeeping import is_housekeeping
 from photoevents.settings import user_folder
 
 
@@ -44,6 +45,12 @@ def locate(library: str, *, create: bool = False) -> Location:
         return _claim(Location(root, _write_marker(root), is_new=True))
     except OSError as error:
         raise Paused(f"Cannot set up the library {root}: {error.strerror} ({error.filename or root}).") from None
+
+
+def is_indexed(folder: str) -> bool:
+    """Whether the photos in this folder of the library count as part of it."""
+    parts = folder.split("/")
+    return folder == "." or not (parts[0] == marker.UNDONE or any(is_housekeeping(p, is_folder=True) for p in parts))
 
 
 def _data_home() -> str:

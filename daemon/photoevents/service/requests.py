@@ -30,6 +30,10 @@ class Range(Request, frozen=True, kw_only=True):
     since: str | None = field(default=None, name="from")
     until: str | None = field(default=None, name="to")
 
+    @property
+    def is_whole(self) -> bool:
+        return not (self.since or self.until)
+
     def seconds(self) -> tuple[int, int]:
         first = parse_period(self.since)[0] if self.since else EARLIEST
         last = parse_period(self.until)[1] if self.until else LATEST

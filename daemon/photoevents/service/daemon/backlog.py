@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
 
-from photoevents.service.intake.scanning import Origin
+from photoevents.service.intake.sources import Source
 
 _FILES_AT_ONCE = 10_000  # a correction waits for no more than these
 _FOLDERS_AT_ONCE = 50
@@ -36,8 +36,8 @@ class Work:
 
     folders: set[str]
     everywhere: bool
-    files: dict[str, Origin]
-    scans: dict[str, Origin]
+    files: dict[str, Source]
+    scans: dict[str, Source]
     tidy: bool
 
 
@@ -45,9 +45,9 @@ class Backlog:
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._calls: deque[Callable[[], None]] = deque()
-        self._files: dict[str, Origin] = {}
-        self._later: dict[str, tuple[float, Origin, bool]] = {}  # when, whose, and whether it counts as pending
-        self._scans: dict[str, Origin] = {}
+        self._files: dict[str, Source] = {}
+        self._later: dict[str, tuple[float, Source, bool]] = {}  # when, whose, and whether it counts as pending
+        self._scans: dict[str, Source] = {}
         self._expected: set[str] = set()  # the scans that count as pending: those that aren't mere routine
         self._folders: set[str] = set()
         self._spare_time: list[str] = []
@@ -66,20 +66,20 @@ class Backlog:
             self._calls.append(call)
             self._changed.notify()
 
-    def add_files(self, paths: Iterable[str], origin: Origin) -> None:
+    def add_files(self, paths: Iterable[str], source: Source) -> None:
         with self._changed:
             if not self._files:
                 self._changed.notify()
-            self._files.update(dict.fromkeys(paths, origin))
+            self._files.update(dict.fromkeys(paths, source))
             self._arrivals.notice()
 
-    def add_later(self, path: str, origin: Origin, *, seconds: float, counts: bool) -> None:
+    def add_later(self, path: str, source: Source, *, seconds: float, counts: bool) -> None:
         with self._changed:
-            self._later[path] = time.monotonic() + seconds, origin, counts
+            self._later[path] = time.monotonic() + seconds, source, counts
 
-    def add_scan(self, folder: str, origin: Origin, *, routine: bool = False) -> None:
+    def add_scan(self, folder: str, source: Source, *, routine: bool = False) -> None:
         with self._changed:
-            self._scans[folder] = origin
+            self._scans[folder] = source
             if not routine:
                 self._expected.add(folder)
             self._changed.notify()
@@ -151,8 +151,8 @@ class Backlog:
         """After a fault: try all of it again, and nothing else before then."""
         with self._changed:
             self._files = work.files | self._files
-            for folder, origin in work.scans.items():
-                self.add_scan(folder, origin)
+            for folder, source in work.scans.items():
+                self.add_scan(folder, source)
             self.add_folders(work.folders, everywhere=work.everywhere, tidy=work.tidy)
             self._not_before = time.monotonic() + seconds
 

@@ -12,13 +12,13 @@ from typing import TypeVar
 from photoevents import system
 from photoevents.errors import Paused, PhotoEventsError
 from photoevents.service.daemon.backlog import Backlog, Work
-from photoevents.service.intake.candidates import Rules, families
-from photoevents.service.intake.rounds import Intake
-from photoevents.service.intake.scanning import Origin, Skipped, is_within, walk
+from photoevents.service.intake.candidates import Rules, families, forget_vanished
+from photoevents.service.intake.sources import Skipped, Source, is_within, walk
 from photoevents.service.intake.summary import Summary
 from photoevents.service.library import Library
-from photoevents.service.survey.reconciling import reconcile
-from photoevents.service.upkeep import forget_vanished, perform
+from photoevents.service.operations.file_rounds import file_families
+from photoevents.service.operations.hand_edits import take_in_hand_edits
+from photoevents.service.operations.recovery import perform
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -55,7 +55,7 @@ class Writer:
             try:
                 self.library.check_not_stopping()
                 if folders := self.backlog.take_folders():
-                    perform(self.library, partial(reconcile, self.library, folders))
+                    perform(self.library, partial(take_in_hand_edits, self.library, folders))
                 future.set_result(operation(self.library))
             except Exception as error:
                 future.set_exception(error)
@@ -90,22 +90,22 @@ class Writer:
 
     def _do(self, work: Work) -> None:
         if work.folders or work.everywhere:
-            reconcile(self.library, work.folders, everywhere=work.everywhere)
+            take_in_hand_edits(self.library, work.folders, everywhere=work.everywhere)
         if work.tidy or work.scans:
-            forget_vanished(self.library)
+            forget_vanished(self.library.store)
         if work.files:
             self._file(work.files)
-        for folder, origin in work.scans.items():
-            self._scan(folder, origin)
+        for folder, source in work.scans.items():
+            self._scan(folder, source)
 
-    def _scan(self, top: str, origin: Origin) -> None:
+    def _scan(self, top: str, source: Source) -> None:
         skipped = Skipped()
-        is_folder = os.path.isdir(top) and (top == origin.path or not os.path.islink(top))
-        for folder, names in walk(top, self.library.location, skipped, origin.excluded) if is_folder else ():
+        is_folder = os.path.isdir(top) and (top == source.path or not os.path.islink(top))
+        for folder, names in walk(top, self.library.location, skipped, source.excluded) if is_folder else ():
             self.library.check_not_stopping()
-            found = families(self.library.store, origin, folder, names, _WATCHING)
-            if paths := [candidate.path for family in found for candidate in family if candidate.needs_work]:
-                self.backlog.add_files(paths, origin)
+            in_folder = families(self.library.store, source, folder, names, _WATCHING)
+            if paths := [candidate.path for family in in_folder for candidate in family if candidate.needs_work]:
+                self.backlog.add_files(paths, source)
         self._warn_of_unreadable(top, skipped.unreadable)
 
     def _warn_of_unreadable(self, top: str, unreadable: dict[str, str]) -> None:
@@ -118,23 +118,24 @@ class Writer:
             warnings[f"unreadable {folder}"] = text = f"Cannot look into {folder}: {reason}."
             self._say_once(text)
 
-    def _file(self, files: dict[str, Origin]) -> None:
+    def _file(self, files: dict[str, Source]) -> None:
         by_folder = defaultdict(list)
-        for path, origin in files.items():
+        for path, source in files.items():
             folder, name = os.path.split(path)
-            by_folder[folder, origin].append(name)
-        intake = Intake(self.library, _WATCHING)
-        intake.run(
+            by_folder[folder, source].append(name)
+        summary = Summary()
+        unfiled = (
             family
-            for (folder, origin), names in by_folder.items()
-            for family in families(self.library.store, origin, folder, names, _WATCHING)
+            for (folder, source), names in by_folder.items()
+            for family in families(self.library.store, source, folder, names, _WATCHING)
             if any(candidate.needs_work for candidate in family)
         )
-        for candidate in intake.busy:
+        file_families(self.library, unfiled, _WATCHING, summary)
+        for candidate in summary.busy:
             stalled = bool(candidate.examined and candidate.examined.stalled)
             seconds = _STALLED_SECONDS if stalled else _BUSY_SECONDS
-            self.backlog.add_later(candidate.path, candidate.origin, seconds=seconds, counts=not stalled)
-        self._report(intake.summary)
+            self.backlog.add_later(candidate.path, candidate.source, seconds=seconds, counts=not stalled)
+        self._report(summary)
 
     def _report(self, summary: Summary) -> None:
         if filed := summary.counts["filed"]:

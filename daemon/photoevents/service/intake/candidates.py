@@ -7,12 +7,12 @@ from itertools import groupby
 
 from photoevents import system
 from photoevents.media.companions import companion_key
-from photoevents.service.intake.examining import Examined, signature_of
-from photoevents.service.intake.scanning import Origin
+from photoevents.service.examination import Examined, signature_of
+from photoevents.service.intake.sources import Source
 from photoevents.settings import Mode
 from photoevents_store import Store
 from photoevents_store.files import State
-from photoevents_store.sources import Removal, Source, Verdict
+from photoevents_store.sources import Removal, SourceFile, Verdict
 
 _KEYS_AT_ONCE = 500
 
@@ -22,10 +22,10 @@ class Candidate:
     folder: str
     name: str
     key: str
-    origin: Origin
+    source: Source
     mode: Mode
     size: int = 0
-    known: Source | None = None  # set if the file needn't be read
+    known: SourceFile | None = None  # set if the file needn't be read
     staged: str | None = None  # where its copy goes, in the library
     examined: Examined | None = None
     must_copy: bool = False
@@ -37,8 +37,8 @@ class Candidate:
     @property
     def needs_work(self) -> bool:
         """False if a watched inbox has nothing more to do with it."""
-        source = self.known
-        return source is None or (self.mode == "move" and source.verdict == Verdict.KNOWN and not source.removal)
+        row = self.known
+        return row is None or (self.mode == "move" and row.verdict == Verdict.KNOWN and not row.removal)
 
 
 @dataclass(frozen=True)
@@ -52,41 +52,48 @@ class Rules:
 
 
 def families(
-    store: Store, origin: Origin, folder: str, names: Iterable[str], rules: Rules
+    store: Store, source: Source, folder: str, names: Iterable[str], rules: Rules
 ) -> Iterator[list[Candidate]]:
     """The named files of one folder, those that may be companions together."""
     keyed = sorted((companion_key(name), name) for name in names)
     groups = [(key, [name for _, name in group]) for key, group in groupby(keyed, key=lambda pair: pair[0])]
-    mode = origin.mode_in(folder)
+    mode = source.mode_in(folder)
     for start in range(0, len(groups), _KEYS_AT_ONCE):
         some = groups[start : start + _KEYS_AT_ONCE]
-        sources = store.sources.with_keys(store.sources.find_origin(folder) or 0, (key for key, _ in some))
-        by_name = _still_true(store, sources, rules) if sources and system.keeps_change_times(folder) else {}
-        orphans = [source for source in sources if source.verdict == Verdict.ORPHAN]
+        rows = store.sources.with_keys(store.sources.find_origin(folder), (key for key, _ in some))
+        by_name = _still_true(store, rows, rules) if rows and system.keeps_change_times(folder) else {}
+        orphans = [row for row in rows if row.verdict == Verdict.ORPHAN]
         for key, group in some:
-            family = [Candidate(folder, name, key, origin, mode) for name in group]
+            family = [Candidate(folder, name, key, source, mode) for name in group]
             for candidate in family:
                 _recall(candidate, by_name.get(candidate.name), rules)
             if orphans and any(candidate.known is None for candidate in family):  # their photo may have come
-                waiting = {source.name for source in orphans if source.companion_key == key}
+                waiting = {row.name for row in orphans if row.companion_key == key}
                 family = [candidate for candidate in family if candidate.name not in waiting]
-                family += [Candidate(folder, name, key, origin, mode) for name in sorted(waiting)]
+                family += [Candidate(folder, name, key, source, mode) for name in sorted(waiting)]
             yield family
 
 
-def _recall(candidate: Candidate, source: Source | None, rules: Rules) -> None:
+def _recall(candidate: Candidate, row: SourceFile | None, rules: Rules) -> None:
     try:
         found = os.lstat(f"{candidate.folder}/{candidate.name}")
     except OSError:
         return  # reading it will say why
     candidate.size = found.st_size
-    if source and source.signature == signature_of(found):
-        retry = source.removal == Removal.REFUSED and not rules.watching
-        candidate.known = source._replace(removal=Removal.NO) if retry else source
+    if row and row.signature == signature_of(found):
+        retry = row.removal == Removal.REFUSED and not rules.watching
+        candidate.known = row._replace(removal=Removal.NO) if retry else row
 
 
-def _still_true(store: Store, sources: list[Source], rules: Rules) -> dict[str, Source]:
+def _still_true(store: Store, rows: list[SourceFile], rules: Rules) -> dict[str, SourceFile]:
     """By name, the verdicts that stand as long as their files are unchanged."""
-    wanted_again = store.files.in_states({source.file for source in sources}, (State.LOST, *rules.retake))
+    wanted_again = store.files.in_states({row.file for row in rows}, (State.LOST, *rules.retake))
     doubted = (Verdict.FAILED, *rules.reread)
-    return {s.name: s for s in sources if s.verdict not in doubted and s.file not in wanted_again}
+    return {s.name: s for s in rows if s.verdict not in doubted and s.file not in wanted_again}
+
+
+def forget_vanished(store: Store) -> None:
+    """Held-back files that are no longer there aren't held back."""
+    if gone := [row for folder, row in store.sources.held() if not os.path.lexists(f"{folder}/{row.name}")]:
+        with store.transaction():
+            store.sources.forget(gone)

@@ -3,18 +3,18 @@
 An event's `start` elsewhere counts its guests, so dropping one old photo on it would send it back by years.
 """
 
-from photoevents.service.records import Record, event_records
+from photoevents.service.replies import Reply, event_replies
 from photoevents.service.requests import Request, parse_period
 from photoevents.service.views.requests import ShowYear
 from photoevents.service.views.state import View
 
 
-def years(view: View, _: Request) -> Record:
+def years(view: View, _: Request) -> Reply:
     listed = [{"year": year, "events": n, "photos": photos} for year, n, photos in view.store.outline.years()]
     return {"years": listed, "undated": view.store.photos.undated_count()}
 
 
-def events(view: View, request: ShowYear) -> Record:
+def events(view: View, request: ShowYear) -> Reply:
     first, last = parse_period(f"{request.year:04}")
     starting = [event for event in view.store.outline.touching(first, last) if event.start >= first]
-    return {"events": event_records(view.store, starting)}
+    return {"events": event_replies(view.store, starting)}

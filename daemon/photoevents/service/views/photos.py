@@ -4,34 +4,34 @@ import os
 
 from photoevents.errors import NotFound
 from photoevents.media.facts import Kind
-from photoevents.service.records import Record, photo_records
+from photoevents.service.replies import Reply, photo_replies
 from photoevents.service.views.requests import ShowPhoto
 from photoevents.service.views.state import View
 from photoevents_store.files import State
 from photoevents_store.photos import Photo
 
 
-def photo(view: View, request: ShowPhoto) -> Record:
+def photo(view: View, request: ShowPhoto) -> Reply:
     """`index` is the `after` at which its event lists it."""
-    found = _photo(view, request.id)
-    return photo_records(view.store, view.location.root, [found])[0] | {"index": view.store.photos.index_of(found)}
+    row = _photo(view, request.id)
+    return photo_replies(view.store, view.location.root, [row])[0] | {"index": view.store.photos.index_of(row)}
 
 
-def pictures(view: View, request: ShowPhoto) -> Record:
+def pictures(view: View, request: ShowPhoto) -> Reply:
     """The photo's files that may hold a picture, its lead file first."""
-    found = _photo(view, request.id)
+    row = _photo(view, request.id)
     files = [
         file
-        for file in view.store.files.of_photos([found.id])
+        for file in view.store.files.of_photos([row.id])
         # A .THM sidecar is the camera's own thumbnail of a video.
         if file.state == State.PRESENT and (file.kind <= Kind.RAW or file.name.lower().endswith(".thm"))
     ]
-    files.sort(key=lambda file: (file.digest != found.digest, file.kind, file.name))
+    files.sort(key=lambda file: (file.digest != row.digest, file.kind, file.name))
     folders = view.store.folders.paths(file.folder for file in files)
     return {
         "pictures": [
             {
-                "path": os.path.join(view.location.root, folders[file.folder or 0], file.name),
+                "path": os.path.join(view.location.root, folders[file.folder], file.name),
                 "size": file.size,
                 "checksum": file.digest.hex(),
             }
@@ -41,7 +41,7 @@ def pictures(view: View, request: ShowPhoto) -> Record:
 
 
 def _photo(view: View, photo: int) -> Photo:
-    for found in view.store.photos.get([photo]):
-        if found.present:
-            return found
+    for row in view.store.photos.get([photo]):
+        if row.present:
+            return row
     raise NotFound(f"There is no photo {photo}.")

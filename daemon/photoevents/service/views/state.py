@@ -1,13 +1,14 @@
 """Reading a library: its state, its events and its changes. Any thread may, while the writer works."""
 
-import json
 import os
 from typing import NamedTuple
 
 from photoevents.errors import NotFound
 from photoevents.service.activity import Activity
+from photoevents.service.catalog.lookups import event_named
+from photoevents.service.events.wrong_clocks import wrong_clocks
 from photoevents.service.location import Location
-from photoevents.service.records import Record, event_records, photo_records
+from photoevents.service.replies import Reply, event_replies, photo_replies
 from photoevents.service.requests import ListChanges, ListEvents, ListPhotos, Request, ShowEvent
 from photoevents.settings import Settings
 from photoevents_store import Store
@@ -27,7 +28,7 @@ class View(NamedTuple):
     pending: int  # counted before that moment, so that 0 means that the store has it all
 
 
-def status(view: View, _: Request) -> Record:
+def status(view: View, _: Request) -> Reply:
     store, activity = view.store, view.activity
     unfinished = not store.journal.is_empty() or store.feed.has_unpublished()
     return {
@@ -42,7 +43,7 @@ def status(view: View, _: Request) -> Record:
         "inboxes": activity.inboxes,
         "paused": activity.paused,
         "warnings": list(activity.warnings.copy().values()),
-        "progress": activity.progress_record(),
+        "progress": activity.progress_reply(),
         "held_files": [
             {"path": os.path.join(folder, source.name), "reason": source.reason}
             for folder, source in store.sources.held(HELD_LISTED)
@@ -52,52 +53,48 @@ def status(view: View, _: Request) -> Record:
     }
 
 
-def wrong_clocks(store: Store) -> list[Record]:
-    return [flag for flags in json.loads(store.meta.get("wrong_clocks", "{}")).values() for flag in flags]
-
-
-def events(view: View, request: ListEvents) -> Record:
+def events(view: View, request: ListEvents) -> Reply:
     start, _, event = request.after.partition("_")
     after = (int(start), int(event)) if request.after else (EARLIEST, 0)
     found = view.store.events.page(*request.seconds(), after=after, limit=request.limit + 1)
     page = found[: request.limit]
     following = f"{page[-1].start}_{page[-1].id}" if len(found) > len(page) else None
-    return {"events": event_records(view.store, page), "next": following}
+    return {"events": event_replies(view.store, page), "next": following}
 
 
-def event_named(store: Store, event: int) -> Event:
-    if found := store.events.get([event]):
-        return found[0]
-    raise NotFound(f"There is no event {event}. `photoevents events` lists them.")
-
-
-def event(view: View, request: ShowEvent) -> Record:
+def event(view: View, request: ShowEvent) -> Reply:
     return _with_photos(view, event_named(view.store, request.id), request)
 
 
-def current_event(view: View, request: ListPhotos) -> Record:
+def current_event(view: View, request: ListPhotos) -> Reply:
     if newest := view.store.events.newest():
         return _with_photos(view, newest[0], request)
     raise NotFound("There are no events yet.")
 
 
-def _with_photos(view: View, event: Event, request: ListPhotos) -> Record:
-    return event_records(view.store, [event])[0] | _photos(view, event.id, request)
+def _with_photos(view: View, event: Event, request: ListPhotos) -> Reply:
+    return event_replies(view.store, [event])[0] | _photos(view, event.id, request)
 
 
-def undated(view: View, request: ListPhotos) -> Record:
+def undated(view: View, request: ListPhotos) -> Reply:
     return {"count": view.store.photos.undated_count()} | _photos(view, None, request)
 
 
-def _photos(view: View, event: int | None, request: ListPhotos) -> Record:
+def _photos(view: View, event: int | None, request: ListPhotos) -> Reply:
     found = view.store.photos.of_event(event, offset=request.after, limit=request.limit + 1)
     return {
-        "photos": photo_records(view.store, view.location.root, found[: request.limit]),
+        "photos": photo_replies(view.store, view.location.root, found[: request.limit]),
         "next": request.after + request.limit if len(found) > request.limit else None,
     }
 
 
-def changes(view: View, request: ListChanges) -> Record:
+def changes(view: View, request: ListChanges) -> Reply:
     found = view.store.feed.since(request.since, request.limit + 1)
     page = found[: request.limit]
     return {"changes": page, "next": page[-1]["seq"] if len(found) > len(page) else None}
+
+
+def inboxes(view: View, _: Request) -> Reply:
+    """Those being watched, or else those that `run` would watch."""
+    watched = view.activity.inboxes
+    return {"inboxes": list(watched) or [inbox.path for inbox in view.settings.inbox], "watched": bool(watched)}

@@ -5,15 +5,15 @@ import numpy as np
 from photoevents.detect.novelty import HALF_WIDTH, novelty
 from photoevents.detect.timeline import Floats, Ints
 from photoevents.errors import BadInput
-from photoevents.service.records import Record
+from photoevents.service.events.granularity import refuse_large
+from photoevents.service.replies import Reply
 from photoevents.service.views.requests import ShowStrip
 from photoevents.service.views.state import View
-from photoevents.service.views.tree import refuse_large
 from photoevents.times import MINUTE, format_time
 from photoevents_store import Store
 
 
-def strip(view: View, request: ShowStrip) -> Record:
+def strip(view: View, request: ShowStrip) -> Reply:
     """A bin's novelty is the highest of the gaps before its photos, at the library's scale."""
     if not (request.since and request.until):
         raise BadInput("Say which range the strip shows, with `from` and `to`.")

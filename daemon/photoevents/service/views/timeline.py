@@ -6,10 +6,10 @@ import numpy as np
 
 from photoevents.analysis.plot_view import Detection
 from photoevents.errors import BadInput
+from photoevents.service.events.detector import detector_of, stored_profile
+from photoevents.service.events.members import timeline_of
 from photoevents.service.faults import pausing
 from photoevents.service.location import locate
-from photoevents.service.mirror.detector import detector_of, stored_profile
-from photoevents.service.mirror.grouping import timeline_of
 from photoevents.settings import Settings
 from photoevents_store import Store
 from photoevents_store.timeline import EARLIEST, LATEST

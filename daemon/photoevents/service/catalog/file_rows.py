@@ -1,0 +1,50 @@
+"""Changing files. After a change to what a file is or says, redescribe its photo."""
+
+from collections.abc import Iterable, Sequence
+
+from photoevents.media.companions import companion_key
+from photoevents.service.catalog.changes import Part
+from photoevents_store.files import NEVER_PLACED, File, State
+from photoevents_store.photos import Kept
+
+
+class FileRows(Part):
+    def add(self, files: Iterable[File]) -> None:
+        self._write.files.add(files)
+
+    def place(self, places: Iterable[tuple[int, int, str]]) -> None:
+        """Reply the (file, folder, name) that a plan gives each."""
+        self._write.place_files(places)
+
+    def note_moved(self, files: Sequence[File]) -> None:
+        """The user has moved these files to the folders and names that they now have."""
+        self._track.note(self._store.photos.get({file.photo for file in files}))
+        self._write.files.save(files, "folder", "name")
+
+    def rename(self, file: int, name: str) -> None:
+        self._write.files.update([file], name=name)
+
+    def set_original_name(self, file: int, name: str) -> None:
+        self._write.files.update([file], original_name=name, companion_key=companion_key(name))
+
+    def keep(self, ids: Iterable[int], why: Kept) -> None:
+        """Let files lie apart from their photos, or with `Kept.NO` follow them again."""
+        self._write.files.update(ids, kept=why)
+
+    def set_state(self, ids: Iterable[int], state: State) -> None:
+        self._write.files.update(ids, state=state)
+
+    def mark_never_placed(self, ids: Iterable[int]) -> None:
+        self._write.files.update(ids, size=NEVER_PLACED)
+
+    def set_stat(self, file: int, size: int, mtime_ns: int) -> None:
+        """Its bytes are the same."""
+        self._write.files.update([file], size=size, mtime_ns=mtime_ns)
+
+    def note_edit(self, before: File, after: File) -> None:
+        """It has other bytes now, and may say other things."""
+        self.add_earlier_digests(before.id, [before.digest])
+        self._write.files.save([after], *(name for name in File._fields if name != "id"))
+
+    def add_earlier_digests(self, file: int, digests: Iterable[bytes]) -> None:
+        self._write.add_earlier_digests(file, digests)

@@ -1,0 +1,41 @@
+"""The events and photos that a request names, by id or by path."""
+
+import os
+from collections.abc import Iterable
+
+from photoevents.errors import NotFound
+from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.location import is_indexed
+from photoevents_store import Store
+from photoevents_store.events import Event
+from photoevents_store.files import State
+from photoevents_store.photos import Photo
+
+
+def event_named(store: Store, event: int) -> Event:
+    for row in store.events.get([event]):
+        return row
+    raise NotFound(f"There is no event {event}. `photoevents events` lists them.")
+
+
+def photos_named(catalog: Catalog, root: str, names: Iterable[int | str]) -> list[Photo]:
+    listings: dict[str, dict[str, int | None]] = {}
+    ids = [name if isinstance(name, int) else _photo_at(catalog, root, name, listings) for name in names]
+    photos = [photo for photo in catalog.store.photos.get(set(ids)) if photo.present]
+    if unknown := set(ids) - {photo.id for photo in photos}:
+        raise NotFound(f"There is no photo {min(unknown)}.")
+    return photos
+
+
+def _photo_at(catalog: Catalog, root: str, path: str, listings: dict[str, dict[str, int | None]]) -> int:
+    store = catalog.store
+    folder, name = os.path.split(os.path.join(root, path))
+    folder = os.path.relpath(os.path.realpath(folder), root)
+    if folder not in listings:
+        files = store.files.in_folders([store.folders.find(folder)])
+        listings[folder] = {file.name: file.photo for file in files if file.state == State.PRESENT}
+    if photo := listings[folder].get(name):
+        return photo
+    if is_indexed(folder) and os.path.exists(os.path.join(root, folder, name)):
+        catalog.folders.suspect([folder])
+    raise NotFound(f"{path} is no photo in the library.")

@@ -1,0 +1,1 @@
+"""What the user asks for by command, as changes to the catalog."""

@@ -1,0 +1,133 @@
+"""Renaming, splitting, merging and regrouping events, and moving photos between them. Each makes pins."""
+
+import os
+from collections.abc import Collection, Iterable
+from itertools import chain
+
+from photoevents.errors import BadInput
+from photoevents.filing.disk import child, parent
+from photoevents.filing.names import safe_part
+from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.catalog.lookups import event_named, photos_named
+from photoevents.service.events.pins import anchor, gather_companions, gather_indexed, join, put
+from photoevents.service.library import Library
+from photoevents.service.requests import Merge, Move, Regroup, Rename, Split, parse_period
+from photoevents.text import one_line
+from photoevents_store.events import Event, Hold
+from photoevents_store.photos import Kept, Photo, Pin
+
+
+def rename(catalog: Catalog, library: Library, request: Rename) -> None:
+    """An empty name takes the user's name away again."""
+    event, name = event_named(catalog.store, request.id), one_line(request.name)
+    if name and not safe_part(name):
+        raise BadInput(f"{request.name!r} has nothing in it that a folder's name may hold.")
+    anchor(catalog, [event.id])
+    _renew_folders(catalog, [event.id])
+    catalog.events.name(event.id, name or None)
+    catalog.photos.review(catalog.store.photos.of_event(event.id, limit=1))  # so that even the same name is announced
+    _name_users_folder(catalog, library, event, name)
+
+
+def split(catalog: Catalog, library: Library, request: Split) -> None:
+    """The photo, or the first one at or after the time, starts the second part."""
+    event = event_named(catalog.store, request.id)
+    photos = [photo for photo in catalog.store.photos.of_event(event.id) if photo.taken is not None]
+    if request.photo is not None and request.at is None:
+        (first,) = photos_named(catalog, library.location.root, [request.photo])
+        if first not in photos:
+            raise BadInput(f"Photo {first.id} is no dated photo of event {event.id}.")
+        index = photos.index(first)
+    elif request.at is not None and request.photo is None:
+        at, _ = parse_period(request.at)
+        index = sum(photo.time < at for photo in photos)
+    else:
+        raise BadInput("Say where to split: at a `photo`, or `at` a time.")
+    if not 0 < index < len(photos):
+        raise BadInput(f"Splitting event {event.id} there would leave one part empty.")
+    other = catalog.events.create()
+    _move_as_they_are(catalog, min(photos[index:], photos[:index], key=len), other)
+    _renew_folders(catalog, [event.id, other])
+
+
+def merge(catalog: Catalog, library: Library, request: Merge) -> None:
+    """The largest keeps its id, and its name and the folder that the user chose for it, if it has them."""
+    store = catalog.store
+    events = sorted((event_named(store, event) for event in set(request.events)), key=lambda e: (-e.count, e.start))
+    if len(events) < 2:
+        raise BadInput("An event can't be merged with itself.")
+    survivor, *others = events
+    anchor(catalog, [survivor.id])
+    _move_as_they_are(catalog, list(chain(*(store.photos.of_event(event.id) for event in others))), survivor.id)
+    chosen = max(events, key=lambda event: (event.name is not None, event.name is None and _has_users_folder(event)))
+    catalog.events.name(survivor.id, chosen.name)
+    _renew_folders(catalog, [survivor.id])
+    if chosen is survivor:
+        return
+    if _has_users_folder(chosen) and chosen.folder:
+        catalog.events.hold([survivor.id], Hold.BY_HAND)
+        catalog.events.set_small(survivor.id, False)
+        catalog.events.request_folder(survivor.id, store.folders.path(chosen.folder))
+    else:
+        _name_users_folder(catalog, library, survivor, chosen.name)
+
+
+def move(catalog: Catalog, library: Library, request: Move) -> None:
+    """Move photos to an event, with their companions."""
+    event = event_named(catalog.store, request.event)
+    photos = photos_named(catalog, library.location.root, request.photos)
+    catalog.photos.gather(photos)
+    gather_companions(catalog, [photo for photo in photos if photo.kept == Kept.INDEXED])
+    join(catalog, photos, event.id)
+    _renew_folders(catalog, [event.id])
+    _free_folders(catalog, {photo.event for photo in photos})
+
+
+def regroup(catalog: Catalog, library: Library, request: Regroup) -> None:
+    """Apply what the preview shows."""
+    from photoevents.service.events.granularity import regrouped  # these need numpy
+    from photoevents.service.events.members import inherited_ids
+
+    store = catalog.store
+    groups = regrouped(store, library.settings, request)
+    names = {event.id: event.name for event in store.events.get({p.event for group in groups for p in group})}
+    ids = [event or catalog.events.create() for event in inherited_ids(store, groups, from_anchored=True)]
+    for group, event in zip(groups, ids, strict=True):
+        catalog.photos.assign(group, event)
+        catalog.photos.pin(group, Pin.ANCHOR)
+        absorbed = (names[point.event] for point in group if point.event and point.event not in ids)
+        if not names.get(event) and (name := next(filter(None, absorbed), None)):
+            catalog.events.name(event, name)
+    _renew_folders(catalog, ids)
+
+
+def _move_as_they_are(catalog: Catalog, photos: list[Photo], event: int) -> None:
+    put(catalog, [photo for photo in photos if photo.pin != Pin.GUEST], event, Pin.ANCHOR)
+    put(catalog, [photo for photo in photos if photo.pin == Pin.GUEST], event, Pin.GUEST)
+
+
+def _renew_folders(catalog: Catalog, ids: Collection[int]) -> None:
+    """A correction gives even a settled event the folder of its new dates, and gathers what was only indexed."""
+    _free_folders(catalog, ids)
+    for event in ids:
+        gather_indexed(catalog, catalog.store.photos.of_event(event))
+
+
+def _free_folders(catalog: Catalog, ids: Iterable[int | None]) -> None:
+    for event in catalog.store.events.get(ids):
+        catalog.events.review([event.id])
+        if not _has_users_folder(event):
+            catalog.events.request_folder(event.id)
+            catalog.events.hold([event.id], min(event.hold, Hold.SETTLED))
+
+
+def _has_users_folder(event: Event) -> bool:
+    return event.hold == Hold.BY_HAND and not event.is_small
+
+
+def _name_users_folder(catalog: Catalog, library: Library, event: Event, name: str | None) -> None:
+    """A folder that the user chose takes the name, and stays among the folders that they put it with."""
+    if _has_users_folder(event) and event.folder:
+        by_template = library.templates.event(*catalog.store.outline.span(event.id), name or event.place)
+        above = parent(catalog.store.folders.path(event.folder))
+        catalog.events.request_folder(event.id, child(above, os.path.basename(by_template)))

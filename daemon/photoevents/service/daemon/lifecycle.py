@@ -1,0 +1,144 @@
+"""Starting and stopping the watches, the writer and the scheduled jobs."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC
+from functools import lru_cache, partial
+
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from photoevents.errors import Paused
+from photoevents.filing.disk import parent
+from photoevents.service.daemon.backlog import Backlog
+from photoevents.service.daemon.watch import Watch
+from photoevents.service.daemon.writer import Writer, report_fault
+from photoevents.service.intake.sources import Source, is_library
+from photoevents.service.library import Library
+from photoevents.service.location import is_indexed
+from photoevents.service.operations.recovery import perform
+from photoevents.service.operations.upkeep import rescale
+from photoevents.times import DAY, MINUTE
+from photoevents_store import StoreError
+
+_CHECK_SECONDS = 5  # how soon a disk that comes back is noticed, and how often deaf watches poll
+
+
+class InboxWatch(Watch):
+    def __init__(self, source: Source, library: Library, backlog: Backlog) -> None:
+        super().__init__(source.path, library.activity.warnings)
+        self._source, self._backlog = source, backlog
+        self._is_library = lru_cache(1024)(partial(is_library, location=library.location))
+
+    def enters(self, folder: str) -> bool:
+        return super().enters(folder) and folder not in self._source.excluded and not self._is_library(folder)
+
+    def appeared(self, path: str, *, is_folder: bool) -> None:
+        if is_folder:
+            self._backlog.add_scan(path, self._source)
+        else:
+            self._backlog.add_files([path], self._source)
+
+    def vanished(self, path: str, *, is_folder: bool) -> None:
+        self._backlog.add_folders(tidy=True)
+
+    def look(self, *, routine: bool) -> None:
+        self._backlog.add_scan(self.top, self._source, routine=routine)
+
+
+class LibraryWatch(Watch):
+    def __init__(self, library: Library, backlog: Backlog) -> None:
+        super().__init__(library.location.root, library.activity.warnings)
+        self._disk, self._backlog = library.disk, backlog
+
+    def identify(self) -> tuple[int, int] | None:
+        try:
+            self._disk.check()
+        except Paused:
+            return None
+        return super().identify()
+
+    def note_absence(self) -> None:
+        """The writer finds it missing too, and pauses."""
+
+    def enters(self, folder: str) -> bool:
+        return is_indexed(folder[len(self.top) + 1 :])
+
+    def appeared(self, path: str, *, is_folder: bool) -> None:
+        relative = path[len(self.top) + 1 :]
+        self._backlog.add_folders([relative if is_folder else parent(relative)])
+
+    vanished = appeared
+
+    def look(self, *, routine: bool) -> None:
+        self._backlog.add_folders(everywhere=True)
+
+
+class Daemon:
+    def __init__(self, library: Library, inboxes: Sequence[Source]) -> None:
+        self.library = library
+        self._backlog = backlog = Backlog()
+        self.writer = Writer(library, backlog)
+        self._has_listed = False
+        # An inbox inside another has its own owner and mode.
+        paths = {source.path for source in inboxes}
+        sources = [replace(source, excluded=frozenset(paths - {source.path})) for source in inboxes]
+        self._watches = [LibraryWatch(library, backlog), *(InboxWatch(o, library, backlog) for o in sources)]
+        # Without these, a job that is late, as after a laptop's sleep, would be dropped.
+        defaults = {"misfire_grace_time": None, "coalesce": True}
+        self._scheduler = BackgroundScheduler(timezone=UTC, job_defaults=defaults)
+        library.activity.running = True
+        library.activity.inboxes = tuple(source.path for source in inboxes)
+        library.activity.count_pending = backlog.pending
+
+    def start(self) -> None:
+        settings = self.library.settings
+        self._make_new_inboxes()
+        self._check()
+        self.writer.start()
+        for job, seconds in (
+            (self._check, _CHECK_SECONDS),
+            (self._scan, settings.scan_minutes * MINUTE),
+            (partial(self._queue, rescale), settings.rescale_minutes * MINUTE),
+            (partial(self._queue, self._list_every_folder), DAY),
+        ):
+            self._scheduler.add_job(job, "interval", seconds=seconds, name="upkeep")
+        self._scheduler.start()
+
+    def stop(self) -> None:
+        self.library.activity.stopping = True
+        if self._scheduler.running:
+            self._scheduler.shutdown()
+        for watch in self._watches:
+            watch.stop()
+        self.writer.stop()
+
+    def _make_new_inboxes(self) -> None:
+        """An inbox that has been used before and is missing now is on a disk that isn't mounted."""
+        store = self.library.store
+        for path in self.library.activity.inboxes:
+            # Its watch says that it is missing, and the writer meets any fault of the database.
+            with suppress(OSError, StoreError), store.transaction(write=False):
+                if not store.sources.has_origins_in(path):
+                    os.makedirs(path, exist_ok=True)
+
+    def _check(self) -> None:
+        if self.library.store.is_unfit():  # any work makes the writer rebuild it
+            self._scan()
+        for watch in self._watches:
+            watch.check()
+        if not (self._has_listed or self.library.activity.paused):  # at start, or once the library is there
+            self._queue(self._list_every_folder)
+
+    def _scan(self) -> None:
+        for watch in self._watches:
+            watch.look(routine=True)
+
+    def _queue(self, job: Callable[[Library], object]) -> None:
+        self.writer.submit(lambda library: perform(library, partial(job, library))).add_done_callback(report_fault)
+
+    def _list_every_folder(self, library: Library) -> None:
+        """An edit in place leaves its folder's time alone, so only a listing finds one that wasn't watched."""
+        self._backlog.add_for_spare_time([folder.path for folder in library.store.folders.all()])
+        self._has_listed = True

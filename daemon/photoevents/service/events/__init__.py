@@ -1,0 +1,1 @@
+"""From the timeline to events: their boundaries, their photos and their places."""

@@ -1,0 +1,67 @@
+"""Each touched event's dates, size and place, and when it will settle."""
+
+from collections.abc import Callable
+from functools import cache
+
+from photoevents.service.catalog.catalog import Catalog
+from photoevents_store import Store
+from photoevents_store.events import Event, Hold
+
+Position = tuple[float, float]
+HomesAt = Callable[[float], list[Position]]
+
+
+def summarise(catalog: Catalog, *, settle_at: float) -> None:
+    """Update the touched events, and delete the empty ones. Those that have grown get a new time to settle."""
+    store, events, emptied = catalog.store, [], []
+    _settle_in_snapshots(catalog)
+    homes = cache(lambda: _homes(store))
+    for event in store.events.get(catalog.changes.events_before):
+        extent = store.events.extent(event.id)
+        if not extent.photos:
+            emptied.append(event.id)
+            continue
+        if extent.start is not None and extent.finish is not None:
+            event = event._replace(start=extent.start, finish=extent.finish)
+        is_unsettled = event.hold == Hold.FOLLOWS or extent.unpinned
+        if is_unsettled and (event.id in catalog.changes.grown or event.settle_at is None):
+            event = event._replace(settle_at=settle_at)
+        event = event._replace(count=extent.photos)
+        lies_in = middle_folder(store, event) if extent.kept == extent.photos else None
+        events.append(event._replace(place=place_of(store, event.id, homes), lies_in=lies_in))
+    catalog.events.delete(emptied)
+    catalog.events.save_derived(events)
+
+
+def middle_folder(store: Store, event: Event) -> int | None:
+    """The folder in which the event's middle photo is kept."""
+    return store.photos.of_event(event.id, offset=event.count // 2, limit=1)[0].kept_in
+
+
+def place_of(store: Store, event: int, homes: Callable[[], HomesAt | None] = lambda: None) -> str | None:
+    """The name of where the event took place, unless that is home."""
+    if not (positions := store.outline.positions(event)):
+        return None
+    from photoevents.places.names import place_name
+
+    homes_at, (start, _) = homes(), store.outline.span(event)
+    return place_name(positions, homes_at(start) if homes_at else [])
+
+
+def _homes(store: Store) -> HomesAt | None:
+    from photoevents.service.events.detector import stored_profile  # needs numpy, which a rename doesn't
+
+    profile = stored_profile(store)
+    return profile.homes_at if profile else None
+
+
+def _settle_in_snapshots(catalog: Catalog) -> None:
+    """A new event that was found lying in a Snapshots folder stays there, and late photos belong there too."""
+    in_snapshots = catalog.changes.in_snapshots
+    new_events = [event for event, before in catalog.changes.events_before.items() if before is None]
+    for event in new_events if in_snapshots else ():
+        photos = catalog.store.photos.of_event(event)
+        if all(photo.id in in_snapshots for photo in photos) and len({photo.kept_in for photo in photos}) == 1:
+            catalog.photos.gather(photos)
+            catalog.events.take_folder(event, photos[0].kept_in, Hold.SETTLED, is_small=True)
+            catalog.events.settle([event])

@@ -1,0 +1,1 @@
+"""From events to a plan of moves. Nothing here changes the disk."""

@@ -1,0 +1,76 @@
+"""The moves of the files that aren't in the folder where they belong."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from photoevents.filing.disk import child
+from photoevents.filing.folder_roles import whole_of
+from photoevents.filing.marker import INCOMING
+from photoevents.filing.plan import Phase, Step
+from photoevents.media.companions import with_suffix
+from photoevents.media.housekeeping import looks_like_media
+from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.folders.listings import Listings
+from photoevents.service.folders.name_clashes import NameGiver
+from photoevents_store import Store
+from photoevents_store.files import File, Misplaced, State
+
+
+def misplaced_files(catalog: Catalog, *, undated: str, apart: Mapping[int, str]) -> list[Misplaced]:
+    """Among those of the changed photos and events. The files in `apart` belong in those folders."""
+    store, changes = catalog.store, catalog.changes
+    undated_id = store.folders.id_of(undated)
+    misplaced = store.files.misplaced(events=changes.events_before, photos=changes.photos, undated=undated_id)
+    targets = dict(_following_in_subfolders(store, misplaced))
+    targets |= {file: apart[file.id] for file in store.files.get(apart)}
+    for file, path in targets.items():
+        if file.photo and file.folder and file.folder != (target := store.folders.id_of(path)):
+            misplaced.append(Misplaced(file.id, file.photo, file.folder, file.name, file.name, target, "", file.digest))
+    return misplaced
+
+
+def _following_in_subfolders(store: Store, misplaced: list[Misplaced]) -> Iterator[tuple[File, str]]:
+    """A raw file in the RAW folder beside its photo goes to the RAW folder beside the photo's new place."""
+    incoming = store.folders.find(INCOMING)
+    moving: dict[int | None, Misplaced] = {file.photo: file for file in misplaced if file.folder != incoming}
+    for file in store.files.of_photos(moving):
+        if file.kept and file.state == State.PRESENT:
+            companion = moving[file.photo]
+            path, source, target = map(store.folders.path, (file.folder, companion.folder, companion.target))
+            if path != source and whole_of(path) == source:
+                yield file, child(target, path.removeprefix(f"{source}/"))
+
+
+def in_the_way(store: Store, listings: Listings, misplaced: list[Misplaced]) -> Iterator[str]:
+    """The folders with hand edits that the moves would trip over: files gone, or new sidecars that must travel too."""
+    left = {file.folder for file in misplaced}
+    for folder, path in store.folders.paths(left | {file.target for file in misplaced}).items():
+        if path != INCOMING:
+            known, listed = set(store.files.names_in(folder)), listings[path]
+            if known - listed or (folder in left and any(map(looks_like_media, listed - known))):
+                yield listings.path_now(path) or path
+
+
+def move_files(catalog: Catalog, giver: NameGiver, misplaced: list[Misplaced], names: Mapping[int, str]) -> list[Step]:
+    """Reply their new places. Each wants its own name there, unless `names` gives it another."""
+    targets = {file.target for file in misplaced}
+    paths = catalog.store.folders.paths(targets | {file.folder for file in misplaced})
+    catalog.store.folders.expect(targets)
+    by_photo: defaultdict[tuple[bytes, int, int], list[Misplaced]] = defaultdict(list)
+    for file in misplaced:
+        by_photo[file.photo_digest, file.photo, file.target].append(file)
+    steps, places = [], []
+    # Content, not the order of arrival, decides which of two photos keeps the plain name.
+    for (_, _, target), files in sorted(by_photo.items()):
+        wanted = [names.get(file.id) or _own_name(file, paths[file.folder]) for file in files]
+        for file, name in giver.give(files, wanted):
+            steps.append(Step(Phase.FILE, child(paths[file.folder], file.name), child(paths[target], name), file.id))
+            places.append((file.id, target, name))
+    catalog.files.place(places)
+    return steps
+
+
+def _own_name(file: Misplaced, folder: str) -> str:
+    if folder != INCOMING:
+        return file.name
+    return with_suffix(file.original_name, file.suffix) if file.suffix else file.original_name

@@ -1,0 +1,1 @@
+"""What the user has done in a file manager, found and turned into changes to the catalog."""

@@ -1,0 +1,170 @@
+"""Comparing the library's folders with the database. Nothing is read, and nothing is changed."""
+
+import os
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from photoevents.filing.disk import child, parent
+from photoevents.filing.marker import INCOMING
+from photoevents.media.companions import companion_key
+from photoevents.media.housekeeping import is_housekeeping, looks_like_media
+from photoevents.service.library import Library
+from photoevents.service.location import is_indexed
+from photoevents_store.files import Entry, State
+from photoevents_store.folders import ABSENT
+
+_AWAY = (State.DELETED, State.UNDONE, State.LOST)
+_RACY_NS = 2_500_000_000  # a folder this fresh could change again without its time changing, on FAT
+
+
+class Seen(NamedTuple):
+    """A file as a listing shows it."""
+
+    folder: str
+    name: str
+    size: int
+    mtime_ns: int
+
+    @property
+    def path(self) -> str:
+        return child(self.folder, self.name)
+
+    @property
+    def looks(self) -> tuple[str, int, int]:
+        """What a move leaves as it is."""
+        return self.name, self.size, self.mtime_ns
+
+
+@dataclass
+class Differences:
+    missing: dict[int, Seen] = field(default_factory=dict)  # by file, as the database has it
+    changed: dict[int, Seen] = field(default_factory=dict)  # by file, as the disk has it
+    unknown: list[Seen] = field(default_factory=list)
+    stamps: dict[str, int | None] = field(default_factory=dict)  # of the folders that were listed
+    vanished: set[str] = field(default_factory=set)
+    unreadable: dict[str, str] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.missing or self.changed or self.unknown or self.stamps or self.vanished)
+
+
+def compare_folders(library: Library, folders: Iterable[str] = (), *, everywhere: bool = False) -> Differences:
+    """List these folders. With `everywhere`, or if a file has gone elsewhere, list all whose time has changed too."""
+    comparison = _Comparison(library)
+    comparison.visit(folders)
+    comparison.visit(comparison.likely_origins())
+    if everywhere or comparison.has_lost_track():
+        stale = [f.path for f in library.store.folders.all() if comparison.is_stale(f.path, f.stamp)]
+        comparison.visit(stale if library.store.folders.find(".") else [".", *stale])
+    library.check()  # or else all that is missing is the disk
+    return comparison.differences
+
+
+def edited_folders(library: Library, folders: Iterable[str]) -> set[str]:
+    """Those of the folders in which a file has come, gone or changed. It looks no further."""
+    comparison = _Comparison(library)
+    for folder in folders:
+        comparison.compare(folder)
+    differences = comparison.differences
+    new = [seen for seen in differences.unknown if looks_like_media(seen.name)]
+    return {seen.folder for seen in (*differences.missing.values(), *differences.changed.values(), *new)}
+
+
+class _Comparison:
+    def __init__(self, library: Library) -> None:
+        self.store, self.disk = library.store, library.disk
+        self.differences = Differences()
+        self._visited = {INCOMING}
+
+    def is_stale(self, folder: str, stamp: int | None) -> bool:
+        try:
+            return os.stat(self.disk.path(folder)).st_mtime_ns != stamp
+        except OSError:
+            return stamp != ABSENT
+
+    def likely_origins(self) -> Iterable[str]:
+        """The folders that the unknown files may have been moved from, so that a move isn't taken for a copy."""
+        files = self.store.files
+        unknown = self.differences.unknown if self.store.meta.get("photos") and not self.differences.missing else ()
+        digests = [
+            d for seen in unknown for d in files.digests_like(companion_key(seen.name), seen.size, except_states=_AWAY)
+        ]
+        return self.store.folders.paths(
+            f.folder for same in files.with_digests(digests).values() for f in same
+        ).values()
+
+    def has_lost_track(self) -> bool:
+        arrived = {seen.looks for seen in self.differences.unknown}
+        return bool(self.differences.vanished) or any(
+            seen.looks not in arrived for seen in self.differences.missing.values()
+        )
+
+    def visit(self, folders: Iterable[str]) -> None:
+        waiting = list(folders)
+        while waiting:
+            if (folder := waiting.pop()) not in self._visited:
+                self._visited.add(folder)
+                waiting += self.compare(folder)
+
+    def compare(self, folder: str) -> list[str]:
+        """Note how the folder differs, and return the folders below it that need a visit too."""
+        known = self.store.folders.find(folder)
+        entries = {entry.name: entry for entry in self.store.files.entries(known)} if known else {}
+        try:
+            listed, subfolders, stamp = self._list(folder, entries)
+        except (FileNotFoundError, NotADirectoryError):
+            self._note_vanished(folder)
+            return [below.path for below in self.store.folders.below(folder)]
+        except OSError as error:  # what can't be seen isn't missing
+            self.differences.unreadable[folder] = error.strerror or ""
+            return []
+        self.differences.stamps[folder] = stamp if abs(time.time_ns() - stamp) > _RACY_NS else None
+        for name, size, mtime_ns in listed:
+            if (entry := entries.pop(name, None)) is None:
+                self.differences.unknown.append(Seen(folder, name, size, mtime_ns))
+            elif size != entry.size or mtime_ns != entry.mtime_ns:
+                self.differences.changed[entry.id] = Seen(folder, name, size, mtime_ns)
+        self.differences.missing.update({entry.id: _as_known(folder, entry) for entry in entries.values()})
+        new = [path for path in subfolders if is_indexed(path) and not self.store.folders.find(path)]
+        for old in {old for path in new for old in self.store.folders.spellings(path)}.difference(subfolders):
+            if parent(old) == folder:
+                self._note_respelled(old)
+        return new
+
+    def _note_vanished(self, folder: str) -> None:
+        if known := self.store.folders.find(folder):
+            self.differences.missing.update({e.id: _as_known(folder, e) for e in self.store.files.entries(known)})
+            self.differences.vanished.add(folder)
+
+    def _note_respelled(self, top: str) -> None:
+        """Only its letter case has changed. On a case-blind disk the old path still opens, and shows nothing new."""
+        differences, folders = self.differences, {top, *(below.path for below in self.store.folders.below(top))}
+        self._visited |= folders
+        differences.unknown = [seen for seen in differences.unknown if seen.folder not in folders]
+        differences.changed = {file: seen for file, seen in differences.changed.items() if seen.folder not in folders}
+        for folder in folders:
+            differences.stamps.pop(folder, None)
+            self._note_vanished(folder)
+
+    def _list(self, folder: str, known: dict[str, Entry]) -> tuple[list[tuple[str, int, int]], list[str], int]:
+        stamp = os.stat(self.disk.path(folder)).st_mtime_ns
+        files, subfolders = [], []
+        with os.scandir(self.disk.path(folder)) as entries:
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False):
+                    subfolders.append(child(folder, entry.name))
+                elif entry.is_file(follow_symlinks=False) and (
+                    entry.name in known or not is_housekeeping(entry.name, is_folder=False)
+                ):
+                    try:
+                        stat = entry.stat(follow_symlinks=False)
+                    except FileNotFoundError:
+                        continue
+                    files.append((entry.name, stat.st_size, stat.st_mtime_ns))
+        return files, subfolders, stamp
+
+
+def _as_known(folder: str, entry: Entry) -> Seen:
+    return Seen(folder, entry.name, entry.size, entry.mtime_ns)

@@ -1,0 +1,64 @@
+"""Single files that the user has moved, edited or deleted."""
+
+from photoevents.media.facts import Kind, TimeSource
+from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.hand_edits.placements import Placement, Way
+from photoevents.service.hand_edits.recognition import Edits
+from photoevents_store.files import NEVER_PLACED, File, State
+
+
+def take_moves(catalog: Catalog, edits: Edits, vanished: set[int]) -> list[Placement]:
+    store, whereabouts = catalog.store, edits.whereabouts()
+    folders = {path: store.folders.id_of(path) for path in {seen.folder for _, seen in whereabouts}}
+    moved = [(f, seen) for f, seen in whereabouts if (f.folder, f.name) != (folders[seen.folder], seen.name)]
+    catalog.files.note_moved([file._replace(folder=folders[seen.folder], name=seen.name) for file, seen in moved])
+    store.history.spare(files=[file.id for file, _ in moved])
+    for file, seen in edits.moved:
+        if (file.size, file.mtime_ns) != (seen.size, seen.mtime_ns):
+            catalog.files.set_stat(file.id, seen.size, seen.mtime_ns)
+    return [
+        Placement(file.id, file.photo, folders[seen.folder], Way.CARRIED if file.folder in vanished else Way.MOVED)
+        for file, seen in moved
+        if file.photo and file.folder != folders[seen.folder]
+    ]
+
+
+def take_edits(catalog: Catalog, edits: Edits) -> None:
+    """Each is still the same photo. An editor that strips the metadata takes nothing from it."""
+    for known, _, now in edits.edited:
+        (file,), facts = catalog.store.files.get([known.id]), now.facts
+        edited = file._replace(digest=now.digest, size=now.size, mtime_ns=now.mtime_ns)
+        if facts.time_source in (TimeSource.METADATA, TimeSource.SIDECAR):
+            edited = edited._replace(
+                seconds=facts.seconds,
+                clock=facts.clock,
+                offset_seconds=facts.offset_seconds,
+                time_source=facts.time_source,
+            )
+        if facts.lat is not None:
+            edited = edited._replace(lat=facts.lat, lon=facts.lon)
+        led = [photo for photo in catalog.store.photos.get([file.photo]) if photo.digest == file.digest]
+        catalog.files.note_edit(file, edited)
+        # The user has now corrected the clock in the file itself, and a shift on top would do it twice.
+        catalog.photos.shift(led if edited.seconds != file.seconds else [], 0)
+        catalog.photos.redescribe([file.photo])
+
+
+def take_deletions(catalog: Catalog, gone: list[File]) -> list[Placement]:
+    """Where the user kept a spare copy elsewhere in the library, the photo lives on there."""
+    store, placements = catalog.store, []
+    copies = store.files.with_digests(file.digest for file in gone if file.photo and file.kind != Kind.SIDECAR)
+    gone_ids = {file.id for file in gone}
+    for file in gone:
+        spares = (c for c in copies.get(file.digest, ()) if c.photo is None and c.state == State.PRESENT)
+        spare = next((copy for copy in spares if copy.digest == file.digest and copy.id not in gone_ids), None)
+        if file.photo and spare and spare.folder:
+            catalog.files.set_state([spare.id], State.LOST)
+            catalog.files.note_moved([file._replace(folder=spare.folder, name=spare.name)])
+            catalog.files.set_stat(file.id, file.size, spare.mtime_ns)
+            placements.append(Placement(file.id, file.photo, spare.folder, Way.MOVED))
+        else:
+            deleted = file.photo and file.size != NEVER_PLACED
+            catalog.files.set_state([file.id], State.DELETED if deleted else State.LOST)
+    catalog.photos.redescribe(file.photo for file in gone)
+    return placements

@@ -1,0 +1,40 @@
+"""Whether a folder of photos is an event, going by the templates, its name and its photos' times."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+
+from photoevents.filing.folder_roles import Role, read_name, role_of, whole_of
+from photoevents.filing.names import Fit, Templates
+from photoevents.spans import PAUSE_SECONDS, spans
+from photoevents.text import one_line
+from photoevents.times import DAY
+
+# Guesses, wide enough for a long trip with a few wrongly dated photos in its folder.
+_RUN_LENGTH_SECONDS, _RUN_SHARE = 120 * DAY, 0.8
+
+
+def main_run(times: Iterable[int]) -> tuple[int, int] | None:
+    """The first and last time of the run that holds nearly all of them, if there is one."""
+    ordered = sorted(times)
+    for first, last in spans(ordered, join_within=PAUSE_SECONDS):
+        inside = bisect_right(ordered, last) - bisect_left(ordered, first)
+        if inside >= _RUN_SHARE * len(ordered) and last - first <= _RUN_LENGTH_SECONDS:
+            return first, last
+    return None
+
+
+def label_of(templates: Templates, folder: str) -> Fit | None:
+    """What the folder's name says about its event. None if it can't name one."""
+    if templates.is_snapshots(folder) or folder == templates.undated():
+        return None
+    fit = templates.read_event(folder)
+    if fit and (fit.is_dated or fit.name is None):
+        return fit._replace(name=one_line(fit.name or "") or None)
+    if role_of(folder) is not Role.NAMED:
+        return None
+    return fit if fit and "{month}" in templates.event_folder else read_name(folder)
+
+
+def event_folder_for(templates: Templates, folder: str) -> str:
+    """The folder whose event this one's photos would make: `Wedding` for `Wedding/RAW`."""
+    return folder if label_of(templates, folder) else whole_of(folder)

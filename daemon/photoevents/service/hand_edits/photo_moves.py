@@ -1,0 +1,117 @@
+"""What it means that photos lie where the user put them: another event, a new one, or only another place."""
+
+from collections import defaultdict
+
+from photoevents.filing.disk import ancestors
+from photoevents.filing.names import Templates
+from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.events.pins import gather_companions, join, put
+from photoevents.service.hand_edits.folder_events import event_from_folder
+from photoevents.service.hand_edits.folder_labels import event_folder_for, label_of
+from photoevents.service.hand_edits.placements import Placements, Way
+from photoevents_store import Store
+from photoevents_store.events import Event, Hold
+from photoevents_store.photos import Kept, Photo, Pin
+
+
+def follow_photos(catalog: Catalog, templates: Templates, placements: Placements) -> None:
+    store = catalog.store
+    paths = store.folders.paths(placement.folder for placement in placements.values())
+    wholes = {
+        id: path if store.events.in_folders([id]) else event_folder_for(templates, path) for id, path in paths.items()
+    }
+    by_folder = defaultdict(list)
+    for photo, placement in placements.items():
+        by_folder[wholes[placement.folder]].append(photo)
+    left = {photo.event for photo in store.photos.get(p for p, placement in placements.items() if placement.by_hand)}
+    for path in sorted(by_folder, key=lambda path: path.split("/")):  # a folder before those inside it
+        _take(catalog, templates, path, store.photos.get(by_folder[path]), placements)
+    # The user is at work in those folders, so they must not be renamed or dissolved for having shrunk.
+    catalog.events.settle([e.id for e in store.events.get(left) if not e.is_small and not e.lies_in])
+    store.history.spare(photos=placements)
+
+
+def _take(catalog: Catalog, templates: Templates, path: str, photos: list[Photo], placements: Placements) -> None:
+    if event := _event_at(catalog.store, path) or _event_around(catalog.store, templates, path, photos):
+        _enter(catalog, event, photos, placements)
+    elif made := event_from_folder(catalog, templates, path, photos, placements):
+        _enter(catalog, made, catalog.store.photos.of_event(made.id), placements)
+    elif templates.is_snapshots(path):
+        _take_snapshots(catalog, path, photos, placements)
+    elif path == templates.undated():
+        _take_undated(catalog, templates, photos, placements)
+    else:
+        _keep(catalog, photos, placements)
+
+
+def _event_at(store: Store, path: str) -> Event | None:
+    events = store.events.in_folders([store.folders.find(path)])
+    return next((event for event in events if not event.is_small), None)
+
+
+def _event_around(store: Store, templates: Templates, path: str, photos: list[Photo]) -> Event | None:
+    """The event that the folder is a part of, as `Wedding/Speeches` is of `Wedding`."""
+    label = label_of(templates, path)
+    for above in ancestors(path):
+        if event := _event_at(store, above):
+            own = [photo.taken for photo in store.photos.of_event(event.id) if photo.taken is not None]
+            times = [photo.taken for photo in photos if photo.taken is not None]
+            overlaps = not own or not times or (own[0] <= max(times) and min(times) <= own[-1])
+            return event if overlaps or label is None or any(p.event == event.id for p in photos) else None
+    return None
+
+
+def _enter(catalog: Catalog, event: Event, photos: list[Photo], placements: Placements) -> None:
+    """The photos belong to the event, and lie in its folder or in one below."""
+    placed = [photo for photo in photos if photo.id in placements]
+    strangers = [photo for photo in placed if photo.event != event.id]
+    below = [photo for photo in placed if placements[photo.id].folder != event.folder]
+    catalog.photos.gather(placed)
+    join(catalog, strangers, event.id)
+    gather_companions(catalog, [photo for photo in strangers if placements[photo.id].way is Way.MOVED])
+    _keep(catalog, below, placements, Kept.BY_HAND)
+    if strangers or below:
+        catalog.events.settle([event.id])  # so that the photos stay where they were put
+
+
+def _take_snapshots(catalog: Catalog, path: str, photos: list[Photo], placements: Placements) -> None:
+    store = catalog.store
+    folder = store.folders.id_of(path)
+    own = {event.id for event in store.events.in_folders([folder])}
+    by_event, kept = defaultdict(list), []
+    for photo in photos:
+        placement = placements[photo.id]
+        if placement.folder != folder or placement.way in (Way.NEW, Way.RECORDED) or photo.taken is None:
+            kept.append(photo)
+        elif photo.event in own or placement.way is Way.RESTORED:
+            catalog.photos.gather([photo])
+        else:
+            by_event[photo.event].append(photo)
+    _keep(catalog, kept, placements)
+    catalog.photos.note_in_snapshots(
+        p.id for p in kept if placements[p.id].way is Way.NEW and placements[p.id].folder == folder
+    )
+    for demoted in by_event.values():  # the user says that they are no part of their event
+        event = catalog.events.create()
+        catalog.events.take_folder(event, folder, Hold.BY_HAND, is_small=True)
+        catalog.photos.gather(demoted)
+        put(catalog, demoted, event, Pin.GUEST)
+
+
+def _take_undated(catalog: Catalog, templates: Templates, photos: list[Photo], placements: Placements) -> None:
+    folder = catalog.store.folders.find(templates.undated())
+    belonging = [photo for photo in photos if photo.taken is None and placements[photo.id].folder == folder]
+    catalog.photos.gather(belonging)
+    catalog.photos.assign(belonging, None)
+    catalog.photos.pin(belonging, Pin.NONE)
+    _keep(catalog, list(set(photos) - set(belonging)), placements)
+
+
+def _keep(catalog: Catalog, photos: list[Photo], placements: Placements, why: Kept | None = None) -> None:
+    """They stay in their events, and lie where they are."""
+    alike = defaultdict(list)
+    for photo in photos:
+        placement = placements[photo.id]
+        alike[why or placement.keeps(photo.kept), placement.folder].append(photo)
+    for (kept, folder), group in alike.items():
+        catalog.photos.keep(group, kept, folder)

@@ -1,1 +1,0 @@
-"""From a changed timeline to events, and to folders that mirror them. `stages` gives the order."""

@@ -1,0 +1,46 @@
+"""A correction is one transaction that `undo` can take back. `refile` is one too."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.corrections.unsettling import unsettle
+from photoevents.service.hand_edits.differences import edited_folders
+from photoevents.service.library import Library
+from photoevents.service.operations.dry_runs import dry_run
+from photoevents.service.operations.hand_edits import take_in_hand_edits, transact_around_hand_edits
+from photoevents.service.operations.transaction import propagate
+from photoevents.service.operations.upkeep import apply_settings
+from photoevents.service.replies import Reply, changed_events
+from photoevents.service.requests import Refile, Request
+
+R = TypeVar("R", bound=Request)
+
+
+def correct(
+    kind: str, change: Callable[[Catalog, Library, R], None], library: Library, request: R, *, reselect: bool = False
+) -> Reply:
+    """Returns the events that have changed, oldest first."""
+    history = library.store.history
+
+    def work(catalog: Catalog) -> list[int]:
+        action = history.begin(kind, library.now())
+        with history.recording(action):
+            change(catalog, library, request)
+            # A correction must start from what the user sees.
+            catalog.folders.suspect(edited_folders(library, catalog.changes.paths_before.values()))
+            effects = propagate(library, catalog, reselect=reselect)
+        history.add_leftovers(action, effects.plan.leftovers)
+        return effects.events
+
+    return changed_events(library.store, transact_around_hand_edits(library, work))
+
+
+def refile(library: Library, request: Refile) -> Reply:
+    """Apply today's detection and templates to all that the user hasn't pinned."""
+    with dry_run(library, request.dry_run) as planned_moves:
+        take_in_hand_edits(library, everywhere=True)
+        apply_settings(library)
+        # A reselection reads the whole timeline, which a range shouldn't cost.
+        reply = correct("refile", unsettle, library, request, reselect=request.is_whole)
+        return reply | {"moves": planned_moves()}

@@ -1,0 +1,80 @@
+"""What comes before every operation: finishing interrupted work, indexing the library, and upkeep."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from photoevents.errors import BadInput, Paused
+from photoevents.filing.disk import child
+from photoevents.filing.marker import INCOMING
+from photoevents.service.faults import pausing
+from photoevents.service.intake.source_removal import remove_sources
+from photoevents.service.library import Library
+from photoevents.service.operations.hand_edits import take_in_hand_edits
+from photoevents.service.operations.journal import VANISHED, CopiesVanished, carry_out_journal
+from photoevents.service.operations.rebuild import index_library
+from photoevents.service.operations.upkeep import follow_settings, settle
+from photoevents_store import CorruptDatabase, StoreError
+
+T = TypeVar("T")
+
+
+def perform(library: Library, operation: Callable[[], T]) -> T:
+    """Run an operation on a library that is ready for it. A fault of the disk becomes `Paused`."""
+    with pausing():
+        with suppress(CorruptDatabase):  # the second attempt rebuilds it first
+            return _attempt(library, operation)
+        return _attempt(library, operation)
+
+
+def _attempt(library: Library, operation: Callable[[], T]) -> T:
+    try:
+        library.check()
+        library.mend_database()
+        with library.store.db.explained():
+            _recover(library)
+            follow_settings(library)
+            settle(library)
+            return operation()
+    except BaseException as error:
+        library.is_recovered = library.is_recovered and isinstance(error, BadInput)
+        if isinstance(error, OSError):
+            library.check()  # a missing disk is the better explanation
+        raise
+    finally:
+        if not library.is_recovered and not library.store.is_unfit():
+            # Give a full disk its room back now. If that fails too, recovery will.
+            with suppress(OSError, StoreError, Paused), library.store.db.explained():
+                _drop_unplanned_copies(library)
+
+
+def _recover(library: Library) -> None:
+    if library.is_recovered:
+        return
+    store = library.store
+    if library.exists:
+        _drop_unplanned_copies(library)  # first, since the plan may need the room that they take
+        interrupted = not store.journal.is_empty()
+        with suppress(CopiesVanished):  # their sources remain, and will be copied again
+            carry_out_journal(library)
+        library.disk.make_folder(INCOMING)
+        if interrupted or store.meta.get(VANISHED):
+            take_in_hand_edits(library, everywhere=True)
+            store.meta.set(VANISHED, None)
+        remove_sources(library)
+    if not store.meta.get("indexed"):
+        index_library(library)
+    library.is_recovered = True
+
+
+def _drop_unplanned_copies(library: Library) -> None:
+    """No committed plan refers to them, so their sources remain. A NAS may keep a folder of its own there."""
+    if not library.exists:
+        return
+    library.store.db.abandon()
+    library.check()
+    planned = {source for _, source, *_ in library.store.journal.all()}
+    for name in library.disk.names(INCOMING) or ():
+        if (path := child(INCOMING, name)) not in planned and not os.path.isdir(library.disk.path(path)):
+            library.disk.remove(path)

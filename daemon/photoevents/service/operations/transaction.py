@@ -1,0 +1,70 @@
+"""The frame of every change to a library: one transaction that plans, and then the journal that carries it out."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from photoevents.errors import BadInput
+from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.catalog.feed import announce
+from photoevents.service.events import scale
+from photoevents.service.events.inferred_times import infer_times
+from photoevents.service.events.summaries import summarise
+from photoevents.service.events.wrong_clocks import flag_wrong_clocks
+from photoevents.service.folders.plan import Plan, Wishes, plan_moves
+from photoevents.service.library import Library
+from photoevents.service.operations.journal import carry_out_journal
+from photoevents.times import DAY
+
+T = TypeVar("T")
+
+_NO_WISHES = Wishes()
+
+
+class Disturbed(Exception):
+    """Folders aren't as the database has them. Take in their hand edits, then try the transaction again."""
+
+    def __init__(self, folders: set[str]) -> None:
+        self.folders = folders
+
+
+class Effects(NamedTuple):
+    events: list[int]  # those that have changed
+    plan: Plan
+
+
+def transact(library: Library, work: Callable[[Catalog], T], *, careful: bool = False) -> T:
+    """Commit the work, which ends with `propagate`. If `careful`, work that meets hand edits is `Disturbed`."""
+    with library.store.transaction():
+        catalog = Catalog(library.store)
+        suspects = catalog.changes.suspect_folders if careful and not library.is_dry_run else ()
+        try:
+            result = work(catalog)
+        except BadInput:
+            if not suspects:  # else a photo that a request names may only be new to us
+                raise
+        if suspects:
+            raise Disturbed(set(suspects))
+    if not library.is_dry_run:
+        carry_out_journal(library)
+    return result
+
+
+def propagate(library: Library, catalog: Catalog, *, reselect: bool = False, wishes: Wishes = _NO_WISHES) -> Effects:
+    """From the catalog's changes to times, cuts, events, a plan of moves in the journal, and the feed."""
+    store, settings, changes, rescaled = library.store, library.settings, catalog.changes, False
+    reselect = reselect and (bool(changes.times) or scale.is_stale(store) or scale.is_outdated(store, settings))
+    if changes.times or changes.times_to_regroup or reselect:
+        from photoevents.service.events.cuts import update_cuts  # numpy is slow to import
+        from photoevents.service.events.members import regroup
+
+        infer_times(catalog)
+        if changes.times or reselect:
+            rescaled = update_cuts(catalog, settings, reselect=reselect)
+        regroup(catalog)
+    if not (changes.events_before or changes.photos or rescaled):
+        return Effects([], Plan())
+    summarise(catalog, settle_at=library.now() + settings.settle_days * DAY)
+    plan = plan_moves(catalog, library.disk, library.templates, min_photos=settings.min_photos, wishes=wishes)
+    store.journal.add(plan.steps)
+    flag_wrong_clocks(store, changes, now=library.now())
+    return Effects(announce(store, changes, rescaled=rescaled), plan)

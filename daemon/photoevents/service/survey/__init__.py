@@ -1,1 +1,0 @@
-"""What lies in the library: hand edits, an existing library, a rebuild, and `verify`."""
