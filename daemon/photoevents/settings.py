@@ -49,6 +49,11 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     event_folder: str = "{year}/{dates} {name}"
     snapshots_folder: str = "{year}/{year}-{month} Snapshots"
     undated_folder: str = "Undated"
+    screenshots_folder: str = "{year}/{year} Screenshots"
+    part_folder: str = ""
+    file_name: str = "{original}"
+    ignore: tuple[str, ...] = ()
+    calendars: tuple[PathText, ...] = ()
 
 
 def user_folder(variable: str, default: str) -> str:
@@ -84,6 +89,7 @@ def load(path: str | None = None) -> Settings:
         settings,
         library=located(settings.library),
         socket=settings.socket and located(settings.socket),
+        calendars=tuple(map(located, settings.calendars)),
         inbox=tuple(msgspec.structs.replace(inbox, path=located(inbox.path)) for inbox in settings.inbox),
     )
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from operator import methodcaller
 from typing import Any
 
-FORMAT = 1
+FORMAT = 2
 CONDEMNED = ".condemned"  # ends the name of the empty file by which any reader tells the writer of damage
 _VALUES_PER_QUERY = 900
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from photoevents_store.connection import Table
 from photoevents_store.folders import fold
+from photoevents_store.photos import DRAWING
 from photoevents_store.rows import Rows
 from photoevents_store.timeline import EARLIEST, LATEST
 
@@ -19,12 +20,21 @@ class Hold(IntEnum):
     BY_HAND = 2  # only a new name: the user chose this folder
 
 
+class NamedBy(IntEnum):
+    """Whose word an event's name is, most trusted first."""
+
+    PERSON = 0
+    FOLDER = 1  # or an album
+    CALENDAR = 2
+
+
 class Event(NamedTuple):
     id: int
     start: int = 0
     finish: int = 0
     count: int = 0  # type: ignore[assignment]
-    name: str | None = None  # the user's
+    name: str | None = None
+    named_by: NamedBy = NamedBy.PERSON
     place: str | None = None
     is_small: bool = False  # it shares its month's folder
     hold: Hold = Hold.FOLLOWS
@@ -32,6 +42,8 @@ class Event(NamedTuple):
     wanted: str | None = None  # the folder that the template gives, which other events may want too
     lies_in: int | None = None  # the folder to show, when all its photos are kept elsewhere
     settle_at: float | None = None
+    reason: str | None = None  # why it begins where it does
+    parts: str = "[]"  # its days or stops, as JSON
 
     @property
     def shown_folder(self) -> int | None:
@@ -105,8 +117,8 @@ class Events(Table):
 
     def anchored(self, ids: Iterable[int]) -> set[int]:
         """Those of the events that pinned photos of their own time hold together."""
-        sql = """SELECT id FROM events WHERE id IN ({})
-            AND EXISTS (SELECT 1 FROM photos WHERE event = events.id AND pin IN (1, 2))"""
+        sql = f"""SELECT id FROM events WHERE id IN ({{}})
+            AND EXISTS (SELECT 1 FROM photos WHERE event = events.id AND {DRAWING})"""
         return {event for (event,) in self.db.among(sql, ids)}
 
     def inconsistent(self) -> int:
@@ -119,8 +131,8 @@ class Events(Table):
 
     def enclosing(self, owner: int, first: int, last: int, *, within: int) -> int | None:
         """The event of the owner's pinned photos just before and after a range, if both are its and close enough."""
-        sql = """SELECT event, taken FROM photos INDEXED BY anchors
-            WHERE owner = ? AND pin IN (1, 2) AND taken BETWEEN ? AND ? ORDER BY taken {} LIMIT 1"""
+        sql = f"""SELECT event, taken FROM photos INDEXED BY anchors
+            WHERE owner = ? AND {DRAWING} AND taken BETWEEN ? AND ? ORDER BY taken {{}} LIMIT 1"""
         for event, before in self.db.rows(sql.format("DESC"), owner, last - within, first):
             for following, _ in self.db.rows(sql.format("ASC"), owner, last, before + within):
                 return int(event) if following == event else None

@@ -19,7 +19,7 @@ class Feed(Table):
 
     def continue_from(self, seq: int) -> None:
         """Number an empty feed's changes from after `seq`."""
-        self.db.run("INSERT INTO changes VALUES (?, 'rescaled', 'null')", seq + 1)
+        self.db.run("INSERT INTO changes (seq, kind, event) VALUES (?, 'rescaled', 'null')", seq + 1)
 
     def has_unpublished(self) -> bool:
         return bool(self.db.value(f"SELECT 1 FROM changes WHERE seq > {_PUBLISHED} LIMIT 1"))

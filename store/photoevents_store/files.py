@@ -22,6 +22,7 @@ class State(IntEnum):
 
 class File(NamedTuple):
     digest: bytes
+    picture_digest: bytes | None = None  # of its picture without the metadata, where that is known
     id: int = 0
     photo: int | None = None  # none for a spare copy that the user keeps in the library
     state: State = State.PRESENT
@@ -34,6 +35,8 @@ class File(NamedTuple):
     companion_key: PathName = "?"
     origin: int = 0  # the folder that it came from; below zero for the library's own
     action: int | None = None  # the import that brought it
+    is_copy: bool = False  # a smaller or recompressed copy of another file of its photo
+    damage: str | None = None  # what is known to be wrong with its bytes
     kind: int = 0  # this and the rest are what it says about itself, in values that the daemon defines
     seconds: int | None = None
     clock: int = 0
@@ -42,19 +45,15 @@ class File(NamedTuple):
     lat: float | None = None
     lon: float | None = None
     camera: str | None = None
-
-
-class Misplaced(NamedTuple):
-    """A file that isn't in the folder where it belongs."""
-
-    id: int
-    photo: int
-    folder: int
-    name: str
-    original_name: str
-    target: int
-    suffix: str
-    photo_digest: bytes
+    written: bool = False
+    milliseconds: int | None = None
+    duration_seconds: int | None = None
+    width: int | None = None
+    height: int | None = None
+    genre: int = 0
+    edited: bool = False
+    trashed: bool = False
+    earlier_seconds: tuple[int, ...] = ()
 
 
 class Entry(NamedTuple):
@@ -67,10 +66,6 @@ class Entry(NamedTuple):
 
 
 FILES = Rows("files", File)
-_MISPLACED = """SELECT files.id, photo, files.folder, files.name, original_name,
-        coalesce(kept_in, events.folder, ?) AS target, suffix, photos.digest
-    FROM photos CROSS JOIN files ON photo = photos.id LEFT JOIN events ON events.id = event
-    WHERE state = 0 AND NOT files.kept AND files.folder != target AND """
 
 
 class Files(Table):
@@ -141,12 +136,6 @@ class Files(Table):
 
     def any_in(self, folder: int | None) -> bool:
         return bool(self.db.value("SELECT 1 FROM files WHERE folder = ? AND state = 0 LIMIT 1", folder))
-
-    def misplaced(self, *, events: Iterable[int], photos: Iterable[int], undated: int) -> list[Misplaced]:
-        """Among the files of those events, and of those photos that have no event."""
-        rows = self.db.among(_MISPLACED + "event IN ({})", events, undated)
-        rows += self.db.among(_MISPLACED + "+event IS NULL AND photos.id IN ({})", photos, undated)
-        return list(map(Misplaced._make, rows))
 
     def present(self) -> Iterator[tuple[str, File]]:
         """Every present file with its folder's path, folder by folder."""

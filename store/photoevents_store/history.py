@@ -6,7 +6,7 @@ from os import fsencode
 from typing import NamedTuple
 
 from photoevents_store.connection import Table
-from photoevents_store.events import Hold
+from photoevents_store.events import Hold, NamedBy
 from photoevents_store.photos import Kept, Pin
 from photoevents_store.rows import Rows
 
@@ -27,6 +27,8 @@ class FormerPhoto(NamedTuple):
     kept_in: str | None
     shift_seconds: int
     suffix: str
+    shifted_from: int | None
+    clock_is_right: bool
 
 
 class FormerFile(NamedTuple):
@@ -45,6 +47,7 @@ class FormerEvent(NamedTuple):
     hold: Hold
     folder: str | None  # none for an event that the correction made
     folder_id: int | None
+    named_by: NamedBy
 
 
 class Leftover(NamedTuple):
@@ -58,15 +61,16 @@ class Leftover(NamedTuple):
 
 # Folders are remembered by path, because a correction may rename or remove them.
 _KEEP_PHOTO = """INSERT OR IGNORE INTO former_photos VALUES ({action}, old.id, old.event, old.pin, old.kept,
-    (SELECT path FROM folders WHERE id = old.kept_in), old.shift_seconds, old.suffix)"""
+    (SELECT path FROM folders WHERE id = old.kept_in), old.shift_seconds, old.suffix,
+    old.shifted_from, old.clock_is_right)"""
 _KEEP_FILE = """INSERT OR IGNORE INTO former_files VALUES ({action}, old.id, old.kept,
     (SELECT path FROM folders WHERE id = old.folder), old.name)"""
 _KEEP_EVENT = """INSERT OR IGNORE INTO former_events VALUES ({action}, old.id, old.name, old.is_small, old.hold,
-    (SELECT path FROM folders WHERE id = old.folder), old.folder)"""
+    (SELECT path FROM folders WHERE id = old.folder), old.folder, old.named_by)"""
 _KEEP_FOLDER = """INSERT OR IGNORE INTO former_events
-    SELECT {action}, id, name, is_small, hold, old.path, old.id FROM events WHERE folder = old.id"""
+    SELECT {action}, id, name, is_small, hold, old.path, old.id, named_by FROM events WHERE folder = old.id"""
 _TRIGGERS = {
-    "keep_photo": ("UPDATE OF event, pin, kept, kept_in, shift_seconds, suffix ON photos", _KEEP_PHOTO),
+    "keep_photo": ("UPDATE OF event, pin, kept, kept_in, shift_seconds, suffix, clock_is_right ON photos", _KEEP_PHOTO),
     "keep_file": ("UPDATE OF kept, name ON files WHEN new.kept != old.kept OR new.name != old.name", _KEEP_FILE),
     "keep_event": ("UPDATE ON events", _KEEP_EVENT),
     "keep_gone_event": ("DELETE ON events", _KEEP_EVENT),

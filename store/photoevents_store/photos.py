@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from photoevents_store.connection import Table
-from photoevents_store.rows import Rows
+from photoevents_store.rows import PathName, Rows
 
 DEFAULT_OWNER = "me"
 
@@ -17,6 +17,11 @@ class Pin(IntEnum):
     SETTLED = 1  # the event has been quiet; new photos around it join it
     ANCHOR = 2  # the user shaped the event; new photos around it join it
     GUEST = 3  # the user moved it here from another time; its neighbours in time don't follow it
+    FOLDER = 4  # it came in a folder that holds one occasion; as ANCHOR, but that folder may withdraw it
+
+    @property
+    def draws_neighbours(self) -> bool:
+        return self not in (Pin.NONE, Pin.GUEST)
 
 
 class Kept(IntEnum):
@@ -32,22 +37,29 @@ class Photo(NamedTuple):
     owner: int
     digest: bytes = b""  # its lead file's; breaks ties in time
     present: bool = False
-    seconds: int | None = None  # this and the next six are what its files say
+    seconds: int | None = None  # this and the next nine are what its files say
     clock: int = 0
     recorded_offset_seconds: int | None = None
     time_source: str = ""
     lat: float | None = None
     lon: float | None = None
     camera: str | None = None
+    milliseconds: int | None = None
+    genre: int = 0  # any other than 0, such as a screenshot, plays no part in detection
+    trashed: bool = False  # nor does one from the trash of an export
     taken: int | None = None  # its place on the timeline; none when undated or no longer present
     offset_seconds: int | None = None
     inferred: bool = False  # `taken` depends on the photos around it
     shift_seconds: int = 0
+    shifted_from: int | None = None  # its `seconds` when the shift was made
+    clock_is_right: bool = False  # the user vouches for its time
+    old_rules: bool = False  # release 0.1.0 gave it its time, which only new evidence or `refile` changes
     event: int | None = None
     pin: Pin = Pin.NONE
     kept: Kept = Kept.NO
     kept_in: int | None = None  # set exactly when `kept` is
     suffix: str = ""  # what its files' names were given after a clash
+    undated_in: PathName | None = None  # its source's subfolders, which it keeps for as long as it has no date
 
     @property
     def time(self) -> int:
@@ -58,6 +70,8 @@ class Photo(NamedTuple):
 
 PHOTOS = Rows("photos", Photo)
 ANY_OWNER = "owner IN (SELECT id FROM owners)"  # lets a range of times use the timeline's index
+DETECTED = "genre = 0 AND trashed = 0"  # the photos that make up the tracks
+DRAWING = "pin IN (1, 2, 4)"  # as `Pin.draws_neighbours`, and spelled as the index `anchors` has it
 
 
 class Photos(Table):

@@ -3,9 +3,11 @@
 So a new column needs only a migration and a field. Enums and flags come back typed, and paths as `str`.
 """
 
+import json
 import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
+from functools import lru_cache
 from operator import attrgetter
 from os import fsencode
 from typing import Annotated, Any, Generic, NamedTuple, TypeVar, get_args
@@ -14,8 +16,10 @@ from photoevents_store.connection import Connection
 
 PathName = Annotated[str, "stored as bytes, because a name need not be UTF-8"]
 Row = TypeVar("Row", bound=NamedTuple)
+_NUMBERS = tuple[int, ...]  # stored as JSON
 
 sqlite3.register_converter("bool", b"0".__ne__)
+sqlite3.register_converter("tuple", lru_cache(16)(lambda text: tuple(json.loads(text))))
 
 
 class Rows(Generic[Row]):
@@ -64,7 +68,7 @@ class Rows(Generic[Row]):
 def _selected(table: str, name: str, annotation: Any) -> str:
     if isinstance(annotation, type) and issubclass(annotation, IntEnum):
         sqlite3.register_converter(annotation.__name__, {b"%d" % member: member for member in annotation}.__getitem__)
-    elif annotation is not bool:
+    elif annotation not in (bool, _NUMBERS):
         return f"{table}.{name}"
     return f'{table}.{name} AS "{name} [{annotation.__name__}]"'
 
@@ -72,6 +76,8 @@ def _selected(table: str, name: str, annotation: Any) -> str:
 def _encoder(annotation: Any) -> Callable[[Any], Any] | None:
     if annotation is PathName:
         return fsencode
+    if annotation == _NUMBERS:
+        return lru_cache(16)(json.dumps)
     if PathName in get_args(annotation):
         return lambda path: path and fsencode(path)
     return int if isinstance(annotation, type) and issubclass(annotation, IntEnum | bool) else None

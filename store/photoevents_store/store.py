@@ -17,6 +17,7 @@ from photoevents_store.journal import Journal
 from photoevents_store.meta import Meta
 from photoevents_store.outline import Outline
 from photoevents_store.photos import Photos
+from photoevents_store.placement import Placement
 from photoevents_store.sources import Sources
 from photoevents_store.timeline import Timeline
 
@@ -43,6 +44,7 @@ class Store:
         self.meta = Meta(db)
         self.folders = Folders(db)
         self.files = Files(db)
+        self.placement = Placement(db)
         self.photos = Photos(db)
         self.timeline = Timeline(db)
         self.events = Events(db)

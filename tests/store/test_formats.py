@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from photoevents.service.location import locate
-from photoevents_store.connection import FORMAT
 
 STORED = Path(__file__).with_name("formats")
 
@@ -27,7 +26,7 @@ def holds(now, then):
     return now == then
 
 
-@pytest.fixture(params=range(1, FORMAT + 1))
+@pytest.fixture(params=sorted(int(path.name.partition(".")[0]) for path in STORED.iterdir()))
 def stored(request, home):
     with tarfile.open(STORED / f"{request.param}.tar.xz") as archive:
         archive.extractall(home.root, filter="data")

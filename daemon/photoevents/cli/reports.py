@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from photoevents.cli.output import say
+from photoevents.cli.output import say, say_json
 
 Reply = dict[str, Any]
 
@@ -30,3 +30,9 @@ def say_wrong_clocks(flags: Iterable[Reply]) -> None:
             f"{counted(flag['count'], 'photo')} dated {dates}. To correct them, give the first one's true time:"
         )
         say(f"  photoevents shift --photo {flag['photo']} --taken YYYY-MM-DDThh:mm:ss")
+
+
+def show_events(reply: Reply, as_json: bool) -> None:
+    """The events that a correction has changed."""
+    for event in reply["events"]:
+        say_json(event) if as_json else say(event_line(event))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from photoevents.service.catalog.changes import Part
-from photoevents_store.events import Event, Hold
+from photoevents_store.events import Event, Hold, NamedBy
 
 
 class EventRows(Part):
@@ -27,8 +27,8 @@ class EventRows(Part):
         """Have their summaries and their folders worked out again."""
         self._track.touch(ids)
 
-    def name(self, event: int, name: str | None) -> None:
-        self._update([event], name=name)
+    def name(self, event: int, name: str | None, by: NamedBy = NamedBy.PERSON) -> None:
+        self._update([event], name=name, named_by=by)
 
     def hold(self, ids: Collection[int], hold: Hold) -> None:
         self._update(ids, hold=hold)
@@ -59,7 +59,7 @@ class EventRows(Part):
     def save_derived(self, events: list[Event]) -> None:
         """Write back what follows from their photos and from the templates."""
         self._track.touch(event.id for event in events)
-        derived = "start", "finish", "count", "place", "lies_in", "settle_at", "is_small", "wanted"
+        derived = "start", "finish", "count", "place", "lies_in", "settle_at", "is_small", "wanted", "reason", "parts"
         self._write.events.save(events, *derived)
 
     def _update(self, ids: Collection[int], **fields: Any) -> None:

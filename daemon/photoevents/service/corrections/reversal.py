@@ -68,7 +68,7 @@ def _restore_events(catalog: Catalog, formers: list[FormerEvent]) -> None:
     for former in formers:
         if former.id not in catalog.changes.events_before:
             catalog.events.create(former.id)
-        catalog.events.name(former.id, former.name)
+        catalog.events.name(former.id, former.name, former.named_by)
         catalog.events.hold([former.id], former.hold)
         catalog.events.set_small(former.id, former.is_small)
         if former.hold == Hold.FOLLOWS:  # its photos are free again, so its quiet period starts over

@@ -31,7 +31,7 @@ def _join_pinned(catalog: Catalog, group: list[Point]) -> list[Point]:
     """Give pinned events the free photos beside and between their own. Returns the other free photos."""
     free = [point for point in group if point.pin == Pin.NONE]
     willing = [point for point in free if point.id not in catalog.changes.in_snapshots]
-    if anchors := [point for point in group if point.pin in (Pin.SETTLED, Pin.ANCHOR)]:
+    if anchors := [point for point in group if point.pin.draws_neighbours]:
         _join_nearest(catalog, willing, anchors)
     elif willing and (event := _enclosing_event(catalog.store, willing)):
         catalog.photos.assign(willing, event)

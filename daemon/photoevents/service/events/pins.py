@@ -14,7 +14,7 @@ def anchor(catalog: Catalog, events: Iterable[int | None]) -> None:
     """Hold these events together as they are now."""
     for event in set(filter(None, events)):
         catalog.events.review([event])
-        loose = [photo for photo in catalog.store.photos.of_event(event) if photo.pin < Pin.ANCHOR]
+        loose = [photo for photo in catalog.store.photos.of_event(event) if photo.pin not in (Pin.ANCHOR, Pin.GUEST)]
         catalog.photos.pin(loose, Pin.ANCHOR)
 
 

@@ -13,14 +13,15 @@ from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.folders.listings import Listings
 from photoevents.service.folders.name_clashes import NameGiver
 from photoevents_store import Store
-from photoevents_store.files import File, Misplaced, State
+from photoevents_store.files import File, State
+from photoevents_store.placement import Misplaced
 
 
 def misplaced_files(catalog: Catalog, *, undated: str, apart: Mapping[int, str]) -> list[Misplaced]:
     """Among those of the changed photos and events. The files in `apart` belong in those folders."""
     store, changes = catalog.store, catalog.changes
     undated_id = store.folders.id_of(undated)
-    misplaced = store.files.misplaced(events=changes.events_before, photos=changes.photos, undated=undated_id)
+    misplaced = store.placement.misplaced(events=changes.events_before, photos=changes.photos, undated=undated_id)
     targets = dict(_following_in_subfolders(store, misplaced))
     targets |= {file: apart[file.id] for file in store.files.get(apart)}
     for file, path in targets.items():

@@ -10,9 +10,10 @@ from photoevents.filing.plan import Phase, Step
 from photoevents.media.companions import companion_key, with_suffix
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.folders.listings import Listings
-from photoevents_store.files import Misplaced, State
+from photoevents_store.files import State
 from photoevents_store.folders import fold
 from photoevents_store.photos import Pin
+from photoevents_store.placement import Misplaced
 
 _MOST_VERSIONS = 99  # an edit's mark has two digits
 

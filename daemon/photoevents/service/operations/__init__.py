@@ -7,10 +7,11 @@ from typing import Any
 from photoevents.service.corrections.clock_shifts import shift
 from photoevents.service.corrections.event_changes import merge, move, regroup, rename, split
 from photoevents.service.library import Library
-from photoevents.service.operations.correct import correct, refile
+from photoevents.service.operations.correct import correct
 from photoevents.service.operations.hand_edits import take_in_hand_edits
 from photoevents.service.operations.import_ import run_import
 from photoevents.service.operations.recovery import perform
+from photoevents.service.operations.refile import refile
 from photoevents.service.operations.undo import undo
 from photoevents.service.operations.upkeep import apply_settings, rescale
 from photoevents.service.replies import Reply

@@ -1,18 +1,15 @@
-"""A correction is one transaction that `undo` can take back. `refile` is one too."""
+"""A correction is one transaction that `undo` can take back."""
 
 from collections.abc import Callable
 from typing import TypeVar
 
 from photoevents.service.catalog.catalog import Catalog
-from photoevents.service.corrections.unsettling import unsettle
 from photoevents.service.hand_edits.differences import edited_folders
 from photoevents.service.library import Library
-from photoevents.service.operations.dry_runs import dry_run
-from photoevents.service.operations.hand_edits import take_in_hand_edits, transact_around_hand_edits
+from photoevents.service.operations.hand_edits import transact_around_hand_edits
 from photoevents.service.operations.transaction import propagate
-from photoevents.service.operations.upkeep import apply_settings
 from photoevents.service.replies import Reply, changed_events
-from photoevents.service.requests import Refile, Request
+from photoevents.service.requests import Request
 
 R = TypeVar("R", bound=Request)
 
@@ -34,13 +31,3 @@ def correct(
         return effects.events
 
     return changed_events(library.store, transact_around_hand_edits(library, work))
-
-
-def refile(library: Library, request: Refile) -> Reply:
-    """Apply today's detection and templates to all that the user hasn't pinned."""
-    with dry_run(library, request.dry_run) as planned_moves:
-        take_in_hand_edits(library, everywhere=True)
-        apply_settings(library)
-        # A reselection reads the whole timeline, which a range shouldn't cost.
-        reply = correct("refile", unsettle, library, request, reselect=request.is_whole)
-        return reply | {"moves": planned_moves()}

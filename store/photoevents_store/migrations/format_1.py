@@ -1,15 +1,6 @@
-"""The schema, as the steps from one format to the next. A released step never changes.
+"""Format 1, as release 0.1.0 stores it."""
 
-Times are whole seconds on the wall clock where the photo was taken, unless a column says otherwise.
-"""
-
-import sqlite3
-
-from sqlite_utils import Database, Migrations
-
-migrations = Migrations("photoevents")
-
-_FORMAT_1 = (
+FORMAT_1 = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID",
     "INSERT INTO meta VALUES ('photos', 0), ('events', 0)",
     "CREATE TABLE owners (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE)",
@@ -138,13 +129,3 @@ _FORMAT_1 = (
         BEGIN INSERT OR IGNORE INTO unrecorded VALUES ('event', new.id); END""",
     "PRAGMA user_version = 1",
 )
-
-
-@migrations()
-def format_1(db: Database) -> None:
-    for statement in _FORMAT_1:
-        db.execute(statement)
-
-
-def migrate(connection: sqlite3.Connection) -> None:
-    migrations.apply(Database(connection, execute_plugins=False))

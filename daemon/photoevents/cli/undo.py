@@ -1,0 +1,29 @@
+"""`photoevents undo`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from photoevents.cli.options import ask, library_options
+from photoevents.cli.output import json_option, say, say_json
+from photoevents.cli.reports import counted, show_events
+
+if TYPE_CHECKING:
+    from photoevents.settings import Settings
+
+
+@click.command("undo")
+@json_option
+@library_options
+def undo_command(settings: "Settings", as_json: bool) -> None:
+    """Take back the last import or correction."""
+    reply = ask(settings, "undo")
+    if as_json:
+        say_json(reply)
+        return
+    say(f"Undid the last {reply['undone']}.")
+    if reply["files"]:
+        say(f"{counted(reply['files'], 'file')} left the library.")
+    if reply["files"] and reply["kept_in"]:
+        say(f"Those whose source is gone or has changed are in {reply['kept_in']}.")
+    show_events(reply, as_json)

@@ -1,0 +1,50 @@
+"""Format 2: what files, photos and events gain. The record types say what each column means."""
+
+
+def _columns(table: str, *definitions: str) -> list[str]:
+    return [f"ALTER TABLE {table} ADD COLUMN {definition}" for definition in definitions]
+
+
+_ZERO = "INTEGER NOT NULL DEFAULT 0"
+
+FORMAT_2 = (
+    *_columns(
+        "files",
+        f"written {_ZERO}",
+        "milliseconds INTEGER",
+        "duration_seconds INTEGER",
+        "width INTEGER",
+        "height INTEGER",
+        f"genre {_ZERO}",
+        f"edited {_ZERO}",
+        f"trashed {_ZERO}",
+        "earlier_seconds TEXT NOT NULL DEFAULT '[]'",
+        "picture_digest BLOB",
+        f"is_copy {_ZERO}",
+        "damage TEXT",
+    ),
+    "UPDATE files SET written = 1 WHERE kind = 3",  # so the times in old sidecars correct nothing until `refile`
+    "CREATE INDEX files_damaged ON files (id) WHERE damage IS NOT NULL",
+    "CREATE TABLE looks (file INTEGER PRIMARY KEY, look BLOB NOT NULL)",
+    """CREATE TRIGGER forget_look AFTER UPDATE OF digest ON files WHEN new.digest != old.digest
+        BEGIN DELETE FROM looks WHERE file = new.id; END""",
+    *_columns(
+        "photos",
+        "milliseconds INTEGER",
+        f"genre {_ZERO}",
+        f"trashed {_ZERO}",
+        "shifted_from INTEGER",
+        f"clock_is_right {_ZERO}",
+        "old_rules INTEGER NOT NULL DEFAULT 1",  # new rows always give their own value
+        "undated_in PATH BLOB",
+        "strength INTEGER",  # of the gap before it, in hundredths of a step of granularity
+        f"reason {_ZERO}",  # why that gap is a boundary
+    ),
+    "UPDATE photos SET shifted_from = seconds WHERE shift_seconds != 0",
+    "DROP INDEX anchors",
+    "CREATE INDEX anchors ON photos (owner, taken) WHERE pin IN (1, 2, 4)",
+    *_columns("events", f"named_by {_ZERO}", "reason TEXT", "parts TEXT NOT NULL DEFAULT '[]'"),
+    *_columns("changes", "was TEXT"),
+    *_columns("former_photos", "shifted_from INTEGER", f"clock_is_right {_ZERO}"),
+    *_columns("former_events", f"named_by {_ZERO}"),
+)

@@ -1,0 +1,3 @@
+"""Format 2: the words by which events are found."""
+
+SEARCH: tuple[str, ...] = ()
