@@ -10,7 +10,6 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from photoevents import system
 from photoevents.api import tickets
 from photoevents.api.routes import ROUTES
 from tests.harness import COMMAND, put, wait_for
@@ -19,6 +18,9 @@ from tests.web.driver import Listener
 DATA_ROUTES = [
     *((route.method, route.path.format(id=1)) for route in ROUTES.values()),
     ("GET", "/v1/photos/1/thumbnail"),
+    ("GET", "/v1/photos/1/length"),
+    ("GET", "/v1/photos/1/file"),
+    ("POST", "/v1/sessions"),
     ("POST", "/v1/tickets"),
 ]
 
@@ -52,7 +54,9 @@ def test_strangers_are_refused(home, two_events, daemon):
 
     for headers in (
         {"Host": f"photos.example:{listener.port}"},
-        {"Host": "127.0.0.1"},
+        {"Host": "localhost.photos.example"},
+        {"Host": "127.0.0.1@photos.example"},
+        {"Host": socket.gethostname() + ".local"},
         {"Origin": "https://photos.example"},
         {"Origin": f"http://127.0.0.1:{listener.port + 1}"},
         {"Origin": "null"},
@@ -119,12 +123,3 @@ def test_a_ticket_expires():
     clock[0] += tickets.LIFE_SECONDS
     assert not desk.redeem(used_late)
     assert not desk.redeem("")
-
-
-@pytest.mark.skipif(not os.path.exists("/proc/net/tcp"), reason="only Linux tells whose a connection is")
-def test_another_users_connection_is_told_from_ones_own(monkeypatch):
-    with socket.create_server(("127.0.0.1", 0)) as server, socket.create_connection(server.getsockname()) as client:
-        ends = client.getsockname(), server.getsockname()
-        assert system.is_own_connection(*ends)
-        monkeypatch.setattr(os, "geteuid", lambda: os.getuid() + 1)
-        assert not system.is_own_connection(*ends)

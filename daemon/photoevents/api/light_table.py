@@ -1,36 +1,74 @@
-"""The light table's listener: the socket's routes, thumbnails and the page, on loopback and behind a secret."""
+"""The light table's listener: the socket's routes, the photos' files and the page, behind a secret."""
 
 import asyncio
-import secrets
+import logging
+import shlex
 import socket
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+import msgspec
 from aiohttp import web
 
-from photoevents import system
-from photoevents.api import thumbnails, tickets
+from photoevents.api import ports, sessions, thumbnails, tickets
+from photoevents.api.addresses import Address
 from photoevents.api.app import Api
-from photoevents.api.guard import add_safety_headers, guard
+from photoevents.api.bookmark import Bookmark, load_bookmark, new_secret, save_bookmark
+from photoevents.api.guard import Guard, add_safety_headers
+from photoevents.errors import BadInput, Busy
+
+log = logging.getLogger(__name__)
 
 _WEB = Path(__file__).parents[1] / "web"
 # Spelled out, since a system's own table may be wrong, and `nosniff` makes the browser believe it.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
+class Opening(NamedTuple):
+    """What `photoevents open` asks of a daemon that it starts itself."""
+
+    show: Callable[[list[str]], None]  # is given the addresses
+    renew: bool
+
+
+class _Open(msgspec.Struct, forbid_unknown_fields=True):
+    renew: bool = False
+
+
 class LightTable:
-    def __init__(self, api: Api) -> None:
-        self._api = api
-        self._secret = secrets.token_urlsafe(32)
-        self._tickets = tickets.Tickets()
+    """`options` are the words that lead a command to this library, for the advice that the page gives."""
+
+    def __init__(self, api: Api, address: Address, *, options: Sequence[str]) -> None:
+        self._api, self._address, self._options = api, address, options
+        self._data_folder = api.daemon.library.location.data_folder
         self._starting = asyncio.Lock()
         self._runner: web.AppRunner | None = None
+        self._urls: list[str] = []
 
-    async def start(self) -> str:
-        """Listen, unless it does already, and return the address with its secret."""
+    def is_wanted(self) -> bool:
+        """Whether an earlier run was asked to serve it, or `listen` is set."""
+        return bool(self._api.daemon.library.settings.listen or load_bookmark(self._data_folder))
+
+    async def start(self, *, renew: bool = False) -> list[str]:
+        """Listen, unless it does already. Returns its addresses with their secret, first the one for this machine."""
         async with self._starting:
-            self._runner = self._runner or await self._listen()
-        return f"http://127.0.0.1:{self._runner.addresses[0][1]}/?token={self._secret}"
+            if renew:
+                await self.stop()  # which ends the streams that the old secret has opened
+            if not self._runner:
+                await self._listen(renew=renew)
+        return self._urls
+
+    async def handle_open(self, http: web.Request) -> web.Response:
+        """The socket's `POST /v1/open`."""
+        try:
+            request = msgspec.json.decode((await http.read()).strip() or b"{}", type=_Open)
+        except (msgspec.DecodeError, ValueError) as error:
+            raise BadInput(f"The request is wrong: {error}.") from None
+        url, *others = await self.start(renew=request.renew)
+        return web.json_response({"url": url, "other_urls": others})
 
     async def stop(self) -> None:
         """Stop listening."""
@@ -38,33 +76,69 @@ class LightTable:
             self._runner = None
             await runner.cleanup()
 
-    async def _listen(self) -> web.AppRunner:
-        listener = socket.create_server(("127.0.0.1", 0))
-        runner = web.AppRunner(self._application(listener.getsockname()[1]), access_log=None, shutdown_timeout=1)
-        await runner.setup()
-        await web.SockSite(runner, listener).start()
-        return runner
+    async def _listen(self, *, renew: bool) -> None:
+        saved = load_bookmark(self._data_folder)
+        listener, is_as_before = self._bind(saved)
+        with ExitStack() as on_failure:
+            on_failure.enter_context(listener)
+            secret = saved.secret if saved and is_as_before and not renew else new_secret()
+            bookmark = Bookmark(port=listener.getsockname()[1], secret=secret)
+            if bookmark != saved:
+                save_bookmark(self._data_folder, bookmark)
+            on_failure.pop_all()
+        application = _application(self._api, self._address, secret, self._options)
+        self._runner = web.AppRunner(application, access_log=None, shutdown_timeout=1)
+        await self._runner.setup()
+        await web.SockSite(self._runner, listener).start()
+        origins = self._address.origins(bookmark.port)
+        self._urls = [f"{origin}/?token={secret}" for origin in origins]
+        log.info("The light table is at %s", " and ".join(origins))
 
-    def _application(self, port: int) -> web.Application:
-        files, pictures = _static_files(), thumbnails.Thumbnails(self._api)
-        app = self._api.application(guard(port, self._secret, {*files, tickets.ENTER_PATH}))
-        app.add_routes(web.get(address, partial(_serve_file, path)) for address, path in files.items())
-        app.router.add_get(thumbnails.ROUTE.path, pictures.handle)
-        app.router.add_post(tickets.ISSUE_PATH, self._issue_ticket)
-        app.router.add_get(tickets.ENTER_PATH, self._enter, allow_head=False)
-        app.on_response_prepare.append(add_safety_headers)
-        app.on_cleanup.append(lambda _: pictures.close())
-        return app
+    def _bind(self, saved: Bookmark | None) -> tuple[socket.socket, bool]:
+        """A listening socket, and whether the secret may stay. It may not if a browser could have given it away."""
+        host, port = self._address.host, self._address.port or (saved and saved.port)
+        if not port:
+            return ports.bind_any(host), False
+        if listener := ports.bind(host, port):
+            return listener, saved is not None and saved.port == port
+        if self._address.port:
+            if saved and saved.port == port:
+                save_bookmark(self._data_folder, Bookmark(port=port, secret=new_secret()))
+            raise Busy(f"Another program listens at {host}, port {port}. Stop it, or change the setting `listen`.")
+        log.warning("Another program has port %d, so the light table gets a new address and a new secret.", port)
+        return ports.bind_any(host), False
 
-    async def _issue_ticket(self, _: web.Request) -> web.Response:
-        return web.json_response({"ticket": self._tickets.issue()})
 
-    async def _enter(self, request: web.Request) -> web.Response:
+def _application(api: Api, address: Address, secret: str, options: Sequence[str]) -> web.Application:
+    files, pictures = _static_files(), thumbnails.Thumbnails(api)
+    desk, pages = tickets.Tickets(), sessions.Sessions(secret)
+    public_paths = {*files, tickets.ENTER_PATH, sessions.PROOF_PATH}
+    guard = Guard(address, pages, public_paths=public_paths, open_command=shlex.join(["photoevents", "open", *options]))
+
+    async def start_session(_: web.Request) -> web.Response:
+        return web.json_response({**pages.start(), "options": options})
+
+    async def prove(request: web.Request) -> web.Response:
+        return web.json_response({"answer": pages.answer(request.query.get("challenge", ""))})
+
+    async def issue_ticket(_: web.Request) -> web.Response:
+        return web.json_response({"ticket": desk.issue()})
+
+    async def enter(request: web.Request) -> web.Response:
         """Without a good ticket, the page itself says how to get in."""
-        client, server = request.get_extra_info("peername"), request.get_extra_info("sockname")
-        is_own = client and await asyncio.to_thread(system.is_own_connection, client, server)
-        admitted = is_own and self._tickets.redeem(request.query.get("ticket", ""))
-        return web.Response(status=303, headers={"Location": f"/?token={self._secret}" if admitted else "/"})
+        admitted = await guard.is_own(request) and desk.redeem(request.query.get("ticket", ""))
+        return web.Response(status=303, headers={"Location": f"/?token={secret}" if admitted else "/"})
+
+    app = api.application(guard.check)
+    app.add_routes(web.get(target, partial(_serve_file, path)) for target, path in files.items())
+    app.add_routes(pictures.routes())
+    app.router.add_post(sessions.START_PATH, start_session)
+    app.router.add_get(sessions.PROOF_PATH, prove)
+    app.router.add_post(tickets.ISSUE_PATH, issue_ticket)
+    app.router.add_get(tickets.ENTER_PATH, enter, allow_head=False)
+    app.on_response_prepare.append(add_safety_headers)
+    app.on_cleanup.append(lambda _: pictures.close())
+    return app
 
 
 def _static_files() -> dict[str, Path]:

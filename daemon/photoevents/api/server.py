@@ -9,13 +9,15 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, ExitStack, closing, suppress
+from functools import partial
 
 from aiohttp import web
 
 from photoevents import system
 from photoevents.api import sockets
+from photoevents.api.addresses import parse_listen
 from photoevents.api.app import Api
-from photoevents.api.light_table import LightTable
+from photoevents.api.light_table import LightTable, Opening
 from photoevents.errors import BadInput, Busy
 from photoevents.service.daemon.lifecycle import Daemon
 from photoevents.service.intake.sources import Source, refuse_inside_library
@@ -28,9 +30,13 @@ log = logging.getLogger(__name__)
 
 
 def serve(
-    settings: Settings, inboxes: Sequence[Source], *, on_light_table: Callable[[str], None] | None = None
+    settings: Settings, inboxes: Sequence[Source], *, options: Sequence[str] = (), opening: Opening | None = None
 ) -> None:
-    """Run until SIGTERM or SIGINT. With `on_light_table`, serve that at once and pass it the address."""
+    """Run until SIGTERM or SIGINT. With `opening`, serve the light table at once.
+
+    `options` are the words that lead a command to this library, for the advice that the light table gives.
+    """
+    make_light_table = partial(LightTable, address=parse_listen(settings.listen), options=options)
     templates_of(settings)
     for inbox in inboxes:
         refuse_inside_library(inbox.path, settings.library)
@@ -50,7 +56,7 @@ def serve(
         listener = stack.enter_context(sockets.bind(path))
         stack.callback(_remove, path)
         lock.announce(path)
-        asyncio.run(_serve(Daemon(library, inboxes), listener, on_light_table))
+        asyncio.run(_serve(Daemon(library, inboxes), listener, make_light_table, opening))
 
 
 def _wait_for(lock: Lock, location: Location) -> None:
@@ -69,24 +75,24 @@ def _remove(path: str) -> None:
         os.unlink(path)
 
 
-async def _serve(daemon: Daemon, listener: socket.socket, on_light_table: Callable[[str], None] | None) -> None:
+async def _serve(
+    daemon: Daemon, listener: socket.socket, make_light_table: Callable[[Api], LightTable], opening: Opening | None
+) -> None:
     stopped = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopped.set)
     api = Api(daemon)
-    light_table = LightTable(api)
-
-    async def open_light_table(_: web.Request) -> web.Response:
-        return web.json_response({"url": await light_table.start()})
-
+    light_table = make_light_table(api)
     app = api.application()
-    app.router.add_post("/v1/open", open_light_table)
+    app.router.add_post("/v1/open", light_table.handle_open)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
     await runner.setup()
     async with AsyncExitStack() as stack:  # undone last to first
         stack.push_async_callback(runner.cleanup)
         stack.push_async_callback(light_table.stop)
         stack.callback(api.close)
+        if opening or light_table.is_wanted():  # before any work starts, since a wrong `listen` ends the run
+            await light_table.start(renew=bool(opening and opening.renew))
         stack.push_async_callback(asyncio.to_thread, daemon.stop)
         daemon.start()
         await web.SockSite(runner, listener).start()
@@ -95,7 +101,7 @@ async def _serve(daemon: Daemon, listener: socket.socket, on_light_table: Callab
         log.info("Events are filed in %s", daemon.library.location.root)
         log.info("Listening at %s", listener.getsockname())
         system.notify_service_manager("READY=1")
-        if on_light_table:
-            on_light_table(await light_table.start())
+        if opening:
+            opening.show(await light_table.start())
         await stopped.wait()
         system.notify_service_manager("STOPPING=1")

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from photoevents.cli.options import library_options, mode_option, reaching
+from photoevents.cli.options import chosen_config, library_options, mode_option, reaching
 from photoevents.cli.output import say
 from photoevents.text import escaped
 
@@ -27,6 +27,15 @@ def _log_to_standard_error() -> None:
     logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
 
 
+def _options_given() -> list[str]:
+    """This command's `--library` and `--config`, as they can be typed in any folder."""
+    from photoevents.settings import absolute
+
+    given = click.get_current_context().params
+    paths = {"--library": given["library"], "--config": chosen_config(given["config"])}
+    return [word for option, path in paths.items() if path for word in (option, absolute(path))]
+
+
 @click.command("run")
 @click.argument("inboxes", nargs=-1, type=click.Path(file_okay=False), metavar="[INBOX]...")
 @click.option("--socket", type=click.Path(dir_okay=False, readable=False), metavar="PATH", help="Where to listen.")
@@ -44,8 +53,8 @@ def run_command(settings: "Settings", inboxes: tuple[str, ...], socket: str | No
     if socket:
         settings = msgspec.structs.replace(settings, socket=absolute(socket))
     paths = list(map(absolute, inboxes)) or [inbox.path for inbox in settings.inbox]
-    origins = {origin.path: origin for origin in (source_for(path, settings, mode=mode) for path in paths)}
-    serve(settings, list(origins.values()))
+    sources = {source.path: source for source in (source_for(path, settings, mode=mode) for path in paths)}
+    serve(settings, list(sources.values()), options=_options_given())
 
 
 def _open_browser(url: str) -> None:
@@ -63,26 +72,31 @@ def _open_browser(url: str) -> None:
 
 @click.command("open")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
+@click.option("--renew", is_flag=True, help="Make a new secret, which locks out all who have the old one.")
 @library_options
-def open_command(settings: "Settings", no_browser: bool) -> None:
+def open_command(settings: "Settings", no_browser: bool, renew: bool) -> None:
     """Show the light table in a browser.
 
     A running daemon serves it. Otherwise this command does, until it is stopped.
     """
+    import json
     import threading
 
     from photoevents.api.remote import RemoteClient
 
-    def show(url: str) -> None:
-        say(url)
+    def show(urls: list[str]) -> None:
+        for url in urls:
+            say(url)
         if not no_browser:
-            threading.Thread(target=_open_browser, args=[url]).start()
+            threading.Thread(target=_open_browser, args=[urls[0]]).start()
 
     with reaching(settings, writes=False, create=True) as client:
         if isinstance(client, RemoteClient):
-            show(client.request("POST", "/v1/open")["url"])
+            reply = client.request("POST", "/v1/open", json.dumps({"renew": renew}))
+            show([reply["url"], *reply["other_urls"]])
             return
+    from photoevents.api.light_table import Opening
     from photoevents.api.server import serve
 
     _log_to_standard_error()
-    serve(settings, [], on_light_table=show)
+    serve(settings, [], options=_options_given(), opening=Opening(show=show, renew=renew))
