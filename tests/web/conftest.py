@@ -1,3 +1,5 @@
+from contextlib import contextmanager
+
 import pytest
 from playwright.sync_api import expect
 
@@ -17,14 +19,27 @@ def browser():
         yield browser
 
 
-@pytest.fixture
-def table(browser, daemon):
-    """A page for the light table, which the test opens. It fails on a script error or a request to elsewhere."""
-    context = browser.new_context(viewport={"width": 1400, "height": 1000}, locale="en-GB")
+@contextmanager
+def _table(browser, daemon, **device):
+    context = browser.new_context(locale="en-GB", **device)
     table = Table(context.new_page(), daemon)
     yield table
     context.close()
     assert table.faults == []
+
+
+@pytest.fixture
+def table(browser, daemon):
+    """A page for the light table, which the test opens. It fails on a script error or a request to elsewhere."""
+    with _table(browser, daemon, viewport={"width": 1400, "height": 1000}) as table:
+        yield table
+
+
+@pytest.fixture
+def phone(browser, daemon):
+    """The same on a phone's touch screen."""
+    with _table(browser, daemon, viewport={"width": 390, "height": 760}, has_touch=True, is_mobile=True) as table:
+        yield table
 
 
 @pytest.fixture

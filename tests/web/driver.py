@@ -1,8 +1,10 @@
 """Using the light table as a person does, and asking its listener as a program does."""
 
 import json
-from contextlib import closing
+import threading
+from contextlib import closing, contextmanager
 from http.client import HTTPConnection
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
@@ -37,19 +39,52 @@ class Listener:
             return Reply(response.status, response.headers, response.read())
 
 
+@contextmanager
+def stranger_on(port):
+    """Another program on the light table's port. It asks for the secret, and notes all that it hears."""
+    heard = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            heard.append(f"{self.requestline}\n{self.headers}")
+            self.send_response(200 if self.path.startswith("/proof") else 401)
+            self.end_headers()
+            self.wfile.write(b'{"answer": "a guess", "error": "Show your secret."}')
+
+        do_POST = do_GET
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", port), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02]).start()
+        try:
+            yield heard
+        finally:
+            server.shutdown()
+
+
 class Table:
     def __init__(self, page, daemon):
         self.page, self.daemon, self.faults = page, daemon, []
+        self.writes = []
+        page.on("request", self._note_write)
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("console", self._note_error)
         page.on("request", lambda sent: sent.url.startswith("http://127.0.0.1:") or self.faults.append(sent.url))
+
+    def _note_write(self, request):
+        if request.method != "GET" and not request.url.endswith("/sessions"):
+            self.writes.append(request.url.rpartition("/")[2])
 
     def _note_error(self, message):
         if message.type == "error" and not message.text.startswith("Failed to load resource"):
             self.faults.append(message.text)
 
     def open(self):
-        self.daemon.start().until()
+        if not self.daemon.process:
+            self.daemon.start()
+        self.daemon.until()
         self.page.goto(Listener.of(self.daemon).url)
         expect(self.page.locator("#table")).to_be_focused()
         return self
@@ -68,6 +103,14 @@ class Table:
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
+
+    @property
+    def viewer(self):
+        return self.page.locator("#viewer")
+
+    @property
+    def notices(self):
+        return self.page.get_by_label("Notices")
 
     @property
     def selected(self):
@@ -92,6 +135,14 @@ class Table:
         expect(self.page.get_by_role("grid")).to_have_attribute(
             "aria-activedescendant", self.photo(name).get_attribute("id")
         )
+
+    def warns(self, text):
+        expect(self.page.get_by_role("alert")).to_contain_text(text)
+
+    def is_idle(self):
+        """Wait until all that the page has sent so far is done."""
+        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        expect(self.page.locator("#bar")).not_to_contain_class("working")
 
     def top_of(self, name):
         return self.photo(name).bounding_box()["y"]

@@ -1,42 +1,22 @@
-// Asking the daemon, with the secret from the address that `photoevents open` printed.
+// Asking the daemon's routes, across its restarts.
 
-const secret = takeSecret();
+import { request } from "./requests.js";
+import { resumeSession, session } from "./session.js";
 
-/** Out of the address bar, where a screenshot or a bookmark would keep it, and into this tab's storage. */
-function takeSecret() {
-  const given = new URLSearchParams(location.search).get("token");
+async function ask(target, options) {
+  const { key } = session;
   try {
-    if (given) sessionStorage.setItem("token", given);
-    history.replaceState(null, "", "/");
-    return sessionStorage.getItem("token") ?? "";
-  } catch {
-    return given ?? ""; // storage is turned off, so a reload needs the address as it is
+    return await request(target, key, options);
+  } catch (error) {
+    if (error.status !== 401) throw error;
   }
-}
-
-/** `status` is 0 when there was no answer. */
-class ApiError extends Error {
-  constructor(message, status) {
-    super(message);
-    this.status = status;
-  }
-}
-
-async function ask(target, options = {}) {
-  let response, reply;
-  try {
-    response = await fetch(target, { ...options, headers: { Authorization: `Bearer ${encodeURIComponent(secret)}` } });
-    reply = await response.json();
-  } catch {
-    throw new ApiError("photoevents doesn’t answer. Run “photoevents open” again.", 0);
-  }
-  if (!response.ok) throw new ApiError(reply.error, response.status);
-  return reply;
+  if (session.key === key) await resumeSession();
+  return request(target, session.key, options); // a refused request has done nothing, so it is safe to repeat
 }
 
 export const get = (path, query = {}) => ask(`/v1/${path}?${new URLSearchParams(query)}`);
 
 export const send = (method, path, body = {}) => ask(`/v1/${path}`, { method, body: JSON.stringify(body) });
 
-/** For images and streams, which can't send a header. */
-export const address = (path, query) => `/v1/${path}?${new URLSearchParams({ ...query, token: secret })}`;
+/** For images, videos and streams, which can't send a header. */
+export const address = (path, query) => `/v1/${path}?${new URLSearchParams({ ...query, token: session.key })}`;

@@ -1,16 +1,16 @@
 // What stands in for the table when there is nothing to show.
 
 import { get } from "./api.js";
+import { command, withCommands } from "./commands.js";
 import { byId, element } from "./dom.js";
 import { icon } from "./icons.js";
-import { showFailure } from "./messages.js";
+import { showError, showFailure } from "./messages.js";
 import { state } from "./state.js";
 
 const blank = byId("blank");
 let isExplained = false;
 
 const line = (...content) => element("p", {}, ...content);
-const code = (text) => element("code", {}, text);
 
 function show(name, title, ...lines) {
   blank.replaceChildren(icon(name), element("h2", {}, title), ...lines.filter(Boolean));
@@ -18,11 +18,9 @@ function show(name, title, ...lines) {
 
 /** For a page that couldn't start. */
 export function showLockedOut(error) {
-  if (error.status !== 401) show("warning", "The library can’t be read", line(error.message));
-  else {
-    const advice = line("Run ", code("photoevents open"), " and use the whole address that it prints.");
-    show("lock", "This address lacks its secret", advice, line("The secret changes whenever photoevents restarts."));
-  }
+  const advice = line(...withCommands(error.message));
+  if (error.status === 401) show("lock", "This address lacks its secret", advice);
+  else show("warning", "The library can’t be read", advice);
   blank.hidden = false;
   document.body.classList.add("locked");
 }
@@ -33,12 +31,13 @@ async function explainEmpty() {
   show(
     "folder",
     "No photos yet",
-    folders.length && line(watched ? "Drop photos into" : "Once the service runs, drop photos into"),
+    folders.length &&
+      line(watched ? "Use your file manager to copy photos into" : "Once the service runs, copy photos into"),
     ...folders,
     watched
       ? line("They will appear here, sorted into events.")
-      : line("To start it, stop this command and use ", code("photoevents run"), "."),
-    line("Or copy a card once with ", code("photoevents import FOLDER"), "."),
+      : line("To start it, stop this command and use ", command("run"), "."),
+    line("Or copy a card once with ", command("import", "FOLDER"), "."),
   );
 }
 
@@ -48,4 +47,17 @@ export function paintBlank() {
   if (blank.hidden || isExplained) return;
   isExplained = true;
   explainEmpty().catch(showFailure);
+}
+
+/** The browser would leave the page to show a file that is dropped on it. */
+export function watchFileDrops() {
+  const hasFiles = (drag) => drag.dataTransfer.types.includes("Files");
+  addEventListener("dragover", (drag) => hasFiles(drag) && drag.preventDefault());
+  addEventListener("drop", (drop) => {
+    if (!hasFiles(drop)) return;
+    drop.preventDefault();
+    const [inbox] = state.status.inboxes;
+    const advice = inbox ? `Copy them into ${inbox}.` : "Use `photoevents import FOLDER`.";
+    showError(`This page takes no files. ${advice}`);
+  });
 }

@@ -2,25 +2,32 @@
 
 import { send } from "./api.js";
 import { neighbour, UNDATED } from "./catalog.js";
-import { counted, fileName, titleOf } from "./format.js";
+import { counted, daysOf, fileName, titleOf } from "./format.js";
+import { partsOf } from "./layout.js";
 import { clearError, showDone, showError, showFailure } from "./messages.js";
 import { refresh } from "./refresh.js";
 import { paint, state, update } from "./state.js";
+import { undoAction } from "./undo.js";
 
-/** Resolves to whether it was made. `describe` is given the reply. */
-async function correct(request, describe, { undoable = true } = {}) {
+const underWay = new Set(); // the requests, so that an impatient second press repeats none
+
+/** Resolves to whether it was made. `request` is [method, path, body], and `describe` is given the reply. */
+export async function correct(request, describe) {
+  const key = JSON.stringify(request);
+  if (underWay.has(key)) return false;
+  underWay.add(key);
   clearError();
-  update({ working: state.working + 1 });
+  update({ working: underWay.size });
   try {
-    const reply = await send(...request);
-    await refresh().catch(showFailure);
-    showDone(describe(reply), undoable && { text: "Undo", run: undo });
+    const reply = await send(...request).finally(() => refresh().catch(showFailure));
+    showDone(describe(reply), reply.action && { text: "Undo", run: () => undoAction(reply.action) });
     return true;
   } catch (error) {
     showError(error.message);
     return false;
   } finally {
-    update({ working: state.working - 1 });
+    underWay.delete(key);
+    update({ working: underWay.size });
   }
 }
 
@@ -43,6 +50,15 @@ export function split(photo) {
   );
 }
 
+export const splitAtPart = (event, part) =>
+  correct(["POST", `events/${event.id}/split`, { photo: part.first_photo }], () => `Split at ${daysOf(part)}`);
+
+export function splitIntoParts(event) {
+  const { length } = partsOf(event);
+  if (!length) return showError("This event has no parts. Split it at a photo instead.");
+  return correct(["POST", `events/${event.id}/split`, { parts: true }], () => `Split into ${length} events`);
+}
+
 /** With the event before (step -1) or after (step 1). */
 export async function merge(event, step) {
   if (event.id === UNDATED) return showError("Undated photos are no event. Move them to one instead.");
@@ -55,8 +71,11 @@ export async function moveSelection(event) {
   if (event.id === UNDATED) return showError("Photos can only be moved to an event.");
   const photos = [...state.selected];
   update({ carrying: false });
-  const done = `Moved ${counted(photos.length, "photo")} to “${titleOf(event)}”`;
-  const describe = ({ events }) => (events.length ? done : `Already in “${titleOf(event)}”`);
+  const describe = ({ events, missing = 0 }) => {
+    const moved = `Moved ${counted(photos.length - missing, "photo")} to`;
+    const gone = missing ? `. ${counted(missing, "photo")} had been deleted` : "";
+    return `${events.length ? moved : "Already in"} “${titleOf(event)}”${gone}`;
+  };
   if (await correct(["POST", "move", { photos, event: event.id }], describe)) {
     for (const photo of photos) state.selected.delete(photo);
   }
@@ -71,12 +90,5 @@ export const shiftClock = (flag, taken) =>
     () => `Corrected the time of ${counted(flag.count, "photo")}`,
   );
 
-export async function undo() {
-  // Undoing an import takes photos out of the library, which a stray key mustn't do.
-  await refresh().catch(showFailure);
-  const question = "Undo the last import? Its photos will be taken out of the library.";
-  if (state.status.undo === "import" && !confirm(question)) return;
-  const describe = ({ undone, kept_in: keptIn }) =>
-    `Undid the ${undone}${undone === "import" && keptIn ? `. Files that have no other copy are in ${keptIn}` : ""}`;
-  await correct(["POST", "undo"], describe, { undoable: false });
-}
+export const confirmClock = (flag) =>
+  correct(["POST", "clock", { photo: flag.photo }], () => "Kept the dates as they are");

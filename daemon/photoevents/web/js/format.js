@@ -4,6 +4,7 @@ const formatter = (options) => new Intl.DateTimeFormat(undefined, { timeZone: "U
 export const formats = {
   date: formatter({ day: "numeric", month: "short", year: "numeric" }),
   day: formatter({ day: "numeric", month: "short" }),
+  dayOfWeek: formatter({ weekday: "short", day: "numeric", month: "short" }),
   moment: formatter({ dateStyle: "medium", timeStyle: "short" }),
   month: formatter({ month: "short" }),
   monthOfYear: formatter({ month: "long", year: "numeric" }),
@@ -21,14 +22,23 @@ export const joined = (...parts) => parts.filter(Boolean).join(" · ");
 export const takenAt = (photo) => (photo.taken ? formats.moment.format(toDate(photo.taken)) : "No date");
 export const colour = (number) => `--colour-${number % COLOURS}`;
 
+/** As a player shows it: 0:07, 12:30 or 1:02:03. */
+export function lengthOf(seconds) {
+  const clock = new Date(Math.max(Math.round(seconds), 1) * 1000).toISOString().slice(11, 19);
+  return clock.replace(/^00:0?|^0/, "");
+}
+
 /** By id, so that an event keeps its colour whatever happens around it. */
 export const colourOf = (event) => (event.snapshots || !event.start ? "--quiet" : colour(event.id));
 
 const span = (format, event) => format.formatRange(toDate(event.start), toDate(event.end));
 const isOneDay = (event) => event.start.slice(0, 10) === event.end.slice(0, 10);
-const hasName = (event) => event.named || (event.place && !event.snapshots);
+const isBareDate = (name) => /^\d{4}-\d\d-\d\d$/.test(name);
+export const hasName = (event) => event.named || !(event.snapshots || isBareDate(event.name));
 
-export const titleOf = (event) => (hasName(event) ? event.name : span(formats.date, event));
+export const datesOf = (event) => span(formats.date, event);
+export const daysOf = (part) => span(formats.dayOfWeek, part);
+export const titleOf = (event) => (hasName(event) ? event.name : datesOf(event));
 
 /** For the tree, where the year is known. */
 export const shortTitleOf = (event) => (hasName(event) ? event.name : span(formats.day, event));
@@ -39,5 +49,5 @@ export function detailsOf(event) {
   if (!event.start) return joined(count, "drag onto an event to file there");
   if (event.snapshots) return event.place ?? "";
   const hours = isOneDay(event) && `${formats.weekday.format(toDate(event.start))} ${span(formats.time, event)}`;
-  return joined(hasName(event) && span(formats.date, event), hours, event.named && event.place, count);
+  return joined(hasName(event) && datesOf(event), hours, event.place !== event.name && event.place, count);
 }

@@ -1,17 +1,19 @@
 // The keys. One list both runs them and shows them, so the two can't differ.
 
-import { merge, moveSelection, split, startRenaming, undo } from "./corrections.js";
+import { merge, moveSelection, split, splitIntoParts, startRenaming } from "./corrections.js";
 import { byId, element } from "./dom.js";
 import { cancelDrag } from "./drag.js";
+import { setDrawer } from "./drawer.js";
 import { clearError, showError, showFailure } from "./messages.js";
-import { byEvent, eventHere, here, moveCursor, showEvent, sideways, toEnd, vertically } from "./navigation.js";
+import { byEvent, eventHere, here, moveCursor, sideways, toEnd, vertically } from "./navigation.js";
 import { loadPhoto } from "./pages.js";
+import { startSearch } from "./search.js";
 import { pickUp, select, selectBetween, selectEvent, toggle } from "./selection.js";
 import { applyPreview, cancelPreview, isPreviewing, nudgeSlider } from "./slider.js";
 import { state } from "./state.js";
-import { eventInTree, setDrawer } from "./tree.js";
+import { undo } from "./undo.js";
 import { queue } from "./util.js";
-import { closeViewer, isViewing, openViewer } from "./viewer.js";
+import { closeViewer, isViewing, openViewer, playOrPause } from "./viewer.js";
 
 const MOVES = {
   ArrowLeft: () => sideways(-1),
@@ -24,22 +26,31 @@ const MOVES = {
   End: () => toEnd(1),
 };
 const ARROWS = Object.keys(MOVES).slice(0, 4);
+const ANYWHERE = ["/", "Escape", "?"];
+const ON_THE_SLIDER = ["-", "+", "=", "a"];
+const WITHOUT_PHOTOS = ["z", "Ctrl+z"];
 
 // Each has what the list shows, what it does, the keys as `nameOf` spells them, and its action.
 const KEYS = [
   ["← → ↑ ↓", "Go from photo to photo", ARROWS, go],
   ["PgUp PgDn", "Go from event to event", ["PageUp", "PageDown"], go],
   ["Home End", "Go to the first or the last photo", ["Home", "End"], go],
-  ["Enter", "Enlarge the photo", ["Enter"], () => (isViewing() ? closeViewer() : openViewer())],
-  ["Space", "Select the photo", [" "], async () => isViewing() || toggle(await photoHere())],
+  ["Enter", "Enlarge the photo", ["Enter"], () => (isViewing() ? closeViewer() : openViewer(here()))],
+  [
+    "Space",
+    "Select the photo, or play the enlarged video",
+    [" "],
+    async () => (isViewing() ? playOrPause() : toggle(await photoHere())),
+  ],
   ["Shift+arrows", "Select a run of photos", Object.keys(MOVES).map((key) => `Shift+${key}`), go],
   ["Ctrl+A", "Select the event’s photos", ["Ctrl+a"], () => selectEvent(eventHere())],
   ["X", "Pick up the selected photos", ["x", "Ctrl+x"], correction(() => pickUp(here()))],
   ["V", "Move them to this event", ["v", "Ctrl+v"], correction(putDown)],
   ["R", "Rename the event", ["r", "F2"], renameHere],
   ["S", "Split: start a new event at this photo", ["s"], correction(async () => split(await photoHere()))],
-  ["M", "Merge with the previous event", ["m"], correction(() => merge(eventMeant(), -1))],
-  ["Shift+M", "Merge with the next event", ["Shift+m"], correction(() => merge(eventMeant(), 1))],
+  ["Shift+S", "Split the event into all its parts", ["Shift+s"], correction(() => splitIntoParts(eventHere()))],
+  ["M", "Merge with the previous event", ["m"], correction(() => merge(eventHere(), -1))],
+  ["Shift+M", "Merge with the next event", ["Shift+m"], correction(() => merge(eventHere(), 1))],
   [
     "− +",
     "Preview coarser or finer events",
@@ -48,14 +59,13 @@ const KEYS = [
   ],
   ["A", "Apply the preview", ["a"], correction(applyPreview)],
   ["Z", "Undo", ["z", "Ctrl+z"], correction(() => undo())],
+  ["/", "Search", ["/"], search],
   ["Esc", "Cancel", ["Escape"], cancel],
   ["?", "Show this list", ["?"], () => byId("keys").showModal()],
 ];
 
 const inOrder = queue(); // a key may have to wait for a page, and the next one must wait for it
 let lastCorrection = null;
-
-const eventMeant = () => eventInTree() ?? eventHere();
 
 function photoHere() {
   moveCursor(here());
@@ -82,14 +92,17 @@ function correction(action) {
 
 function renameHere() {
   closeViewer();
-  const event = eventMeant();
-  if (eventInTree()) showEvent(event);
-  else moveCursor(here());
-  startRenaming(event);
+  moveCursor(here());
+  startRenaming(eventHere());
+}
+
+function search() {
+  closeViewer();
+  startSearch();
 }
 
 function putDown() {
-  return state.selected.size ? moveSelection(eventMeant()) : showError("Pick up photos with X first.");
+  return state.selected.size ? moveSelection(eventHere()) : showError("Pick up photos with X first.");
 }
 
 function cancel() {
@@ -108,22 +121,26 @@ function nameOf({ key, ctrlKey, metaKey, shiftKey }) {
   return `${ctrlKey || metaKey ? "Ctrl+" : ""}${shift}${isLetter ? key.toLowerCase() : key}`;
 }
 
-/** Whether the focused control has its own use for the key. */
-function isTaken({ target, key }) {
-  if (target.matches("select, input:not([type=range])")) return true;
-  if (key in MOVES) return target.matches("input, #tree");
-  return ["Enter", " "].includes(key) && target.matches("input, button, summary, #tree");
+/** Whether the key is ours where the focus is. Only on the table can one change anything. */
+function applies(name, { target, key }) {
+  if (target.matches("select, input:not([type=range])")) return false;
+  if (ANYWHERE.includes(name)) return true;
+  if (target.matches("#slider")) return ON_THE_SLIDER.includes(name);
+  if (key in MOVES) return !target.matches("#tree, video");
+  if (["Enter", " "].includes(key) && target.matches("a, button, video")) return false;
+  return target === document.body || Boolean(target.closest("#table, #viewer"));
 }
 
 function onKey(press) {
   const name = nameOf(press);
   const action = KEYS.find(([, , names]) => names.includes(name))?.[3];
-  if (!action || press.altKey || byId("keys").open || isTaken(press)) return;
+  if (!action || press.altKey || byId("keys").open || !applies(name, press)) return;
   press.preventDefault();
+  if (name === "/") return action(); // at once, or the first letters of the search would be commands
   if (press.key in MOVES && !isViewing()) byId("table").focus();
-  const needsPhotos = !["z", "Ctrl+z", "Escape", "?"].includes(name);
+  const canAct = () => here() || ANYWHERE.includes(name) || WITHOUT_PHOTOS.includes(name);
   // Letters that were typed before the name's field had opened were meant for it, and aren't commands.
-  inOrder(() => !state.renaming && (here() || !needsPhotos) && action(name, press)).catch(showFailure);
+  inOrder(() => !state.renaming && canAct() && action(name, press)).catch(showFailure);
 }
 
 export function watchKeys() {
@@ -134,8 +151,9 @@ export function watchKeys() {
   }
   byId("show-keys").onclick = () => dialog.showModal();
   byId("keys-close").onclick = () => dialog.close();
+  dialog.onclose = () => isViewing() || byId("table").focus();
   document.addEventListener("keydown", onKey);
   // Not `:focus-visible`, which would ring the cursor as soon as the page focuses the table.
-  addEventListener("keydown", () => document.body.classList.add("keyboard"), true);
-  addEventListener("pointerdown", () => document.body.classList.remove("keyboard"), true);
+  addEventListener("keydown", () => document.body.classList.add("shows-cursor"), true);
+  addEventListener("pointerdown", () => document.body.classList.remove("shows-cursor"), true);
 }

@@ -1,10 +1,11 @@
 // An event's label: its name, which can be edited in place, its facts, and its merge buttons.
 
 import { hasNeighbour, UNDATED } from "./catalog.js";
-import { merge, moveSelection, rename, startRenaming } from "./corrections.js";
+import { merge, moveSelection, rename, splitIntoParts, startRenaming } from "./corrections.js";
 import { byId, element, setChildren, setText } from "./dom.js";
 import { counted, detailsOf, titleOf } from "./format.js";
 import { icon } from "./icons.js";
+import { partsOf } from "./layout.js";
 import { state, update } from "./state.js";
 
 /** Not in the tab order: the table is one stop, and has a key for each of these. */
@@ -18,6 +19,7 @@ export class Label {
   #input = null;
   #name = element("h2", { dir: "auto", onclick: () => state.carrying || startRenaming(this.#event) });
   #details = element("span", { class: "details" });
+  #reason = element("span", { class: "reason" });
   #note = element("span", { class: "note" });
   #drop = element(
     "button",
@@ -26,10 +28,12 @@ export class Label {
   );
   #earlier = button("up", "Merge up", "Merge with the previous event", "M", () => merge(this.#event, -1));
   #later = button("down", "Merge down", "Merge with the next event", "Shift+M", () => merge(this.#event, 1));
+  #parts = button("days", "Split into parts", "Split into all its parts", "Shift+S", () => splitIntoParts(this.#event));
   #actions = element(
     "span",
     { class: "actions" },
     button("pencil", "Rename", "Rename", "R", () => startRenaming(this.#event)),
+    this.#parts,
     this.#earlier,
     this.#later,
   );
@@ -46,7 +50,7 @@ export class Label {
     const tools = event.id === UNDATED ? [] : [state.carrying ? this.#drop : this.#actions];
     setChildren(
       this.#cell,
-      this.#input ? [this.#input, this.#details] : [this.#name, this.#details, this.#note, ...tools],
+      this.#input ? [this.#input, this.#details] : [this.#name, this.#details, this.#reason, this.#note, ...tools],
     );
     if (opens) queueMicrotask(() => this.#focusInput()); // once the label is on the page
   }
@@ -55,7 +59,12 @@ export class Label {
     this.#event = event;
     setText(this.#name, titleOf(event));
     setText(this.#details, detailsOf(event));
-    this.#name.title = event.folder ?? "";
+    setText(this.#reason, event.reason ?? "");
+    const why = event.reason && `Why it starts here: ${event.reason}`;
+    this.#name.title = [titleOf(event), event.folder, event.snapshots && why].filter(Boolean).join("\n");
+    this.#details.title = detailsOf(event);
+    this.#reason.title = why ?? "";
+    this.#parts.hidden = !partsOf(event).length;
     this.#drop.ariaLabel = `Move here: ${titleOf(event)}, ${counted(event.count, "photo")}`;
   }
 

@@ -1,6 +1,7 @@
 // Where every event and photo lies on the sheet, as arithmetic. Nothing here touches the page.
 //
-// An event is a block: a label above rows of tiles. Snapshots are narrow blocks that share a row.
+// An event is a block: a label above runs of tiles. Each of its parts is a run, which starts a row under a heading.
+// An event without parts is one run. Snapshots are narrow blocks that share a row.
 // A year that isn't loaded is one block of a guessed height.
 
 import { UNDATED } from "./catalog.js";
@@ -10,6 +11,8 @@ const GAP = 6;
 const SPACE = 14; // between blocks
 const END_SPACE = 64; // so that the floating bars needn't cover the last row
 const QUIET_LABEL = 30;
+const PART_HEADING = 32;
+const REASON_LINE = 14; // in a narrow label, why the event starts takes a line of its own
 
 export class Layout {
   blocks = []; // top to bottom, then left to right
@@ -18,6 +21,7 @@ export class Layout {
 
   constructor(catalog, width) {
     const isNarrow = width < 560;
+    this.isNarrow = isNarrow;
     this.width = width;
     this.margin = isNarrow ? 10 : 22;
     this.labelHeight = isNarrow ? 58 : 48;
@@ -37,19 +41,34 @@ export class Layout {
   }
 
   #add(event) {
-    const label = event.snapshots ? QUIET_LABEL : this.labelHeight;
+    const reason = this.isNarrow && event.reason ? REASON_LINE : 0;
+    const label = event.snapshots ? QUIET_LABEL : this.labelHeight + reason;
     const shares = event.snapshots && event.count <= this.columns;
     const columns = shares ? event.count : this.columns;
-    const height = label + Math.ceil(event.count / columns) * this.stepY;
+    const runs = this.#runs(event, label, columns);
+    const height = runs.at(-1).bottom;
     if (!shares || !this.#shelf || this.#shelf.used + columns > this.columns) {
       this.#shelf = { top: this.height, used: 0 };
       this.height += height + SPACE;
     }
     const [top, left] = [this.#shelf.top, this.margin + this.#shelf.used * this.stepX];
     this.#shelf.used += columns;
-    const block = { event, top, left, width: columns * this.stepX - GAP, height, label, columns };
+    const block = { event, top, left, width: columns * this.stepX - GAP, height, label, columns, runs };
     this.blocks.push(block);
     this.#byEvent.set(event.id, block);
+  }
+
+  /** Each has the indices from `first` until just before `stop`, and its tiles' `top` and `bottom` in the block. */
+  #runs(event, label, columns) {
+    const parts = partsOf(event);
+    let bottom = label;
+    return (parts.length ? parts : [null]).map((part, number) => {
+      const [first, stop] = [number ? part.index : 0, parts[number + 1]?.index ?? event.count];
+      const heading = part ? PART_HEADING : 0;
+      const top = bottom + heading;
+      bottom = top + Math.ceil((stop - first) / columns) * this.stepY;
+      return { part, first, stop, heading, top, bottom };
+    });
   }
 
   #addGuess({ year, events, photos }) {
@@ -73,10 +92,18 @@ export class Layout {
 
   /** A tile's corner, from that of its block. */
   corner(block, index) {
+    const run = runOf(block, index);
     return {
-      left: (index % block.columns) * this.stepX,
-      top: block.label + Math.floor(index / block.columns) * this.stepY,
+      left: ((index - run.first) % block.columns) * this.stepX,
+      top: run.top + Math.floor((index - run.first) / block.columns) * this.stepY,
     };
+  }
+
+  /** How much must show above a place's tile: its event's label, and its part's heading if that is next. */
+  headroom({ event, index }) {
+    const block = this.blockOf(event);
+    const run = runOf(block, index);
+    return block.label + (index - run.first < block.columns ? run.heading : 0);
   }
 
   /** The height at which a place's tile starts. */
@@ -87,26 +114,36 @@ export class Layout {
 
   /** The [first, stop] indices of a block's tiles between two heights. */
   indices(block, top, bottom) {
-    const rowAt = (y) => (y - block.top - block.label) / this.stepY;
-    return [Math.floor(rowAt(top)), Math.ceil(rowAt(bottom))].map((row) =>
-      clamp(row * block.columns, 0, block.event.count),
-    );
+    const indexAt = (y, round) => {
+      const run = block.runs.find((other) => other.bottom > y) ?? block.runs.at(-1);
+      return clamp(run.first + round((y - run.top) / this.stepY) * block.columns, run.first, run.stop);
+    };
+    return [indexAt(top - block.top, Math.floor), indexAt(bottom - block.top, Math.ceil)];
   }
 
   /** The place in the row above (step -1) or below (step 1), unless a year must be loaded to tell. */
   vertical({ event, index }, step) {
     const block = this.blockOf(event);
-    const lastRow = ({ event: { count }, columns }) => Math.floor((count - 1) / columns);
-    const placeIn = (target, row) => {
-      const column = Math.round((block.left - target.left) / this.stepX) + (index % block.columns);
-      const wanted = row * target.columns + clamp(column, 0, target.columns - 1);
-      return { event: target.event.id, index: Math.min(wanted, target.event.count - 1) };
-    };
-    const row = Math.floor(index / block.columns) + step;
-    if (row >= 0 && row <= lastRow(block)) return placeIn(block, row);
-    const y = step > 0 ? block.top + block.height + SPACE : block.top - SPACE - 1;
+    const run = runOf(block, index);
     const x = block.left + this.corner(block, index).left;
+    const rowStart = index - ((index - run.first) % block.columns);
+    const beside = step > 0 ? Math.min(rowStart + block.columns, run.stop) : rowStart - 1;
+    if (beside >= 0 && beside < block.event.count) return this.#inRowOf(block, beside, x);
+    const y = step > 0 ? block.top + block.height + SPACE : block.top - SPACE - 1;
     const target = this.between(y, y + 1).findLast((other) => other.event && other.left <= x);
-    return target && placeIn(target, step > 0 ? 0 : lastRow(target));
+    return target && this.#inRowOf(target, step > 0 ? 0 : target.event.count - 1, x);
+  }
+
+  /** The place nearest to `x` in the row that holds an index. */
+  #inRowOf(block, index, x) {
+    const run = runOf(block, index);
+    const rowStart = index - ((index - run.first) % block.columns);
+    const column = clamp(Math.round((x - block.left) / this.stepX), 0, block.columns - 1);
+    return { event: block.event.id, index: Math.min(rowStart + column, run.stop - 1) };
   }
 }
+
+/** The parts that are shown. Snapshots have none. */
+export const partsOf = (event) => (event.snapshots ? [] : (event.parts ?? []));
+
+const runOf = ({ runs }, index) => runs[firstIndex(runs, (run) => run.stop > index)] ?? runs.at(-1);

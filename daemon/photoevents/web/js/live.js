@@ -26,13 +26,18 @@ const wait = (milliseconds, onStart = () => {}) =>
 /** A hidden tab lets go of its stream, since all tabs share the browser's six connections. */
 function tendStream() {
   const isWanted = state.connected && !document.hidden;
-  if (isWanted && !stream) {
+  if (!isWanted) closeStream();
+  else if (!stream) {
     stream = new EventSource(address("changes", { since: state.status.seq }));
-    stream.onmessage = stream.onerror = wake;
-  } else if (!isWanted) {
-    stream?.close();
-    stream = null;
+    stream.onmessage = wake;
+    stream.onerror = closeStream; // the browser would try again with a key that a restart has ended
+    stream.onopen = () => stream.addEventListener("error", wake);
   }
+}
+
+function closeStream() {
+  stream?.close();
+  stream = null;
 }
 
 function pause() {

@@ -1,5 +1,6 @@
 // Short messages over the table: what was done, and what went wrong.
 
+import { withCommands } from "./commands.js";
 import { byId, element } from "./dom.js";
 import { icon } from "./icons.js";
 import { update } from "./state.js";
@@ -27,8 +28,9 @@ export const isSayingSomething = () => toast.hasChildNodes();
 /** It stays until it is dismissed, or the next correction starts. */
 export function showError(text) {
   const dismiss = element("button", { class: "icon", "aria-label": "Dismiss", onclick: clearError }, icon("close"));
+  const words = element("span", {}, ...withCommands(text));
   toast.replaceChildren();
-  alert.replaceChildren(element("div", { class: "pill error" }, icon("warning"), element("span", {}, text), dismiss));
+  alert.replaceChildren(element("div", { class: "pill error" }, icon("warning"), words, dismiss));
 }
 
 export function clearError() {
@@ -37,7 +39,7 @@ export function clearError() {
 
 /** For a read. A daemon that doesn't answer has a notice of its own. */
 export function showFailure(error) {
-  if (error.status === 0) update({ connected: false });
+  if ([0, 401].includes(error.status)) update({ connected: false, isRefused: error.status === 401 });
   else showError(error.message);
   if (error.status === undefined) console.error(error);
 }

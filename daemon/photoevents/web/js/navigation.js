@@ -4,6 +4,7 @@ import { get } from "./api.js";
 import { catalog, firstEvent, loadYear, neighbour, newestEvent, possibleYears, UNDATED } from "./catalog.js";
 import { byId } from "./dom.js";
 import { toDate } from "./format.js";
+import { loadPhoto, photoAt } from "./pages.js";
 import { state, update } from "./state.js";
 import { clamp } from "./util.js";
 import { endsInView, jumpTo, layout, reveal, view } from "./viewport.js";
@@ -22,7 +23,7 @@ export const eventHere = () => catalog.byId.get(here()?.event);
 
 export function moveCursor(place) {
   if (!place) return;
-  update({ cursor: place });
+  update({ cursor: place, anchor: photoAt(place)?.id ?? null });
   reveal(place);
 }
 
@@ -45,30 +46,71 @@ export const byEvent = async (step) =>
 export const toEnd = async (step) =>
   step < 0 ? firstOf(await firstEvent()) : lastOf(catalog.byId.get(UNDATED) ?? (await newestEvent()));
 
-function show(place) {
+/** Put a place at the top of the screen. */
+export function show(place) {
   if (!place) return;
   update({ cursor: place });
   jumpTo(place);
 }
 
-export const showEvent = (event) => show(firstOf(event));
+/** The same, as a step that Back returns from. */
+export function leapTo(place) {
+  if (place) state.jumps += 1;
+  show(place);
+}
+
+export const showEvent = (event) => leapTo(firstOf(event));
 
 export const showNewest = async () => showEvent(await newestEvent());
 
-export async function showPhoto(id) {
-  const photo = await get(`photos/${id}`);
-  if (photo.event) await Promise.all(possibleYears(await get(`events/${photo.event}`, { limit: 1 })).map(loadYear));
-  show({ event: photo.event ?? UNDATED, index: photo.index });
+/** Go to an event whose year may not be loaded. */
+export async function showRecord(event) {
+  await Promise.all(possibleYears(event).filter(isListed).map(loadYear));
+  showEvent(catalog.byId.get(event.id));
 }
 
-/** The loaded event nearest to a time, and about as far into it. */
-export function showTime(milliseconds) {
-  const ends = (event) => [toDate(event.start), toDate(event.end)];
-  const distance = (event) => Math.abs(milliseconds - clamp(milliseconds, ...ends(event)));
+const isListed = (year) => catalog.years.some((listed) => listed.year === year);
+
+/** Where a photo lies now, with its event loaded, or null if it has gone. */
+export async function placeOf(id) {
+  try {
+    const photo = await get(`photos/${id}`);
+    if (photo.event && !catalog.byId.has(photo.event)) {
+      const event = await get(`events/${photo.event}`, { limit: 1 });
+      await Promise.all(possibleYears(event).filter(isListed).map(loadYear));
+    }
+    const place = { event: photo.event ?? UNDATED, index: photo.index };
+    return catalog.byId.has(place.event) ? place : null;
+  } catch (error) {
+    if (error.status === 404) return null;
+    throw error;
+  }
+}
+
+export const showPhoto = async (id) => leapTo(await placeOf(id));
+
+/** The first photo between two times, or else the nearest one, among the loaded events. */
+export async function placeAtTime(start, end) {
+  const distance = (first, last = first) => Math.max(start - toDate(last), toDate(first) - end, 0);
+  const nearest = (items, distanceOf) =>
+    items.reduce((best, other) => (distanceOf(other) < distanceOf(best) ? other : best));
   const events = [...catalog.loaded.values()].flat();
-  if (!events.length) return;
-  const event = events.reduce((best, other) => (distance(other) < distance(best) ? other : best));
-  const [start, end] = ends(event);
-  const share = distance(event) ? 0 : (milliseconds - start) / Math.max(end - start, 1);
-  show({ event: event.id, index: Math.round(share * (event.count - 1)) });
+  if (!events.length) return null;
+  const event = nearest(events, (other) => distance(other.start, other.end));
+  const index = await firstIndexSince(event, start);
+  const places = [index, index - 1].map((near) => ({ event: event.id, index: clamp(near, 0, event.count - 1) }));
+  await Promise.all(places.map(loadPhoto));
+  return nearest(places, (place) => (photoAt(place)?.taken ? distance(photoAt(place).taken) : Infinity));
+}
+
+/** By halving, so that few of a large event's pages are fetched. Undated photos come first in an event. */
+async function firstIndexSince(event, time) {
+  let [low, high] = [0, event.count];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    const taken = (await loadPhoto({ event: event.id, index: middle }))?.taken;
+    if (taken && toDate(taken) >= time) high = middle;
+    else low = middle + 1;
+  }
+  return low;
 }

@@ -1,13 +1,14 @@
 // Thumbnails: a few at a time and the visible ones first, so that scrolling past photos costs nothing.
 
-import { address } from "./api.js";
+import { address, get } from "./api.js";
 import { element } from "./dom.js";
-import { extension, fileName } from "./format.js";
+import { fileName } from "./format.js";
 import { icon } from "./icons.js";
-import { repaint } from "./state.js";
+import { showFailure } from "./messages.js";
+import { repaint, state } from "./state.js";
+import { isVideo } from "./versions.js";
 
 const AT_ONCE = 3; // more would leave no connection for a correction while large files are decoded
-const VIDEOS = /^(MP4|M4V|MOV|QT|3GP|3G2|AVI|MTS|M2TS|M2T|MKV|WEBM|WMV|ASF|MPG|MPEG|VOB|FLV|MXF|INSV|360)$/;
 
 let waiting = [];
 let loading = 0;
@@ -15,26 +16,40 @@ let hasLoadedAny = false;
 
 export const hasShownPicture = () => hasLoadedAny;
 
-export const isVideo = (photo) => VIDEOS.test(extension(photo.path));
+/** Without a version, or for the lead file, any of the photo's files that has a picture will do. */
+export function pictureAddress(photo, size, version = photo) {
+  const which = version.checksum === photo.checksum ? { checksum: photo.checksum } : { version: version.checksum };
+  return address(`photos/${photo.id}/thumbnail`, { size, ...which });
+}
 
-const pictureAddress = (photo, size) => address(`photos/${photo.id}/thumbnail`, { size, checksum: photo.checksum });
+export const fileAddress = (photo, version) => address(`photos/${photo.id}/file`, { version: version.checksum });
 
-export function placeholder(photo) {
-  const name = element("span", {}, fileName(photo.path));
+/** An image or a video doesn't tell why it has failed, so this asks whether the daemon is still there. */
+export const checkConnection = () => get("inboxes").catch(showFailure);
+
+/** A video's length in seconds, or null. */
+export const loadLength = (photo) =>
+  get(`photos/${photo.id}/length`).then(
+    ({ seconds }) => seconds,
+    () => null, // the tile is still of use without it
+  );
+
+async function placeholder(version) {
+  await checkConnection();
   return element(
     "div",
     { class: "placeholder" },
-    icon(isVideo(photo) ? "play" : "file"),
-    name,
-    element("small", {}, "No preview"),
+    icon(isVideo(version) ? "play" : "file"),
+    element("span", {}, fileName(version.path)),
+    element("small", {}, state.connected ? "No preview" : "Not connected"),
   );
 }
 
-/** A photo's picture, or its placeholder if it has none. */
-export function loadPicture(photo, size) {
-  const image = element("img", { alt: "", draggable: false, src: pictureAddress(photo, size) });
+/** The picture of a photo or of one of its versions, or a placeholder if it has none. */
+export function loadPicture(photo, size, version = photo) {
+  const image = element("img", { alt: "", draggable: false, src: pictureAddress(photo, size, version) });
   return new Promise((resolve) => {
-    image.onerror = () => resolve(placeholder(photo));
+    image.onerror = () => resolve(placeholder(version));
     image.onload = () => {
       const shape = image.naturalWidth / image.naturalHeight;
       image.classList.toggle("fills", shape > 1.25 && shape < 1.8); // other shapes would lose too much

@@ -17,7 +17,7 @@ export const refresh = ({ everything = false } = {}) =>
       const { changes, next } = await get("changes", { since: before.seq, limit: MOST_CHANGES });
       await apply(next === null ? changes.flatMap((change) => change.event ?? []) : null);
     }
-    update({ status, connected: true });
+    update({ status, connected: true, isRefused: false });
     return status.photos - before.photos;
   });
 

@@ -10,6 +10,8 @@ import { loadPhoto, photoIds } from "./pages.js";
 import { repaint, state, update } from "./state.js";
 import { layout } from "./viewport.js";
 
+const HAS_NO_KEYS = matchMedia("(hover: none), (width < 560px)");
+
 let stretch = null; // what Shift is selecting: {from, to, others}
 
 export function toggle(photo) {
@@ -20,14 +22,15 @@ export function toggle(photo) {
 
 export function select(ids) {
   stretch = null;
-  update({ selected: new Set(ids), carrying: false });
+  update({ selected: new Set(ids), carrying: false, anchor: ids.at(-1) ?? null });
 }
 
 export const selectEvent = async (event) => select(await photoIds(event.id, 0, event.count));
 
 /** Select from one place to another. A stretch that goes on from the last one's end replaces it, so it can shrink. */
 export async function selectBetween(from, to) {
-  if (stretch?.to !== from) stretch = { from, others: [...state.selected] };
+  const goesOn = stretch?.to.event === from.event && stretch.to.index === from.index;
+  if (!goesOn) stretch = { from, others: [...state.selected] };
   const current = Object.assign(stretch, { to });
   const ids = await idsBetween(current.from, to);
   if (current.to === to) update({ selected: new Set([...current.others, ...ids]) });
@@ -61,7 +64,8 @@ export function paintSelection() {
   byId("selection").hidden = !count || state.dragging;
   byId("pick-up").hidden = state.carrying;
   byId("split-selected").hidden = state.carrying || count > 1;
-  const text = state.carrying ? `Choose an event for ${photos}, or go to one and press V` : `${photos} selected`;
+  const byKey = HAS_NO_KEYS.matches ? "" : ", or go to one and press V";
+  const text = state.carrying ? `Choose an event for ${photos}${byKey}` : `${photos} selected`;
   setText(byId("selection-text"), text);
 }
 

@@ -5,7 +5,7 @@ import { catalog } from "./catalog.js";
 import { byId, setAttribute, setText } from "./dom.js";
 import { counted, yearOf } from "./format.js";
 import { showFailure } from "./messages.js";
-import { showTime } from "./navigation.js";
+import { leapTo, placeAtTime, show } from "./navigation.js";
 import { photoAt } from "./pages.js";
 import { periodAround } from "./periods.js";
 import { hasShownPicture } from "./pictures.js";
@@ -16,11 +16,14 @@ import { endsInView } from "./viewport.js";
 
 const BIN_PIXELS = 4;
 const MOST_BINS = 2000;
+const DAY_MILLISECONDS = 86_400_000;
 
 const [canvas, zoom] = [byId("strip"), byId("zoom")];
 let period = null;
 let fetched = null; // {name, bins}
 let isScrubbing = false;
+let scrubs = 0; // counts the pointer's moves, so that only the last one's answer is used
+let hasLeapt = false; // a whole drag is one step for Back
 
 const wantBins = settling(120, async ({ name, count }, isCurrent) => {
   try {
@@ -74,17 +77,31 @@ function describe({ density, boundaries }) {
   return `${period.title}: ${counted(sum(density), "photo")} in ${counted(sum(boundaries), "event")}`;
 }
 
-function scrub({ offsetX }) {
+/** In a year or a month, a point stands for its whole day. */
+function timesAt(x) {
+  const time = period.start + clamp(x / canvas.clientWidth, 0, 1) * (period.end - 1 - period.start);
+  const midnight = Math.floor(time / DAY_MILLISECONDS) * DAY_MILLISECONDS;
+  return period.zoom === "day" ? [time, time] : [midnight, midnight + DAY_MILLISECONDS - 1];
+}
+
+async function scrub({ offsetX }) {
   if (!isScrubbing || !period) return;
-  showTime(period.start + clamp(offsetX / canvas.clientWidth, 0, 1) * (period.end - period.start));
+  const number = ++scrubs;
+  const place = await placeAtTime(...timesAt(offsetX)).catch(showFailure);
+  if (number !== scrubs) return;
+  (hasLeapt ? show : leapTo)(place);
+  hasLeapt = true;
+  byId("table").focus();
+  document.body.classList.add("shows-cursor"); // its row may start with another day's photos
 }
 
 export function watchStrip() {
   canvas.onpointerdown = (pointer) => {
     canvas.setPointerCapture(pointer.pointerId);
-    isScrubbing = true;
+    [isScrubbing, hasLeapt] = [true, false];
     scrub(pointer);
   };
+  canvas.onmousedown = (press) => press.preventDefault(); // which would take the focus from the table
   canvas.onpointermove = scrub;
   canvas.onlostpointercapture = () => {
     isScrubbing = false;

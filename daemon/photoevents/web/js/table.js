@@ -6,6 +6,7 @@ import { colourOf, titleOf } from "./format.js";
 import { Label } from "./label.js";
 import { showFailure } from "./messages.js";
 import { photoAt, want } from "./pages.js";
+import { PartHeading } from "./part-heading.js";
 import { wantPictures } from "./pictures.js";
 import { state } from "./state.js";
 import { Tile } from "./tile.js";
@@ -15,7 +16,7 @@ import { layout, view } from "./viewport.js";
 const BEYOND = 300; // pixels painted above and below the screen
 
 const [table, sheet] = [byId("table"), byId("sheet")];
-const [sections, tiles] = [new Recycler(), new Recycler()];
+const [sections, headings, tiles] = [new Recycler(), new Recycler(), new Recycler()];
 
 export function paintTable() {
   const laidOut = layout();
@@ -30,11 +31,11 @@ export function paintTable() {
     sheet,
     painted.map(({ node }) => node),
   );
-  sections.finish();
-  tiles.finish();
+  for (const recycler of [sections, headings, tiles]) recycler.finish();
 
   state.inView = laidOut.between(top + 20, bottom - 20).flatMap((block) => block.event ?? []);
   setAttribute(table, "aria-activedescendant", sheet.querySelector(".cursor")?.id);
+  table.classList.toggle("narrow", laidOut.isNarrow);
   table.classList.toggle("selecting", state.selected.size > 0);
   table.classList.toggle("moving", state.dragging || state.carrying);
   fetchMissing(
@@ -75,9 +76,21 @@ function paintBlock(laidOut, block) {
   const shown = indicesOf(laidOut, block).map((index) => paintTile(laidOut, block, index));
   setChildren(
     row,
-    shown.map((tile) => tile.node),
+    [...paintHeadings(block), ...shown].map((child) => child.node),
   );
   return { node, shown };
+}
+
+function paintHeadings(block) {
+  const { top, bottom } = view();
+  const isNear = (run) => block.top + run.top > top - BEYOND && block.top + run.top < bottom + BEYOND;
+  return block.runs
+    .filter((run) => run.part && isNear(run))
+    .map((run) => {
+      const heading = headings.take(`${block.event.id}-${run.first}`, () => new PartHeading());
+      heading.paint(block.event, run);
+      return heading;
+    });
 }
 
 function indicesOf(laidOut, block) {

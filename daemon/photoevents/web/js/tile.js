@@ -2,11 +2,13 @@
 
 import { UNDATED } from "./catalog.js";
 import { element, setAttribute, setPixels, setText } from "./dom.js";
-import { colour, counted, extension, fileName, takenAt } from "./format.js";
+import { colour, counted, fileName, joined, lengthOf, takenAt } from "./format.js";
 import { icon } from "./icons.js";
-import { isVideo, loadPicture } from "./pictures.js";
+import { loadLength, loadPicture } from "./pictures.js";
+import { session } from "./session.js";
 import { state } from "./state.js";
 import { firstIndex } from "./util.js";
+import { badgeOf, isVideo } from "./versions.js";
 
 const tiles = new WeakMap();
 
@@ -22,10 +24,21 @@ const handle = (name, title) => element("span", { class: `handle ${name}`, title
 export class Tile {
   #frame = element("div", { class: "frame" });
   #badge = element("span", { class: "badge" });
+  #length = element("span");
+  #video = element("span", { class: "badge video", hidden: "" }, icon("play"), this.#length);
   #start = element("span", { class: "start" });
   #split = handle("split", "Start a new event here (S)");
   #asked = null; // the record whose picture was last asked for
-  node = element("div", { class: "tile", role: "gridcell" }, this.#frame, this.#badge, this.#start, this.#split);
+  #askedWith = ""; // the session's key at that time
+  node = element(
+    "div",
+    { class: "tile", role: "gridcell" },
+    this.#frame,
+    this.#badge,
+    this.#video,
+    this.#start,
+    this.#split,
+  );
 
   constructor(key) {
     this.node.id = `tile-${key}`;
@@ -46,11 +59,11 @@ export class Tile {
 
   #describe(photo) {
     const description = `${fileName(photo.path)}, ${takenAt(photo)}`;
-    const kinds = [...new Set([photo.path, ...photo.companions].map(extension))];
-    const badge = photo.companions.length || isVideo(photo) ? kinds.join(" + ") : "";
+    const badge = badgeOf(photo);
     Object.assign(this.node, { title: description, ariaLabel: badge ? `${description}, ${badge}` : description });
     this.node.dataset.photo = photo.id;
     setText(this.#badge, badge);
+    this.#video.hidden = !isVideo(photo);
   }
 
   #paintPreview() {
@@ -60,18 +73,22 @@ export class Tile {
     const started = state.preview?.starts.get(this.photo?.id);
     this.node.classList.toggle("previewed", isGrouped);
     if (isGrouped) this.node.style.setProperty("--group", `var(${colour(number)})`);
-    setText(this.#start, isGrouped && started ? counted(started.count, "photo") : "");
+    const fate = started?.snapshots ? "to Snapshots" : started?.folder?.split("/").at(-1);
+    setText(this.#start, isGrouped && started ? joined(counted(started.count, "photo"), fate) : "");
   }
 
-  /** A placeholder is tried again with each new record, since the file may have been on its way to another folder. */
+  /** A placeholder is tried again with each new record or session: the file or the daemon may have been away. */
   needsPicture() {
-    if (!this.photo || this.#asked === this.photo) return false;
+    if (!this.photo || (this.#asked === this.photo && this.#askedWith === session.key)) return false;
     return this.#asked?.checksum !== this.photo.checksum || !this.#frame.querySelector("img");
   }
 
   async load() {
-    const photo = (this.#asked = this.photo);
+    const { photo } = this;
+    [this.#asked, this.#askedWith] = [photo, session.key];
     const picture = await loadPicture(photo, "small");
     if (this.#asked === photo) this.#frame.replaceChildren(picture);
+    const seconds = isVideo(photo) && (await loadLength(photo));
+    if (this.#asked === photo) setText(this.#length, seconds ? lengthOf(seconds) : "");
   }
 }

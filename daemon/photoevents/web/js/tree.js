@@ -3,10 +3,12 @@
 import { catalog, loadYear } from "./catalog.js";
 import { moveSelection } from "./corrections.js";
 import { byId, element, Recycler, setAttribute, setChildren, setPixels, setText } from "./dom.js";
+import { setDrawer } from "./drawer.js";
 import { colourOf, counted } from "./format.js";
 import { icon } from "./icons.js";
 import { showFailure } from "./messages.js";
 import { showEvent } from "./navigation.js";
+import { startSearch } from "./search.js";
 import { repaint, state } from "./state.js";
 import { eventKey, monthKey, treeRows, wordsOf, yearKey } from "./tree-rows.js";
 import { clamp, range } from "./util.js";
@@ -24,9 +26,6 @@ let followed = null;
 const isOpen = (key) => chosen.get(key) ?? yearsInView.includes(key);
 const indexOf = (key) => rows.findIndex((row) => row.key === key);
 const focusedRow = () => rows[indexOf(focused)];
-
-/** The event of the row that the keyboard is on, if the tree has the focus. */
-export const eventInTree = () => (document.activeElement === tree ? focusedRow()?.event : undefined);
 
 function updateRows() {
   // While the user is in the tree, years only open, so that the row in hand stays where it is.
@@ -68,6 +67,7 @@ export function paintTree() {
 
 function newRow({ key, event, children }) {
   const parts = ["name", "date", "count"].map((name) => element("span", { class: name }));
+  parts[0].dir = "auto"; // so that a name in Arabic is cut at its end
   const attributes = { id: key, role: "treeitem", class: key.split("-")[0] + "-row", "data-event": event?.id };
   return element("div", attributes, children ? icon("right") : element("i"), ...parts);
 }
@@ -78,6 +78,7 @@ function paintRow(row, index, inView) {
   [name, date, row.count.toLocaleString()].forEach((text, part) => setText(node.children[part + 1], text));
   const attributes = {
     "aria-label": [name, date, counted(row.count, "photo")].filter(Boolean).join(", "),
+    title: name,
     "aria-level": row.level,
     "aria-posinset": row.position,
     "aria-setsize": row.siblings,
@@ -117,6 +118,8 @@ async function activate(row) {
   if (row.event) setDrawer(false);
 }
 
+const isTyping = ({ key, ctrlKey, metaKey }) => /^([\p{L}\p{N}]|Dead|Process)$/u.test(key) && !ctrlKey && !metaKey;
+
 function onKey(press) {
   const [row, index] = [focusedRow(), indexOf(focused)];
   const actions = {
@@ -129,18 +132,10 @@ function onKey(press) {
     Enter: () => activate(row).catch(showFailure),
     " ": () => activate(row).catch(showFailure),
   };
+  if (isTyping(press)) return startSearch(); // the letter then lands in the search box
   if (!row || !actions[press.key] || press.altKey) return;
   press.preventDefault();
   actions[press.key]();
-}
-
-/** In a narrow window the pane is a drawer. */
-export function setDrawer(open) {
-  const wasOpen = byId("show-tree").ariaExpanded === "true";
-  byId("show-tree").ariaExpanded = open;
-  byId("side").classList.toggle("open", open);
-  if (open || wasOpen) byId(open ? "tree" : "table").focus();
-  repaint();
 }
 
 export function watchTree() {
@@ -154,6 +149,4 @@ export function watchTree() {
   tree.addEventListener("expand", (request) => setOpen(rowOf(request), true));
   tree.onkeydown = onKey;
   tree.onscroll = repaint;
-  byId("show-tree").onclick = () => setDrawer(byId("show-tree").ariaExpanded !== "true");
-  byId("table").addEventListener("pointerdown", () => setDrawer(false));
 }

@@ -43,14 +43,13 @@ export function reveal(place) {
   const top = layout().topOf(place);
   const { top: shown, bottom } = view();
   if (top === undefined) return;
-  const [highest, lowest] = [top - laidOut.blockOf(place.event).label - 4, top + laidOut.stepY + COVERED];
+  const [highest, lowest] = [top - laidOut.headroom(place) - 4, top + laidOut.stepY + COVERED];
   scrollTo(Math.min(highest, Math.max(shown, shown + lowest - bottom)));
 }
 
 /** Scroll a place to the top, under its event's label. */
 export function jumpTo(place) {
-  const block = layout().blockOf(place.event);
-  if (block) scrollTo(laidOut.topOf(place) - block.label);
+  if (layout().blockOf(place.event)) scrollTo(laidOut.topOf(place) - laidOut.headroom(place));
 }
 
 /** The first and the last place on screen. */
