@@ -105,6 +105,11 @@ class Regroup(Range, frozen=True, kw_only=True):
     granularity: Granularity
 
 
+class Undo(Request, frozen=True, kw_only=True):
+    arrival: bool = False
+    action: Id | None = None  # refuse unless this is what would be taken back
+
+
 class Learn(Request, frozen=True, kw_only=True):
     tree: PathText | None = None
     forget: bool = False
