@@ -7,7 +7,6 @@ damaged or can't be written, the features are computed again.
 import hashlib
 import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photoevents.caches import cache_folder, write_private
-from photoevents.media.features import FEATURE_COUNT, file_features
+from photoevents.media.features import FEATURE_COUNT
+from photoevents.thumbnails.pool import ask_about_each
 
 MOST_PICTURES = 100_000  # 78 MB
 _KEY_BYTES = 16
@@ -26,7 +26,7 @@ Features = NDArray[np.float32]
 
 def cache_path() -> Path:
     """The number in its name changes whenever the features do."""
-    return cache_folder() / "features-1.bin"
+    return cache_folder() / "features-2.bin"
 
 
 def cached_features(paths: Sequence[str], cache: Path, *, most: int = MOST_PICTURES) -> Features:
@@ -35,9 +35,9 @@ def cached_features(paths: Sequence[str], cache: Path, *, most: int = MOST_PICTU
     known = _load(cache)
     missing = {key: path for key, path in zip(keys, paths, strict=True) if key not in known}
     if missing:
-        # Pillow decodes without holding the interpreter's lock.
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-            known.update(zip(missing, pool.map(file_features, missing.values()), strict=True))
+        for key, answer in zip(missing, ask_about_each("features", list(missing.values())), strict=True):
+            # A picture that crashed its decoder resembles no other.
+            known[key] = np.frombuffer(answer, np.float32) if answer else np.zeros(FEATURE_COUNT, np.float32)
         for key in keys:
             known[key] = known.pop(key)
         with suppress(OSError):
