@@ -40,8 +40,8 @@ def test_a_folder_without_photos_is_refused(tmp_path):
 @pytest.fixture
 def decoded(monkeypatch):
     """The files whose pictures were decoded."""
-    paths, real = [], feature_cache.file_features
-    monkeypatch.setattr(feature_cache, "file_features", lambda path: paths.append(path) or real(path))
+    paths, real = [], feature_cache.ask_about_each
+    monkeypatch.setattr(feature_cache, "ask_about_each", lambda job, asked: paths.extend(asked) or real(job, asked))
     return paths
 
 

@@ -1,7 +1,7 @@
 import csv
 import io
 import random
-from datetime import datetime
+from datetime import date, datetime, timedelta
 
 import pytest
 from click.testing import CliRunner
@@ -42,6 +42,28 @@ def test_rows_come_back_in_their_order_with_every_cell():
 def test_an_old_event_column_is_replaced():
     result = detect("in.csv", content="Event;Taken\nold;2026-03-01\nother;2026-03-01\n")
     assert result.stdout == "event,Taken\n1,2026-03-01\n1,2026-03-01\n"
+
+
+def trips(starts, label):
+    """Trips of five days, with a photo every hour of the day."""
+    days = [(start, date(2026, 1, 1) + timedelta(start + day)) for start in starts for day in range(5)]
+    return "".join(f"{day} {hour}:00,{label(start, day)}\n" for start, day in days for hour in range(10, 20))
+
+
+def test_parts_are_numbered_through_the_whole_timeline_and_replace_old_ones():
+    result = detect("in.csv", "--parts", content="taken,Part\n,old\n" + trips([0, 60], lambda *_: "old"))
+    rows = list(csv.DictReader(io.StringIO(result.stdout)))
+    assert list(rows[0]) == ["taken", "part", "event"]
+    found = list(dict.fromkeys((row["event"], row["part"]) for row in rows))
+    assert found == [("", ""), *((str(1 + part // 5), str(1 + part)) for part in range(10))]
+
+
+def test_auto_learns_from_the_rows_that_are_labelled():
+    rows = trips(range(0, 300, 60), lambda start, day: day if start < 240 else "")
+    result = detect("in.csv", "--train", "in.csv", content="taken,event\n" + rows)
+    assert len(set(events(result))) == 25
+    assert "each day is an event" in result.stderr
+    assert len(set(events(detect("in.csv")))) == 5
 
 
 def test_a_header_alone_gives_a_header():
@@ -97,6 +119,7 @@ def test_a_social_method_warns_about_one_owner():
         (["in.csv", "--method", "lvq"], "Pass --train"),
         (["in.csv", "--method", "lvq", "--train", "in.csv"], "in.csv has no labelled photos"),
         (["in.csv", "--method", "joint"], "compares pictures, and in.csv has none"),
+        (["in.csv", "--method", "phototoc", "--parts"], "finds no parts"),
         (["in.csv", "--method", "magic"], "'auto'"),
         (["in.csv", "--granularity", "nan"], "granularity"),
     ],

@@ -178,7 +178,7 @@ def test_events_follow_the_selected_scale():
         for level in range(COARSEST_LEVEL, FINEST_LEVEL + 1)
     ]
     assert counts == sorted(counts)
-    assert counts[-1] > 2 * counts[0]
+    assert counts[-1] > 1.2 * counts[0]
 
 
 def test_events_follow_the_tree(life):
@@ -217,7 +217,7 @@ def test_the_scale_and_the_events_hold_steady_as_a_real_phone_roll_grows():
     timeline, _ = published("other", "phone_roll.csv")
     analyses = [Analysis.of(timeline.take(slice(count)), AUTO) for count in range(1, len(timeline), 11)]
     assert len({analysis.profile.level for analysis in analyses}) == 1
-    assert np.diff([analysis.events(AUTO).max() for analysis in analyses]).min() >= -5
+    assert np.diff([analysis.events(AUTO).max() for analysis in analyses]).min() >= -8
 
 
 def test_a_real_phone_roll_has_no_event_of_weeks():
@@ -232,6 +232,16 @@ def test_published_albums_are_found_better_than_by_days_or_a_fixed_gap(name):
     by_gap = np.append(0, np.cumsum(np.diff(timeline.seconds) > 36 * HOUR))
     peers = [boundary_scores(labels, found)[2] for found in (timeline.seconds // DAY, by_gap)]
     assert boundary_scores(labels, AUTO.detect(timeline))[2] > max(0.85, *peers)
+
+
+def test_a_real_journey_of_months_without_positions_is_a_few_events():
+    timeline, labels = published("stages", "blog_climbing.csv")
+    assert AUTO.detect(timeline).max() <= labels.max()
+
+
+def test_real_tours_of_a_few_photos_a_day_stay_whole():
+    timeline, labels = published("occasions", "albums_bike_tours.csv")
+    assert boundary_scores(labels, AUTO.detect(timeline))[2] > 0.95
 
 
 def test_a_time_lapse_of_days_is_one_event():

@@ -37,9 +37,10 @@ def test_a_gap_depends_only_on_the_profile_and_the_photos_in_reach(method, seed)
         method.select({0: track}, {0: levels}).level - seed % 2,
         (),
         {0: (Home(0, *BERLIN), Home(middle, *HAMBURG))},
-        {0: (Habit(0), Habit(middle, ordinary_weight=seed % 5, level_shift=-2))},
+        {0: (Habit(0), Habit(middle, ordinary_weight=seed % 5, level_shift=-2, snapshot_percent=60, lasting=True))},
     )
-    cuts = method.cut(track, levels, profile, 0)
+    gaps = method.gaps(track, levels, profile, 0)
+    cuts = gaps.strength > -100 * method.granularity
     assert 0 < cuts.sum() < len(cuts)
     assert not cuts[np.diff(track.seconds) == 0].any()
     for gap in np.flatnonzero((np.diff(track.seconds) > HOUR) | (np.arange(len(cuts)) % 20 == 0)):
@@ -47,7 +48,8 @@ def test_a_gap_depends_only_on_the_profile_and_the_photos_in_reach(method, seed)
         part = track.take(window)
         part_levels = method.levels(part.seconds)
         assert part_levels[gap - window.start] == levels[gap]
-        assert method.cut(part, part_levels, profile, 0)[gap - window.start] == cuts[gap]
+        part_gaps = method.gaps(part, part_levels, profile, 0)
+        assert [values[gap - window.start] for values in part_gaps] == [values[gap] for values in gaps]
 
 
 @both_methods
@@ -118,7 +120,7 @@ def test_reset_clocks_join_no_real_event():
 
 def test_the_daemons_methods_need_no_scipy():
     code = (
-        "import sys; from photoevents.detect import auto, similarity, timeline, tuning;"
+        "import sys; from photoevents.detect import auto, similarity, timeline;"
         "auto.Auto().detect(timeline.Timeline.from_seconds([0, 1e6])); sys.exit('scipy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -37,7 +37,8 @@ def evaluate(
 ) -> Iterator[Result]:
     """Each method's result on each source, then its mean if there are several.
 
-    A method that learns is trained on the examples, and without any it is cross-validated on each source.
+    A method that learns is trained on the examples, and without any it is cross-validated on each source,
+    unless it comes trained.
     With no methods named, all that need no pictures are scored, and one that has too little to learn from
     is left out with a note.
     """
@@ -74,7 +75,7 @@ def _detectors(names: list[str], granularity: float, examples: Sequence[Example]
 
 
 def _result(name: str, source: str, example: Example, detector: Detector, *, trained: bool) -> Result:
-    if isinstance(detector, Learner) and not trained:
+    if isinstance(detector, Learner) and not trained and not METHODS[name].pretrained:
         found, validated = cross_validated(detector, example), True
     else:
         found, validated = detector.detect(example.timeline), False

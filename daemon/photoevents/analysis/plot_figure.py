@@ -23,6 +23,7 @@ from photoevents.errors import BadInput
 from photoevents.times import DAY, HOUR
 
 _MATRIX_PHOTOS, _STRIP_PHOTOS, _MOST_MARKS = 500, 2000, 300
+_MOST_REASONS = 70  # side by side
 _INK, _FAINT, _ACCENT = "#27496d", "#8a97a6", "#d9480f"
 _TREE_COLOURS = ["#dbe5f0", "#9db7d3"]
 _SELECTED_COLOURS = ["#ffd8bf", "#f08c54"]
@@ -41,15 +42,15 @@ def save_plot(view: View, path: Path) -> None:
 
 def draw(view: View) -> Figure:
     scales = len(view.scales_seconds)
-    heights = [3.3, 0.9 + 0.2 * scales, 0.5 + 0.13 * scales, 0.35 if view.labels is None else 0.7]
+    heights = [3.3, 0.9 + 0.2 * scales, 0.5 + 0.13 * scales, 0.6 if view.labels is None else 0.9, 1.7]
     figure = Figure(figsize=(12, sum(heights) + 2), layout="constrained")
     halves = figure.add_gridspec(2, 1, height_ratios=[heights[0], sum(heights[1:]) + 1.4])
     top, bottom = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
     figure.suptitle(_title(view), x=0.045, ha="left", fontsize=13, fontweight="bold")
     for axes, level in zip(top.subplots(1, 3), _matrix_levels(view), strict=True):
         _draw_similarity(axes, view, level)
-    rows = bottom.subplots(3, 1, sharex=True, height_ratios=heights[1:])
-    for axes, draw_row in zip(rows, (_draw_novelty, _draw_tree, _draw_events), strict=True):
+    rows = bottom.subplots(4, 1, sharex=True, height_ratios=heights[1:])
+    for axes, draw_row in zip(rows, (_draw_novelty, _draw_tree, _draw_events, _draw_reasons), strict=True):
         draw_row(axes, view)
         axes.spines[:].set_visible(False)
         axes.tick_params(length=0, labelsize=8)
@@ -103,14 +104,14 @@ def _draw_novelty(axes: Axes, view: View) -> None:
         axes.plot(places, curve, color=colour, linewidth=0.6)
         if len(new := np.flatnonzero(view.levels == level)) <= _MOST_MARKS:
             axes.plot(new + 1, floor - 0.92 * scores[new], ".", color=colour, markersize=4)
-    _scale_ticks(axes, view, "Novelty at each scale. A dot is a peak that adds a boundary to the tree")
+    _scale_ticks(axes, view, "Novelty at each scale. A dot is the coarsest scale at which a gap peaks")
 
 
 def _draw_tree(axes: Axes, view: View) -> None:
     for level in range(len(view.scales_seconds)):
         colours = _SELECTED_COLOURS if level == view.profile.level else _TREE_COLOURS
-        _draw_strip(axes, level, _runs(view.levels <= level) % 2, colours)
-    _scale_ticks(axes, view, "The tree: each scale keeps the boundaries of those above it")
+        _draw_strip(axes, level, _runs(view.tree[level]) % 2, colours)
+    _scale_ticks(axes, view, "The tree of strengths: each cut keeps the boundaries of those above it")
     right = axes.secondary_yaxis("right")
     labels = [f"{confidence:.3f}" for confidence in view.profile.confidence]
     right.set_yticks(np.arange(len(labels)) + 0.5, labels)
@@ -120,7 +121,7 @@ def _draw_tree(axes: Axes, view: View) -> None:
 
 
 def _draw_events(axes: Axes, view: View) -> None:
-    strips = {"Found": view.events} | ({} if view.labels is None else {"Labelled": view.labels})
+    strips = {"Events": view.events, "Parts": view.parts} | ({} if view.labels is None else {"Labelled": view.labels})
     for row, labels in enumerate(strips.values()):
         runs = _runs(np.diff(labels) != 0) % len(_EVENT_COLOURS)
         _draw_strip(
@@ -131,7 +132,19 @@ def _draw_events(axes: Axes, view: View) -> None:
         )
     axes.set_yticks(np.arange(len(strips)) + 0.5, list(strips))
     axes.set_ylim(len(strips), 0)
-    axes.set_title("The chosen cut: one colour for each event", loc="left", fontsize=10)
+    axes.set_title("The chosen cut: one colour for each event, and for each part", loc="left", fontsize=10)
+
+
+def _draw_reasons(axes: Axes, view: View) -> None:
+    """Where boundaries are too close to label them all, the strongest are labelled."""
+    room = len(view.seconds) / _MOST_REASONS
+    labelled: list[int] = []
+    for gap, words in view.reasons.items():
+        if all(abs(gap - other) >= room for other in labelled):
+            labelled.append(gap)
+            axes.text(gap + 1, 1, words, rotation=90, ha="center", va="top", fontsize=7, color=_INK, clip_on=True)
+    axes.set(ylim=(0, 1), yticks=[])
+    axes.set_title("Why each event begins", loc="left", fontsize=10)
 
 
 def _runs(cuts: Bools) -> Ints:

@@ -9,7 +9,10 @@ from photoevents.analysis.timeline_records import Records
 from photoevents.detect.incremental import Analysis, Incremental, Profile
 from photoevents.detect.methods import make_detector
 from photoevents.detect.novelty import novelty
-from photoevents.detect.timeline import Floats, Ints, Levels, Timeline
+from photoevents.detect.parts import part_labels
+from photoevents.detect.reasons import in_words
+from photoevents.detect.strength import STRONGEST, Gaps, cuts
+from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Timeline
 from photoevents.errors import BadInput
 from photoevents.times import to_datetime
 
@@ -38,7 +41,10 @@ class View:
     seconds: Floats
     scales_seconds: tuple[float, ...]
     novelties: list[Floats]
-    levels: Levels
+    levels: Levels  # of novelty
+    tree: list[Bools]  # the boundaries at each scale
+    reasons: dict[int, str]  # for each gap between events, strongest first
+    parts: Ints
     profile: Profile
     events: Ints
     labels: Ints | None  # a person's events
@@ -52,25 +58,52 @@ def view_of(detection: Detection, *, start: float | None = None, stop: float | N
     """
     timeline, method = detection.timeline, detection.method
     bounds = (-np.inf if start is None else start), (np.inf if stop is None else stop)
-    tracks = [(photos, *np.searchsorted(timeline.seconds[photos], bounds)) for _, photos in timeline.by_owner()]
-    tracks = [(photos, first, last) for photos, first, last in tracks if last > first]
-    if not any(last - first > 1 for _, first, last in tracks):
+    ranges = {
+        owner: (photos, *np.searchsorted(timeline.seconds[photos], bounds).tolist())
+        for owner, photos in timeline.by_owner()
+    }
+    counts = {owner: last - first for owner, (_, first, last) in ranges.items() if last > first}
+    if max(counts.values(), default=0) < 2:
         raise BadInput(f"There is nothing to plot: the range holds fewer than two photos. {_extent(timeline)}".strip())
-    photos, first, last = max(tracks, key=lambda track: track[2] - track[1])
+    owner = max(counts, key=counts.__getitem__)
+    photos, first, last = ranges[owner]
     # With the photos just outside, the values at the range's ends are those that detection saw.
-    before = min(first, method.reach_photos)
-    wider = timeline.seconds[photos[first - before : last + method.reach_photos]]
-    gaps, shown = slice(before, before + last - first - 1), photos[first:last]
+    context = _context(timeline.seconds[photos], first, last, method)
+    wider, shown = timeline.take(photos[context]), timeline.take(photos[first:last])
+    inside = slice(first - context.start, last - context.start - 1)
+    levels, events = method.levels(wider.seconds), detection.events[photos[first:last]]
+    gaps = method.gaps(wider, levels, detection.profile, owner)
+    strength, reason = gaps.strength[inside], gaps.reason[inside]
+    granularities = [method.granularity_of(level, detection.profile) for level in range(len(method.scales_seconds))]
     return View(
-        timeline.seconds[shown],
-        method.scales_seconds,
-        [novelty(wider, scale)[gaps] for scale in method.scales_seconds],
-        method.levels(wider)[gaps],
-        detection.profile,
-        detection.events[shown],
-        None if detection.labels is None else detection.labels[shown],
-        len(tracks),
+        seconds=shown.seconds,
+        scales_seconds=method.scales_seconds,
+        novelties=[novelty(wider.seconds, scale)[inside] for scale in method.scales_seconds],
+        levels=levels[inside],
+        tree=[cuts(strength, granularity) for granularity in granularities],
+        reasons=_reasons(shown.seconds, events, Gaps(strength, reason), method.granularity),
+        parts=part_labels(shown, events, np.append(STRONGEST, strength)),
+        profile=detection.profile,
+        events=events,
+        labels=None if detection.labels is None else detection.labels[photos[first:last]],
+        owners=len(counts),
     )
+
+
+def _context(seconds: Floats, first: int, last: int, method: Incremental) -> slice:
+    start = np.searchsorted(seconds, seconds[first] - method.reach_seconds)
+    stop = np.searchsorted(seconds, seconds[last - 1] + method.reach_seconds, side="right")
+    return slice(max(start - method.reach_photos, 0), stop + method.reach_photos)
+
+
+def _reasons(seconds: Floats, events: Ints, gaps: Gaps, granularity: float) -> dict[int, str]:
+    """A library's boundary that detection wouldn't make now was made by hand, or settled earlier."""
+    between = np.flatnonzero(np.diff(events))
+    detected, lengths = cuts(gaps.strength, granularity), np.diff(seconds)
+    return {
+        gap: in_words(gaps.reason[gap], lengths[gap]) if detected[gap] else "corrected or settled"
+        for gap in between[np.argsort(-gaps.strength[between], kind="stable")].tolist()
+    }
 
 
 def day_of(seconds: float) -> str:

@@ -25,11 +25,12 @@ _ROWS_PER_WRITE = 10_000
 @click.command("detect")
 @click.argument("source", type=SOURCE)
 @click.option("--method", type=METHOD, default="auto", show_default=True, help="How to find the events.")
+@click.option("--parts", is_flag=True, help="Add a `part` column: the days and stops within the events.")
 @granularity_option
 @train_option
 @date_order_option
 def detect_command(
-    source: Path, method: str, granularity: float, train: tuple[Path, ...], date_order: str | None
+    source: Path, method: str, parts: bool, granularity: float, train: tuple[Path, ...], date_order: str | None
 ) -> None:
     """Print a timeline's rows as CSV, each with its event.
 
@@ -42,7 +43,7 @@ def detect_command(
 
     examples = [as_example(read_records(path, date_order=date_order)) for path in train]
     records = read_records(source, date_order=date_order, pictures=METHODS[method].needs_pictures)
-    _print_csv(rows_with_events(records, method, granularity=granularity, examples=examples))
+    _print_csv(rows_with_events(records, method, granularity=granularity, examples=examples, parts=parts))
     for note in records.notes:
         say(note, err=True)
 

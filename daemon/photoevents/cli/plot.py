@@ -43,8 +43,8 @@ def plot_command(
 ) -> None:
     """Draw why events fall where they do.
 
-    Shows the similarity, the novelty at each scale, the tree and the chosen cut. SOURCE is a timeline CSV
-    or a folder of photos; without one, it draws the library.
+    Shows the similarity, the novelty at each scale, the tree, and the chosen cut with its reasons. SOURCE
+    is a timeline CSV or a folder of photos; without one, it draws the library.
     """
     if output.suffix.lower() not in _SUFFIXES:
         raise BadInput(f"Cannot write {output}: its name must end in .png, .svg or .pdf.")

@@ -22,7 +22,7 @@ train_option = click.option(
     type=SOURCE,
     multiple=True,
     metavar="SOURCE",
-    help="A labelled CSV or a tree of event folders, for the methods that learn. May be repeated.",
+    help="A labelled CSV or a tree of event folders, for auto and the other methods that learn. May be repeated.",
 )
 date_order_option = click.option(
     "--date-order",

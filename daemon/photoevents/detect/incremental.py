@@ -1,6 +1,6 @@
 """What a method must offer for the daemon to keep its events up to date without rereading the timeline.
 
-The work has a local part and a global one. The level and the cut of gap ``i`` depend only on the
+The work has a local part and a global one. The level and the strength of gap ``i`` depend only on the
 `Profile` and on nearby photos: those within ``reach_seconds`` before photo ``i`` or after photo
 ``i + 1``, and ``reach_photos`` more on each side. Any slice that holds them gives the same answer, bit
 for bit, as the whole track. All that needs the whole timeline is decided by ``select``.
@@ -14,6 +14,8 @@ import numpy as np
 
 from photoevents.detect.homes import Home, home_at
 from photoevents.detect.household import join
+from photoevents.detect.parts import part_labels
+from photoevents.detect.strength import STRONGEST, Gaps, cuts
 from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Timeline, labels_from_cuts
 
 
@@ -27,11 +29,17 @@ class Habit:
         The median day's weight (see `Bouts.weight`). It is 0 for someone with no photos on most days.
     level_shift
         How many levels finer than the library's this period is cut.
+    snapshot_percent
+        How many of the days with photos hold only snapshots.
+    lasting
+        Photos on most days go on for longer than nearly any journey.
     """
 
     since_seconds: float
     ordinary_weight: int = 0
     level_shift: int = 0
+    snapshot_percent: int = 0
+    lasting: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,7 +73,7 @@ class Incremental(Protocol):
 
     @property
     def granularity(self) -> float:
-        """Positive for finer events and negative for coarser, from -3 to 3. Only `cut` reads it."""
+        """Positive for finer events and negative for coarser, from -3 to 3. No strength depends on it."""
 
     @property
     def scales_seconds(self) -> tuple[float, ...]:
@@ -84,6 +92,12 @@ class Incremental(Protocol):
 
     def select(self, tracks: Mapping[int, Timeline], levels: Mapping[int, Levels]) -> Profile:
         """Decide the scale and all else that needs every photo, from each owner's track and tree."""
+
+    def gaps(self, track: Timeline, levels: Levels, profile: Profile, owner: int) -> Gaps:
+        """The strength and the reason of each gap of a track, or of a slice of it."""
+
+    def granularity_of(self, level: int, profile: Profile) -> float:
+        """The granularity at which the tree is cut to show one of `scales_seconds`. It rises with the level."""
 
     def cut(self, track: Timeline, levels: Levels, profile: Profile, owner: int) -> Bools:
         """Which gaps of a track, or of a slice of it, part two events. A gap of 0 seconds never does."""
@@ -110,13 +124,31 @@ class Analysis:
         levels = {owner: method.levels(track.seconds) for owner, track in tracks.items()}
         return cls(timeline, indices, tracks, levels, method.select(tracks, levels))
 
+    def gaps_before(self, method: Incremental) -> Gaps:
+        """For each photo, the gap before it in its owner's track. An owner's first photo has the strongest."""
+        before = Gaps.weakest(len(self.timeline))
+        for owner, indices in self.indices.items():
+            gaps = method.gaps(self.tracks[owner], self.levels[owner], self.profile, owner)
+            before.strength[indices] = np.append(STRONGEST, gaps.strength)
+            before.reason[indices[1:]] = gaps.reason
+        return before
+
     def events(self, method: Incremental) -> Ints:
         """Cut each track, and join what the owners shared. See `Incremental.detect`."""
+        return self._joined(cuts(self.gaps_before(method).strength, method.granularity))
+
+    def events_and_parts(self, method: Incremental) -> tuple[Ints, Ints]:
+        """Each photo's event and its part, both numbered from 0 in order of first appearance."""
+        strength = self.gaps_before(method).strength
+        events = self._joined(cuts(strength, method.granularity))
+        return events, part_labels(self.timeline, events, strength)
+
+    def _joined(self, opens_segment: Bools) -> Ints:
         segments = np.empty(len(self.timeline), dtype=np.int64)
-        for owner, indices in self.indices.items():
-            cuts = method.cut(self.tracks[owner], self.levels[owner], self.profile, owner)
+        for indices in self.indices.values():
+            opens = opens_segment[indices]
             # A segment is labelled by its first photo, which no other owner has.
-            segments[indices] = indices[np.flatnonzero(np.append(True, cuts))][labels_from_cuts(cuts)]
+            segments[indices] = indices[opens][labels_from_cuts(opens[1:])]
         first_photos = join(self.timeline, segments)
         numbers: Ints = np.cumsum(first_photos == np.arange(len(segments))) - 1
         return numbers[first_photos]

@@ -32,14 +32,16 @@ class Method(NamedTuple):
     module: str
     class_name: str
     graded: bool = False  # takes a granularity
+    has_tree: bool = False  # is a `photoevents.detect.incremental.Incremental`
     learns: bool = False
+    pretrained: bool = False  # is meant to be used without training
     needs_pictures: bool = False
     needs_owners: bool = False  # finds next to nothing in one person's photos
 
 
 METHODS = {
-    "auto": Method("auto", "Auto", graded=True),
-    "similarity": Method("similarity", "Similarity", graded=True),
+    "auto": Method("auto", "Auto", graded=True, has_tree=True, learns=True, pretrained=True),
+    "similarity": Method("similarity", "Similarity", graded=True, has_tree=True),
     "joint": Method("joint", "Joint", graded=True, needs_pictures=True),
     "scale-space": Method("scale_space", "ScaleSpace", graded=True),
     "lvq": Method("lvq", "Lvq", learns=True),
@@ -66,13 +68,14 @@ def make_detector(name: str, *, granularity: float = 0.0, examples: Sequence[Exa
     if not abs(granularity) <= MOST_GRANULARITY:
         raise BadInput(f"The granularity must be from -{MOST_GRANULARITY} to {MOST_GRANULARITY}.")
     if granularity and not method.graded:
-        raise BadInput(f"The method {name} has no granularity. These have: {_names_with('graded')}.")
+        raise BadInput(f"The method {name} has no granularity. These have: {names_with('graded')}.")
     if examples and not method.learns:
-        raise BadInput(f"The method {name} takes no training data. These do: {_names_with('learns')}.")
+        raise BadInput(f"The method {name} takes no training data. These do: {names_with('learns')}.")
     build = getattr(importlib.import_module(f"photoevents.detect.{method.module}"), method.class_name)
     detector: Detector = build(granularity=granularity) if method.graded else build()
     return detector.fit(examples) if examples and isinstance(detector, Learner) else detector
 
 
-def _names_with(ability: str) -> str:
+def names_with(ability: str) -> str:
+    """The methods for which a field of `Method` is true, as a list for the user."""
     return ", ".join(name for name, method in METHODS.items() if getattr(method, ability))

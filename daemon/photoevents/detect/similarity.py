@@ -9,6 +9,7 @@ import numpy as np
 from photoevents.detect.confidence import summed_confidence
 from photoevents.detect.homes import find_homes
 from photoevents.detect.incremental import Analysis, Profile
+from photoevents.detect.strength import STEP, STRONGEST, WEAKEST, Gaps, cuts
 from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Timeline
 from photoevents.detect.tree import REACH_PHOTOS, time_levels
 from photoevents.times import MINUTE
@@ -47,8 +48,18 @@ class Similarity:
         homes = {owner: found for owner, track in tracks.items() if (found := find_homes(track))}
         return Profile(int(np.argmax(scores)), scores, homes)
 
+    def gaps(self, track: Timeline, levels: Levels, profile: Profile, owner: int) -> Gaps:
+        gaps = Gaps.weakest(len(levels))
+        # Each scale is one step, and a granularity between two of them cuts at the nearer.
+        by_level = [STEP * (profile.level - level) + STEP // 2 for level in range(1, len(self.scales_seconds))]
+        gaps.strength[:] = np.take([STRONGEST, *by_level, WEAKEST], levels)
+        return gaps
+
     def cut(self, track: Timeline, levels: Levels, profile: Profile, owner: int) -> Bools:
-        return levels <= min(max(profile.level + round(self.granularity), 0), len(self.scales_seconds) - 1)
+        return cuts(self.gaps(track, levels, profile, owner).strength, self.granularity)
+
+    def granularity_of(self, level: int, profile: Profile) -> float:
+        return level - profile.level
 
     def detect(self, timeline: Timeline) -> Ints:
         return Analysis.of(timeline, self).events(self)

@@ -16,6 +16,9 @@ from photoevents.times import DAY, HOUR, MINUTE
 EVENT_PHOTOS = 5
 """Fewer photos than this are snapshots."""
 
+PAUSE_SECONDS = 4 * HOUR
+"""A break that any event can hold, such as lunch. A guess."""
+
 JOURNEY_SECONDS = HOUR
 """A change of town in less time than this is taken for a wrong position."""
 
@@ -68,9 +71,9 @@ class Bouts:
     moments: Ints
 
     @classmethod
-    def of(cls, track: Timeline, *, pause_seconds: float) -> "Bouts":
+    def of(cls, track: Timeline) -> "Bouts":
         gaps, days = np.diff(track.seconds), day_of(track.seconds)
-        breaks = (gaps > pause_seconds) | (np.diff(days) > 0)
+        breaks = (gaps > PAUSE_SECONDS) | (np.diff(days) > 0)
         long = np.flatnonzero(gaps > JOURNEY_SECONDS)
         moved = distance_km(track.lat[long], track.lon[long], track.lat[long + 1], track.lon[long + 1])
         breaks[long[(moved > HOME_KM) & (moved < _FASTEST_KM_PER_HOUR * gaps[long] / HOUR)]] = True

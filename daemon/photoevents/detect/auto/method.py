@@ -1,62 +1,48 @@
-"""The default method: the boundary tree at the selected scale, cut locally with time and place.
+"""The default method: a learned strength for each gap, with a few rules and the owner's taste on top.
 
-Each gap gets a tolerance: the longest pause that one event could hold there. It starts as a share of
-the selected scale, and local cues lengthen or shorten it. A gap is cut where it is longer than its
-tolerance, or where the tree has a strong boundary outside a trip. docs/detection.md gives the scores.
+docs/detection.md describes the steps, and gives the scores.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import ClassVar
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Self
 
 import numpy as np
 
-from photoevents.detect.auto.bouts import JOURNEY_SECONDS
-from photoevents.detect.auto.cues import NEARBY_SECONDS, REACH_SECONDS, Cues
+from photoevents.detect.auto.bouts import PAUSE_SECONDS
+from photoevents.detect.auto.cues import REACH_SECONDS, Cues
 from photoevents.detect.auto.habits import find_habits
+from photoevents.detect.auto.lessons import Lesson, learn_taste
+from photoevents.detect.auto.model import FITTED, Model
+from photoevents.detect.auto.rules import verdicts
 from photoevents.detect.auto.scale import SCALES_SECONDS, Evidence
-from photoevents.detect.homes import HOME_KM, find_homes
+from photoevents.detect.auto.taste import Taste
+from photoevents.detect.homes import find_homes
 from photoevents.detect.incremental import Analysis, Profile
+from photoevents.detect.labels import Example
+from photoevents.detect.methods import MOST_GRANULARITY
+from photoevents.detect.strength import PART_GRANULARITY, STEP, STRONGEST, WEAKEST, Gaps, Strengths, cuts
 from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Timeline
 from photoevents.detect.tree import REACH_PHOTOS, time_levels
-from photoevents.times import DAY, HOUR
+from photoevents.times import HOUR
 
-# Between two parties the tree is read at this level, whatever the library's.
-_PARTY_LEVEL = SCALES_SECONDS.index(4 * HOUR)
-_SPARSE_SCALE_SECONDS = 64 * HOUR
-# The share of the usual tolerance that is left at home, and between snapshots.
-_HOME_SHARE, _SNAPSHOT_SHARE = 1 / 2, 3 / 8
-# At this granularity every tolerance has shrunk to that of a single outing.
-_FINEST_GRANULARITY, _OUTING_SECONDS = 3, 3 * HOUR
+# The finest granularity cuts every longer gap.
+_OUTING_SECONDS = 3 * HOUR
 
 
 @dataclass(frozen=True, kw_only=True)
 class Auto:
     """Group photos as a person would: a trip is one event, and two parties on one weekend are two.
 
-    The methods are those of `photoevents.detect.incremental.Incremental`. Only `cut` reads the
-    parameters, so a tree and a profile serve any of them. The defaults were set on three labelled
-    collections, except where they are called a guess.
+    The methods are those of `photoevents.detect.incremental.Incremental`, and `fit`.
 
     Parameters
     ----------
     granularity
-        Positive for finer events and negative for coarser. At 3 a trip falls into its outings, and at
+        Positive for finer events and negative for coarser. At 2 a trip falls into its parts, and at
         -3 events a few days apart join. A finer setting keeps every boundary of a coarser one.
-    pause_hours
-        A break that any event can hold, such as lunch. A guess.
-    patience
-        The usual tolerance, as a share of the selected scale.
-    momentum
-        How much each moment of activity on both sides of a gap adds to its tolerance.
-    party_photos_per_hour
-        A bout this dense stands on its own, and doesn't join another such bout outside a trip.
-    trip_gap_hours
-        The tolerance just outside home. It grows with the square root of the distance.
-    longest_gap_hours
-        No tolerance is longer. A guess.
-    stop_km
-        If given, a move this long is a boundary even within a trip.
+    taste
+        How this person's events differ from most people's. `fit` learns it.
 
     Examples
     --------
@@ -66,14 +52,9 @@ class Auto:
     """
 
     granularity: float = 0.0
-    pause_hours: float = 4.0
-    patience: float = 1 / 3
-    momentum: float = 0.5
-    party_photos_per_hour: float = 2.0
-    trip_gap_hours: float = 36.0
-    longest_gap_hours: float = 168.0
-    stop_km: float | None = None
+    taste: Taste = field(default_factory=Taste)
 
+    model: ClassVar[Model] = FITTED
     scales_seconds: ClassVar[tuple[float, ...]] = SCALES_SECONDS
     reach_photos: ClassVar[int] = REACH_PHOTOS
     reach_seconds: ClassVar[int] = REACH_SECONDS
@@ -92,49 +73,43 @@ class Auto:
             habits={owner: find_habits(tracks[owner].seconds, own, level) for owner, own in evidence.items()},
         )
 
+    def gaps(self, track: Timeline, levels: Levels, profile: Profile, owner: int) -> Gaps:
+        gaps = Gaps.weakest(len(levels))
+        if len(levels):
+            cues = Cues.of(track, levels, profile, owner)
+            event, part = verdicts(cues, self.model)
+            event = self.taste.bend(event, part.margin, cues)
+            gaps.strength[cues.gap] = _strength(event.margin, part.margin, cues)
+            gaps.reason[cues.gap] = np.where(event.margin > 0, event.reason, part.reason)
+        return gaps
+
     def cut(self, track: Timeline, levels: Levels, profile: Profile, owner: int) -> Bools:
-        cuts = np.zeros(len(levels), dtype=np.bool_)
-        if len(cuts):
-            cues = Cues.of(track, profile, owner, pause_seconds=self.pause_hours * HOUR)
-            cuts[cues.gap] = self.judge(cues, levels[cues.gap])
-        return cuts
+        return cuts(self.gaps(track, levels, profile, owner).strength, self.granularity)
+
+    def granularity_of(self, level: int, profile: Profile) -> float:
+        known_levels = 0, profile.level, len(self.scales_seconds) - 1
+        return float(np.interp(level, known_levels, (-MOST_GRANULARITY, self.granularity, MOST_GRANULARITY)))
 
     def detect(self, timeline: Timeline) -> Ints:
         return Analysis.of(timeline, self).events(self)
 
-    def judge(self, cues: Cues, levels: Levels) -> Bools:
-        """Which of the cues' gaps to cut, given their levels in the tree."""
-        too_long = cues.seconds > self._at_granularity(self._tolerance_seconds(cues, levels), cues)
-        # Boundaries that outlast the selected scale stand, however busy the days around them.
-        strong = levels < cues.level + 1.5 * self.granularity
-        more_than_a_pause = cues.seconds > self.pause_hours * HOUR * 2**-self.granularity
-        return np.asarray(too_long | (strong & more_than_a_pause & ~cues.in_run & (cues.away_km == 0)))
+    def fit(self, examples: Sequence[Example]) -> Self:
+        """A copy with the taste that these events show, or with none if cross-validation finds no gain."""
+        return replace(self, taste=self.lesson(examples).taste)
 
-    def _tolerance_seconds(self, cues: Cues, levels: Levels) -> Floats:
-        """Each rule overrides those before it."""
-        pause = self.pause_hours * HOUR
-        usual = self.patience * cues.scale_seconds
-        tolerance = np.minimum(usual * (1 + self.momentum * cues.activity), NEARBY_SECONDS)
-        tolerance = np.maximum(np.where(cues.at_home, _HOME_SHARE * tolerance, tolerance), pause)
-        np.minimum(tolerance, _SNAPSHOT_SHARE * usual, out=tolerance, where=cues.snapshots)
-        np.maximum(tolerance, DAY, out=tolerance, where=cues.beside_run)
-        tolerance[self._between_parties(cues) & (levels <= _PARTY_LEVEL)] = pause
-        tolerance[cues.in_run] = NEARBY_SECONDS
-        tolerance = np.maximum(tolerance, self.trip_gap_hours * HOUR * np.sqrt(cues.away_km / HOME_KM))
-        tolerance[cues.crossing] = JOURNEY_SECONDS
-        if self.stop_km is not None:
-            tolerance[cues.moved_km > self.stop_km] = JOURNEY_SECONDS
-        return np.minimum(tolerance, self.longest_gap_hours * HOUR)
+    def lesson(self, examples: Sequence[Example], *, least_occasions: int = 0) -> Lesson:
+        """What labelled timelines teach. See `photoevents.detect.auto.lessons.learn_taste`."""
+        labelled = [(Analysis.of(timeline, self), labels) for timeline, labels in examples]
+        return learn_taste(labelled, self.model, least_occasions=least_occasions)
 
-    def _between_parties(self, cues: Cues) -> Bools:
-        # At the finer scales, which daily life and single cards select, thinner outings stand alone too.
-        leniency = np.minimum(cues.scale_seconds / _SPARSE_SCALE_SECONDS, 1)
-        return np.asarray(cues.density >= self.party_photos_per_hour * leniency)
 
-    def _at_granularity(self, tolerance: Floats, cues: Cues) -> Floats:
-        if self.granularity > 0:
-            shrink = np.minimum(_OUTING_SECONDS / tolerance, 1)
-            return np.asarray(tolerance * shrink ** (self.granularity / _FINEST_GRANULARITY))
-        # Real events reach for each other faster than snapshots do, or daily life would become one event.
-        reach = self.pause_hours * HOUR * (3**-self.granularity - 1)
-        return np.asarray(tolerance * 2**-self.granularity + reach * cues.full)
+def _strength(event_margin: Floats, part_margin: Floats, cues: Cues) -> Strengths:
+    """Put the ends of events above 0, the ends of parts just below them, and all other gaps below those."""
+    # Real events reach for each other faster than snapshots do: each step coarser triples their reach.
+    reach = np.log(1 + cues.seconds / PAUSE_SECONDS) / np.log(3)
+    as_event = np.where(cues.full_sides == 2, np.minimum(event_margin, reach), event_margin)
+    shortfall = np.abs(event_margin)
+    as_part = -PART_GRANULARITY * shortfall / (shortfall + 2)
+    as_pause = np.minimum(np.log2(cues.seconds / _OUTING_SECONDS) / 3 - MOST_GRANULARITY, -PART_GRANULARITY)
+    steps = np.select([event_margin > 0, part_margin > 0], [as_event, as_part], as_pause)
+    return np.asarray(np.clip(np.ceil(STEP * steps), WEAKEST, STRONGEST), dtype=np.int16)
