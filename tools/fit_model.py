@@ -33,9 +33,9 @@ PART_FEATURES = ("length", "contrast")
 FITTING_SEEDS = (1, 2, 3)
 """The scorer's own seed is 0, so the snapshots that are scored are never those that were fitted."""
 
-# The F-score is highest where a gap is cut from a probability of about half that score. Parts are cut
+# The F-score is highest where a gap is cut from a probability of about half that score. Nights are cut
 # a little sooner, since people expect a trip's days.
-_EVENT_PROBABILITY, _PART_PROBABILITY = 0.41, 0.27
+_EVENT_PROBABILITY, _STOP_PROBABILITY, _NIGHT_PROBABILITY = 0.41, 0.3, 0.27
 _RIDGE = 0.1
 _NEWTON_STEPS = 10
 
@@ -98,8 +98,8 @@ def fit(cases: Sequence[Case], *, without: Sequence[str] = ()) -> Model:
     event_features = [name for name in EVENT_FEATURES if name not in without]
     return Model(
         event=_fit_weights(for_events, event_features, _tells_of_events, _EVENT_PROBABILITY),
-        night=_fit_weights(for_parts, PART_FEATURES, _tells_of_nights, _PART_PROBABILITY),
-        stop=_fit_weights(for_parts, PART_FEATURES, _tells_of_stops, _PART_PROBABILITY),
+        night=_fit_weights(for_parts, PART_FEATURES, _tells_of_nights, _NIGHT_PROBABILITY),
+        stop=_fit_weights(for_parts, PART_FEATURES, _tells_of_stops, _STOP_PROBABILITY),
     )
 
 

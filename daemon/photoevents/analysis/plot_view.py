@@ -59,8 +59,7 @@ def view_of(detection: Detection, *, start: float | None = None, stop: float | N
     timeline, method = detection.timeline, detection.method
     bounds = (-np.inf if start is None else start), (np.inf if stop is None else stop)
     ranges = {
-        owner: (photos, *np.searchsorted(timeline.seconds[photos], bounds).tolist())
-        for owner, photos in timeline.by_owner()
+        owner: (photos, *np.searchsorted(timeline.seconds[photos], bounds)) for owner, photos in timeline.by_owner()
     }
     counts = {owner: last - first for owner, (_, first, last) in ranges.items() if last > first}
     if max(counts.values(), default=0) < 2:
@@ -68,7 +67,7 @@ def view_of(detection: Detection, *, start: float | None = None, stop: float | N
     owner = max(counts, key=counts.__getitem__)
     photos, first, last = ranges[owner]
     # With the photos just outside, the values at the range's ends are those that detection saw.
-    context = _context(timeline.seconds[photos], first, last, method)
+    context = _context(timeline.seconds[photos], int(first), int(last), method)
     wider, shown = timeline.take(photos[context]), timeline.take(photos[first:last])
     inside = slice(first - context.start, last - context.start - 1)
     levels, events = method.levels(wider.seconds), detection.events[photos[first:last]]

@@ -20,7 +20,7 @@ NIGHT = {
 }
 
 STOP = {
-    "constant": -3.65,
+    "constant": -3.8,
     "length": 0.11,
     "contrast": 0.83,
 }
