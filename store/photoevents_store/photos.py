@@ -52,6 +52,7 @@ class Photo(NamedTuple):
     inferred: bool = False  # `taken` depends on the photos around it
     shift_seconds: int = 0
     shifted_from: int | None = None  # its `seconds` when the shift was made
+    offered_shift_seconds: int = 0  # a change of zone that the photos around it suggest, but don't prove
     clock_is_right: bool = False  # the user vouches for its time
     old_rules: bool = False  # release 0.1.0 gave it its time, which only new evidence or `refile` changes
     event: int | None = None

@@ -34,6 +34,7 @@ FORMAT_2 = (
         f"genre {_ZERO}",
         f"trashed {_ZERO}",
         "shifted_from INTEGER",
+        f"offered_shift_seconds {_ZERO}",
         f"clock_is_right {_ZERO}",
         "old_rules INTEGER NOT NULL DEFAULT 1",  # new rows always give their own value
         "undated_in PATH BLOB",
@@ -41,6 +42,7 @@ FORMAT_2 = (
         f"reason {_ZERO}",  # why that gap is a boundary
     ),
     "UPDATE photos SET shifted_from = seconds WHERE shift_seconds != 0",
+    "CREATE INDEX offered_shifts ON photos (camera, offered_shift_seconds, taken) WHERE offered_shift_seconds != 0",
     "DROP INDEX anchors",
     "CREATE INDEX anchors ON photos (owner, taken) WHERE pin IN (1, 2, 4)",
     *_columns("events", f"named_by {_ZERO}", "reason TEXT", "parts TEXT NOT NULL DEFAULT '[]'"),

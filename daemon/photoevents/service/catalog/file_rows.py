@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from photoevents.media.companions import companion_key
+from photoevents.media.facts import Facts
 from photoevents.service.catalog.changes import Part
 from photoevents_store.files import NEVER_PLACED, File, State
 from photoevents_store.photos import Kept
@@ -45,6 +46,10 @@ class FileRows(Part):
         """It has other bytes now, and may say other things."""
         self.add_earlier_digests(before.id, [before.digest])
         self._write.files.save([after], *(name for name in File._fields if name != "id"))
+
+    def set_facts(self, files: Sequence[File]) -> None:
+        """Their bytes are the same, and have been read again."""
+        self._write.files.save(files, *Facts._fields)
 
     def add_earlier_digests(self, file: int, digests: Iterable[bytes]) -> None:
         self._write.add_earlier_digests(file, digests)

@@ -40,6 +40,16 @@ class PhotoRows(Part):
         self._update(photos, shift_seconds=shift_seconds)
         self.redescribe(photo.id for photo in photos)
 
+    def vouch_for(self, photos: Members, *, is_right: bool) -> None:
+        """Whether the user says that their clock is right, which ends all doubt about it."""
+        self._update(photos, clock_is_right=is_right)
+        self.redescribe(photo.id for photo in photos)
+
+    def end_old_rules(self, photos: Members) -> None:
+        """Their files have been read again, so today's rules give them their times."""
+        self._update(photos, old_rules=False)
+        self.redescribe(photo.id for photo in photos)
+
     def set_owner(self, photos: list[Photo], owner: int) -> None:
         self._track.note_times(photos + [photo._replace(owner=owner) for photo in photos])
         self._update(photos, owner=owner)
