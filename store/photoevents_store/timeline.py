@@ -13,6 +13,9 @@ from photoevents_store.rows import Rows
 
 EARLIEST, LATEST = -(2**40), 2**40  # beyond every photo
 
+GAP_COLUMNS = ("level", "cut")
+"""What a photo holds of the gap before it."""
+
 TrackRow = tuple[int, int, float | None, float | None, int, int]
 
 
