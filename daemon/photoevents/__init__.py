@@ -1,3 +1,3 @@
 """Files photos into one folder per event."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
