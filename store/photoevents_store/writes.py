@@ -10,6 +10,7 @@ from photoevents_store.files import FILES
 from photoevents_store.folders import ABSENT, Folders, fold
 from photoevents_store.photos import PHOTOS, Pin
 from photoevents_store.rows import Row, Rows
+from photoevents_store.timeline import GAP_COLUMNS
 
 
 class TableWrites(Generic[Row]):
@@ -55,8 +56,9 @@ class Writes:
         self._db.run_each("INSERT OR IGNORE INTO earlier_digests VALUES (?, ?)", ((d, file) for d in digests))
 
     def set_gaps(self, gaps: Iterable[Sequence[int]]) -> None:
-        """Record the (level, cut, photo) of each."""
-        self._db.run_each("UPDATE photos SET level = ?, cut = ? WHERE id = ?", gaps)
+        """Record each one's `GAP_COLUMNS`, which are followed by its photo."""
+        assignments = ", ".join(f"{column} = ?" for column in GAP_COLUMNS)
+        self._db.run_each(f"UPDATE photos SET {assignments} WHERE id = ?", gaps)
 
     def rename_folder(self, folder: int, path: str) -> None:
         """What referred to a folder already at that path now refers to this one."""

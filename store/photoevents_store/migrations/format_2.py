@@ -45,6 +45,7 @@ FORMAT_2 = (
     "CREATE INDEX offered_shifts ON photos (camera, offered_shift_seconds, taken) WHERE offered_shift_seconds != 0",
     "DROP INDEX anchors",
     "CREATE INDEX anchors ON photos (owner, taken) WHERE pin IN (1, 2, 4)",
+    "CREATE INDEX chosen ON photos (event) WHERE pin IN (2, 4)",  # the events that detection learns from
     *_columns("events", f"named_by {_ZERO}", "reason TEXT", "parts TEXT NOT NULL DEFAULT '[]'"),
     *_columns("changes", "was TEXT"),
     *_columns("former_photos", "shifted_from INTEGER", f"clock_is_right {_ZERO}"),
