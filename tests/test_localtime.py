@@ -3,78 +3,113 @@ from datetime import datetime
 
 import pytest
 
-from photoevents.localtime import Donor, local_time, needs_offset, useful_donors
+from photoevents.localtime import REACH_SECONDS, local_times
 from photoevents.media.facts import Clock, Facts, Kind
 from photoevents.times import DAY, HOUR, MINUTE, to_seconds
 from tests.media.support import machine_zone
 
-JULY = to_seconds(datetime(2021, 7, 10, 13, 1))
+JULY = to_seconds(datetime(2021, 7, 10, 6, 0))  # in UTC
 VIDEO = Facts(Kind.VIDEO, JULY, Clock.UTC)
-KEPT_ON_UTC = Facts(Kind.IMAGE, JULY, offset_seconds=0, camera="camera")
+TOKYO = {"lat": 35.68, "lon": 139.77}
 
 
 @pytest.fixture(autouse=True)
-def machine_at_plus_nine():
-    with machine_zone("XYZ-9"):
+def machine_at_plus_two():
+    with machine_zone("XYZ-2"):
         yield
 
 
-def offset_hours(facts, *donors):
-    """Each donor is its distance in hours, its offset in hours, and its camera."""
-    taken, offset = local_time(facts, [Donor(JULY + at * HOUR, hours * HOUR, by) for at, hours, by in donors])
-    assert taken == facts.seconds + offset
-    return offset / HOUR
+def shot(hours_later, zone, camera, **facts):
+    """A photo whose clock and offset together give the true instant."""
+    return Facts(
+        Kind.IMAGE, JULY + int((hours_later + zone) * HOUR), offset_seconds=zone * HOUR, camera=camera, **facts
+    )
 
 
-def test_only_utc_and_a_recorded_zero_need_an_offset():
-    assert needs_offset(VIDEO)
-    assert needs_offset(KEPT_ON_UTC)
-    assert not needs_offset(KEPT_ON_UTC._replace(offset_seconds=None))
-    assert not needs_offset(KEPT_ON_UTC._replace(offset_seconds=HOUR))
-    assert not needs_offset(Facts(Kind.IMAGE, JULY, Clock.DAY))
-    assert not needs_offset(Facts(Kind.IMAGE))
+def outing(hours_later, zone, camera, count=6, minutes=10, **facts):
+    return [shot(hours_later + number * minutes / 60, zone, camera, **facts) for number in range(count)]
 
 
-@pytest.mark.parametrize("facts", [VIDEO, KEPT_ON_UTC])
+def zones(photos, *others, owners=None):
+    """The offsets that the photos get, and the shifts that are offered for them, in hours."""
+    times = local_times([*photos, *(photo for group in others for photo in group)], owners)[: len(photos)]
+    for photo, local in zip(photos, times, strict=True):
+        assert local.seconds - local.offset_seconds == photo.seconds - (photo.offset_seconds or 0)
+    return {(local.offset_seconds / HOUR, local.offered_shift_seconds / HOUR) for local in times}
+
+
+@pytest.mark.parametrize("facts", [VIDEO, shot(0, 0, "camera")])
 def test_the_position_comes_first_and_knows_summer_time(facts):
     in_new_york = facts._replace(lat=40.71, lon=-74.0)
-    assert offset_hours(in_new_york, (0, 2, "phone")) == -4
-    assert offset_hours(in_new_york._replace(seconds=JULY + 180 * DAY)) == -5
-
-
-def test_the_nearest_recorded_offset_comes_next():
-    assert offset_hours(VIDEO, (-5, 1, "phone"), (0, 0, "camera"), (3, -6, None), (4, 2, "phone")) == -6
-    assert offset_hours(VIDEO, (-2, 1, "phone"), (3, -6, "phone")) == 1
+    assert zones([in_new_york], [shot(0, 9, "iPhone")]) == {(-4, 0)}
+    assert zones([in_new_york._replace(seconds=JULY + 180 * DAY)]) == {(-5, 0)}
 
 
 @pytest.mark.parametrize("side", [-1, 1])
-def test_an_offset_reaches_48_hours(side):
-    assert offset_hours(VIDEO, (48 * side, 2, "phone")) == 2
-    assert offset_hours(VIDEO, (49 * side, 2, "phone")) == 9
+def test_a_time_in_utc_takes_the_nearest_offset_within_48_hours(side):
+    assert zones([VIDEO], [shot(2 * side, 1, "iPhone"), shot(-3 * side, -6, "iPhone")]) == {(1, 0)}
+    assert zones([VIDEO], [shot(48 * side, 9, "iPhone")]) == {(9, 0)}
+    assert zones([VIDEO], [shot(49 * side, 9, "iPhone")]) == {(2, 0)}
 
 
-def test_a_recorded_zero_beats_the_machines_zone():
-    assert offset_hours(VIDEO, (30, 0, "phone")) == 0
-    assert offset_hours(KEPT_ON_UTC) == 0
+def test_a_true_zero_stands_though_a_photo_from_tokyo_follows():
+    london = [*outing(0, 0, "Canon"), *outing(0.1, 0, "Nikon"), VIDEO]
+    assert zones(london, [shot(46, 9, "iPhone", **TOKYO)]) == {(0, 0)}
 
 
-def test_a_camera_kept_on_utc_falls_in_beside_a_phone():
-    phone = Donor(JULY - MINUTE, 2 * HOUR, "phone")
-    assert local_time(KEPT_ON_UTC, [phone]) == (to_seconds(datetime(2021, 7, 10, 15, 1)), 2 * HOUR)
+@pytest.mark.parametrize("phone", ["iPhone", "Unheard-of"])
+@pytest.mark.parametrize(("home", "away"), [(0, 2), (2, 9), (2, -7), (2, 3)])
+def test_a_camera_on_home_time_falls_in_with_the_other_device(phone, home, away):
+    camera, other = outing(0.02, home, "Canon"), outing(0, away, phone)
+    assert zones([*camera, *other, VIDEO]) == {(away, 0)}
 
 
-def test_a_camera_that_follows_its_travels_keeps_its_zero():
-    assert offset_hours(KEPT_ON_UTC, (5, 1, "camera")) == 0
+def test_a_phone_in_london_draws_a_camera_to_zero():
+    assert zones(outing(0, 2, "Canon") + outing(0, 0, "Pixel 8")) == {(0, 0)}
 
 
-def test_dropping_useless_donors_changes_no_result():
+def test_a_position_shows_which_of_two_cameras_is_right():
+    assert zones(outing(0, -5, "Canon") + outing(0, 9, "Nikon", **TOKYO)) == {(9, 0)}
+
+
+def test_a_clock_that_was_changed_without_its_zone_stands():
+    assert zones(outing(7, 2, "Canon"), outing(0, 9, "iPhone")) == {(2, 0)}
+
+
+def test_two_phones_in_two_zones_are_both_right():
+    assert zones(outing(0, 2, "Pixel 8"), outing(0, 9, "iPhone")) == {(2, 0)}
+
+
+def test_a_camera_that_follows_its_travels_keeps_each_offset():
+    assert zones([shot(0, 0, "Canon")], [shot(1, 1, "Canon")]) == {(0, 0)}
+
+
+def test_a_shift_is_only_offered_where_it_is_unclear():
+    both_fit = outing(0, 9, "iPhone") + outing(-7, 9, "iPhone")
+    assert zones(outing(0, 2, "Canon"), both_fit) == {(2, 7)}
+    assert zones(outing(0, 2, "Canon"), outing(5, 9, "iPhone")) == {(2, 7)}
+    assert zones(outing(0, 2, "Canon"), outing(0, 9, "iPhone"), owners=[1] * 6 + [2] * 6) == {(2, 7)}
+
+
+def test_a_whole_trip_moves_but_not_the_days_at_home_around_it():
+    rng = random.Random(3)
+
+    def days(numbers, zone, camera, local_zone):
+        hours = (day * 24 + rng.uniform(3, 15) - local_zone for day in numbers for _ in range(12))
+        return [shot(hour, zone, camera) for hour in hours]
+
+    phone = days([-2, 9], 2, "iPhone", 2) + days([0, 1, 2, 4, 5, 6], 9, "iPhone", 9)
+    trip, at_home = days(range(7), 2, "Canon", 9), days([-2, 9], 2, "Canon", 2)
+    assert zones(trip, at_home, phone) == {(9, 0)}
+    assert zones(at_home, trip, phone) == {(2, 0)}
+
+
+def test_a_time_depends_neither_on_order_nor_on_photos_out_of_reach():
     rng = random.Random(5)
-    donors = sorted(
-        Donor(JULY + rng.choice((0, 10, 11, 30)) * DAY + rng.randrange(DAY), offset, "phone")
-        for offset in [0] * 500 + [HOUR]
-    )
-    useful = useful_donors(reversed(donors))
-    assert len(useful) < 20
-    for seconds in range(JULY - 3 * DAY, JULY + 35 * DAY, HOUR):
-        facts = VIDEO._replace(seconds=seconds)
-        assert local_time(facts, useful) == local_time(facts, donors)
+    devices = [(2, "Canon"), (9, "iPhone"), (0, "Nikon"), (2, "iPhone")]
+    photos = [shot(rng.uniform(0, 900), *rng.choice(devices)) for _ in range(150)]
+    photos += [VIDEO._replace(seconds=JULY + rng.randrange(900 * HOUR)) for _ in range(30)]
+    for photo, local in zip(photos, local_times(photos), strict=True):
+        near = [other for other in photos if abs(other.seconds - photo.seconds) <= REACH_SECONDS + MINUTE]
+        rng.shuffle(near)
+        assert local_times(near)[near.index(photo)] == local

@@ -203,7 +203,7 @@ def keyed_notes(texts):
     return box(b"meta", handler, full_box(b"keys", len(texts).to_bytes(4), *keys), box(b"ilst", *values))
 
 
-def movie_index(utc, frames_start, frame_length, *notes):
+def movie_index(utc, frames_start, frame_length, *notes, duration_seconds=1):
     seconds = to_seconds(utc) + 2_082_844_800 if utc else 0
     table = box(
         b"stbl",
@@ -212,17 +212,17 @@ def movie_index(utc, frames_start, frame_length, *notes):
         full_box(b"stsz", struct.pack(">6I", 0, 4, *[frame_length] * 4)),
         full_box(b"stco", struct.pack(">II", 1, frames_start)),
     )
-    header = full_box(b"mvhd", struct.pack(">IIII", seconds, seconds, 600, 600), bytes(80))
+    header = full_box(b"mvhd", struct.pack(">IIII", seconds, seconds, 600, 600 * duration_seconds), bytes(80))
     return box(b"moov", header, box(b"trak", box(b"mdia", box(b"minf", table))), *notes)
 
 
-def mp4(utc, *, position=None, salt="", notes=(), brand=b"isom", index_first=False):
+def mp4(utc, *, position=None, salt="", notes=(), brand=b"isom", index_first=False, duration_seconds=1):
     """A video whose header has the time in UTC. `notes` are further boxes for its index."""
     kind, frames = box(b"ftyp", brand, bytes(4), brand), box(b"mdat", noise(4000, salt))
     if position:
         notes = (*notes, box(b"udta", text_note(b"\xa9xyz", iso_6709(position))))
     if not index_first:
-        return kind + frames + movie_index(utc, len(kind) + 8, 1000, *notes)
+        return kind + frames + movie_index(utc, len(kind) + 8, 1000, *notes, duration_seconds=duration_seconds)
     start = len(kind) + len(movie_index(utc, 0, 1000, *notes)) + 8
     return kind + movie_index(utc, start, 1000, *notes) + frames
 
@@ -290,6 +290,13 @@ def avi(written_time):
     notes = riff_chunk(b"LIST", b"hdrl", header, riff_chunk(b"IDIT", written_time.encode() + b"\n\0"))
     frames = riff_chunk(b"LIST", b"movi", riff_chunk(b"00dc", noise(4000)))
     return riff_chunk(b"RIFF", b"AVI ", notes, frames, riff_chunk(b"idx1", b"00dc", struct.pack("<3I", 16, 4, 4000)))
+
+
+def wav(taken=None):
+    """A voice memo. With a time, it is a broadcast WAV, as recorders write."""
+    note = riff_chunk(b"bext", bytes(320), f"{taken:%Y-%m-%d%H:%M:%S}".encode(), bytes(264)) if taken else b""
+    layout = riff_chunk(b"fmt ", struct.pack("<HHIIHH", 1, 1, 8000, 8000, 1, 8))
+    return riff_chunk(b"RIFF", b"WAVE", note, layout, riff_chunk(b"data", noise(4000)))
 
 
 def element(identifier, *parts):

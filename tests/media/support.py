@@ -10,6 +10,7 @@ from unittest import mock
 from photoevents.media.reading import read
 from tests.media import builders as build
 
+BERLIN = "CET-1CEST,M3.5.0,M10.5.0/3"
 TAKEN = datetime(2021, 7, 10, 20, 39, 25)
 
 

@@ -37,7 +37,14 @@ FAMILIES = [
     ],
     ["PXL_20240601_101501000.MP.jpg", "PXL_20240601_101501000.MP", "PXL_20240601_101501000.MP.jpg.json"],
     ["GX010123.MP4", "GL010123.LRV", "GX010123.THM"],
-    ["C0001.MP4", "C0001M01.XML"],
+    ["C0001.MP4", "C0001M01.XML", "C0001S03.MP4"],
+    ["VID_20240601_101500_00_001.insv", "VID_20240601_101500_10_001.insv", "LRV_20240601_101500_01_001.lrv"],
+    ["A001_C001_0601AB_001.R3D", "A001_C001_0601AB_002.R3D", "A001_C001_0601AB.RMD"],
+    ["DSC_0007.JPG", "DSC_0007_01.JPG.xmp", "DSC_0007_v1.JPG", "DSC_0007_v1.JPG.xmp", "DSC_0007.WAV"],
+    ["c.jpg", "c-EFFECTS.jpg", "c-EFFECTS-edited.jpg", "c-EFFECTS.jpg.json", "c-ha editado.jpg", "c-編集済み.jpg"],
+    ["scan.jpg"],
+    ["scan_01.jpg", "scan_01.jpg.xmp", "scan_01_01.jpg.xmp"],
+    ["scan_02.jpg", "scan_02.xmp"],
     ["fête.2.jpg", "fe\u0302te.2.xmp"],
     [LONG + ".jpg", LONG[:46] + ".json"],
     [
@@ -69,7 +76,7 @@ def test_each_family_of_names_is_one_photo_in_any_order():
 
 @pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family[0])
 def test_a_clash_suffix_keeps_a_family_together(family):
-    renamed = [with_suffix(name, "_3fa2c1") for name in family]
+    renamed = [with_suffix(name, "_3fa2c1", lead=family[0]) for name in family]
     assert len(set(renamed) | set(family)) == 2 * len(family)
     assert len(group([member(name) for name in renamed])) == 1
 
@@ -181,8 +188,38 @@ def test_a_sidecar_without_its_photo_stays_apart():
 
 
 def test_the_original_still_leads():
-    order = ["IMG_1234.JPG", "IMG_1234-edited.JPG", "IMG_1234.DNG", "IMG_1234.MOV", "IMG_1234.AAE"]
+    order = ["IMG_1234.JPG", "IMG_1234.DNG", "IMG_1234-edited.JPG", "IMG_1234.MOV", "IMG_1234.WAV", "IMG_1234.AAE"]
     assert [each.name for each in sorted(map(member, reversed(order)), key=rank)] == order
+
+
+def test_the_best_original_leads_among_copies():
+    whole = {"camera": "Phone", "width": 4000, "height": 3000}
+    order = [
+        member("z.heic", **whole)._replace(size=2),
+        member("y.jpg", **whole)._replace(size=5),
+        member("x.jpg", **whole)._replace(size=3),
+        member("w.jpg", **whole | {"width": 2000})._replace(size=9),
+        member("v.jpg", **whole, edited=True)._replace(size=9),
+        member("u.jpg", width=4000, height=3000)._replace(size=9),
+    ]
+    assert sorted(order[::-1], key=rank) == order
+
+
+@pytest.mark.parametrize(
+    ("name", "facts", "pairs"),
+    [
+        ("a.jpg", {"width": 20, "height": 15}, True),
+        ("a.jpg", {"edited": True}, True),
+        ("a_01.jpg", {"edited": True}, True),
+        ("a.jpg", {"width": 30, "height": 40}, False),
+        ("a.jpg", {"width": 20, "height": 15, "milliseconds": 900}, False),
+        ("a_01.jpg", {}, False),
+    ],
+)
+def test_a_smaller_copy_or_an_export_pairs_but_another_frame_does_not(name, facts, pairs):
+    original = member("a.JPG", NOON, width=40, height=30, milliseconds=100)
+    other = member(name, NOON, origin=1, **facts)
+    assert (pairing(other, [original]) > 0, pairing(original, [other]) > 0) == (pairs, pairs)
 
 
 def test_the_order_of_trust_among_companions():

@@ -44,6 +44,25 @@ MIDNIGHT = to_seconds(datetime(2023, 5, 14))
         "photo_2023-05-14_17-42-09.jpg",
         "photo_12@14-05-2023_17-42-09.jpg",
         "vlcsnap-2023-05-14-17h42m09s123.png",
+        "2023_0514_174209_001F.MP4",
+        "NO20230514-174209-000123F.MP4",
+        "FILE230514-174209F.MOV",
+        "230514174209.jpg",
+        "23-05-14 17-42-09 1234.jpg",
+        "2023-5-14 17.42.09.jpg",
+        "14.05.2023 17.42.09.jpg",
+        "Photo 14-05-2023, 17 42 09.jpg",
+        "Photo May 14 2023, 5 42 09 PM.jpg",
+        "2023年5月14日 17時42分09秒.jpg",
+        "Skärmavbild 2023-05-14 kl. 17.42.09.png",
+        "Captura de pantalla 2023-05-14 a la(s) 5.42.09 p.\u00a0m..png",
+        "Bildschirmfoto 2023-05-14 um 5.42.09 nachm..png",
+        "截屏2023-05-14 下午5.42.09.png",
+        "スクリーンショット 2023-05-14 午後5.42.09.png",
+        "스크린샷 2023-05-14 오후 5.42.09.png",
+        "Στιγμιότυπο 2023-05-14, 5.42.09 μμ.png",
+        "Ekran Resmi 2023-05-14 ÖS 5.42.09.png",
+        "IMG_20230514_174209_AM.jpg",
     ],
 )
 def test_names_with_a_local_time(name):
@@ -65,7 +84,10 @@ def test_names_in_utc(name):
     assert stamp_in_name(name) == (MOMENT, Clock.UTC, None)
 
 
-@pytest.mark.parametrize("name", ["IMG-20230514-WA0003.jpg", "2023.05.14 picnic.png", "IMG_20230514_0412.jpg"])
+@pytest.mark.parametrize(
+    "name",
+    ["IMG-20230514-WA0003.jpg", "2023.05.14 picnic.png", "IMG_20230514_0412.jpg", "14 mai 2023.jpg", "5-14-2023.jpg"],
+)
 def test_names_with_only_a_day(name):
     assert stamp_in_name(name) == (MIDNIGHT, Clock.DAY, None)
 
@@ -74,6 +96,10 @@ def test_names_with_only_a_day(name):
     "name",
     [
         "DSC_2023.JPG",
+        "230514.jpg",
+        "IMG_230514_0412.jpg",
+        "05-06-2023.jpg",
+        "Photo on 10-11-12 at 5.42 PM.jpg",
         "IMG_20231399_174209.jpg",
         "52023051417_b2c4.jpg",
         "20110512_10155123456789012_123456789_n.jpg",
@@ -84,6 +110,20 @@ def test_names_with_only_a_day(name):
 )
 def test_numbers_that_are_no_dates(name):
     assert stamp_in_name(name) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "moment"),
+    [
+        ("1965-07-12 wedding.jpg", "1965-07-12"),
+        ("19650712_003.tif", "1965-07-12"),
+        ("1898-03-02 mill.tif", "1898-03-02"),
+        ("202305141742.jpg", "2023-05-14T17:42"),
+        ("截屏2023-05-14 上午12.05.09.png", "2023-05-14T00:05:09"),
+    ],
+)
+def test_old_years_and_other_times(name, moment):
+    assert stamp_in_name(name).seconds == to_seconds(datetime.fromisoformat(moment))
 
 
 def undated(tmp_path, name, mtime=None):
@@ -123,7 +163,7 @@ def test_the_time_of_a_copy_and_a_zero_time_date_nothing(tmp_path, mtime):
 
 
 def stat_with(*, mtime_ns, ctime_ns, inode=0):
-    return SimpleNamespace(st_mtime_ns=mtime_ns, st_ctime_ns=ctime_ns, st_ctime=ctime_ns / 1e9, st_ino=inode)
+    return SimpleNamespace(st_mtime_ns=mtime_ns, st_ctime_ns=ctime_ns, st_ctime=ctime_ns / 1e9, st_ino=inode, st_dev=0)
 
 
 def test_a_later_chmod_or_rename_does_not_make_a_copys_time_real(tmp_path):
@@ -136,9 +176,16 @@ def test_a_later_chmod_or_rename_does_not_make_a_copys_time_real(tmp_path):
     assert mtimes.real_mtime(path, changed) is None
 
 
-def test_on_a_cameras_card_the_time_of_writing_is_real(monkeypatch):
+@pytest.mark.parametrize(
+    ("mount", "hours"),
+    [("vfat /dev/sdb1 rw,time_offset=120", 2), ("vfat /dev/sdb1 tz=UTC", 0), ("exfat /dev/sdb1 rw", 0)],
+)
+def test_on_a_cameras_card_the_time_of_writing_is_the_cameras_wall_clock(monkeypatch, tmp_path, mount, hours):
+    (tmp_path / "mountinfo").write_text(f"36 25 0:0 / /card rw shared:1 - {mount}\n")
+    monkeypatch.setattr(mtimes, "_MOUNTS", tmp_path / "mountinfo")
     monkeypatch.setattr(os.path, "ismount", lambda path: path == "/card")
-    written = stat_with(mtime_ns=MOMENT * 10**9, ctime_ns=MOMENT * 10**9)
-    with machine_zone("UTC0"):
+    written_ns = (MOMENT - hours * HOUR) * 10**9
+    written = stat_with(mtime_ns=written_ns, ctime_ns=written_ns)
+    with machine_zone("XYZ-9"):
         assert mtimes.real_mtime("/card/DCIM/100MSDCF/MOV00001.MPG", written) == (MOMENT, Clock.LOCAL, None)
         assert mtimes.real_mtime("/card/backup/DCIM/100MSDCF/MOV00001.MPG", written) is None

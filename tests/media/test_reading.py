@@ -79,8 +79,7 @@ def test_formats_without_a_date_are_dated_by_name(content, name, kind):
         ("metadata.json", b'{"title": "Lisbon", "date": {"timestamp": "1625949565"}}'),
         ("settings.xml", b"<settings/>"),
         ("main.ts", b"G" * 2000),
-        ("memo.m4a", build.mp4(TAKEN, brand=b"M4A ")),
-        ("memo.wav", build.riff_chunk(b"RIFF", b"WAVE")),
+        ("ringtone.m4r", build.mp4(TAKEN, brand=b"M4A ")),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -117,7 +116,9 @@ def test_spellings_of_a_time(text, expected):
     ],
 )
 def test_blank_zero_and_impossible_dates_are_no_dates(text):
-    assert facts_of(build.jpeg_with(build.exif_segment(details={0x9003: text}))) == Facts(Kind.IMAGE)
+    assert facts_of(build.jpeg_with(build.exif_segment(details={0x9003: text}))) == Facts(
+        Kind.IMAGE, width=64, height=48
+    )
 
 
 def test_places_in_a_file_are_tried_in_a_fixed_order():
@@ -281,7 +282,7 @@ def test_a_videos_local_time_beats_its_header(maker):
 
 @pytest.mark.parametrize("utc", [None, datetime(1970, 1, 1)])
 def test_a_videos_zero_time_is_no_time(utc):
-    assert facts_of(build.mp4(utc)) == Facts(Kind.VIDEO)
+    assert facts_of(build.mp4(utc)) == Facts(Kind.VIDEO, duration_seconds=1)
 
 
 @pytest.mark.parametrize("text", ["+38.7000-009.1000+012.000/", "+3842.00-00906.00/", "+384200-0090600/", "+38.7-9.1/"])
@@ -294,7 +295,9 @@ def test_a_videos_position(text):
         assert (facts.lat, facts.lon) == pytest.approx((38.7, -9.1))
 
 
-@pytest.mark.parametrize(("zone", "offset"), [(0x02, "+01:00"), (0x2B, "-05:30"), (0xFF, "")])
+@pytest.mark.parametrize(
+    ("zone", "offset"), [(0x02, "+01:00"), (0x2B, "-05:30"), (0x42, "+02:00"), (0x6A, "-04:00"), (0xFF, "")]
+)
 def test_avchd_zones(zone, offset):
     facts = facts_of(build.mts(datetime(2021, 7, 10, 0, 0, 1), zone=zone))
     assert (spelled(facts), facts.camera) == ("2021-07-10T00:00:01" + offset, "Sony")

@@ -14,13 +14,13 @@ import numpy as np
 from photoevents.analysis.csv_layout import BadCell
 from photoevents.analysis.csv_numbers import is_blank
 from photoevents.detect.timeline import Floats
+from photoevents.offsets import NearbyOffsets
 from photoevents.times import DAY, HOUR, MINUTE
 
 _DATE_ORDERS = ("dmy", "mdy", "ymd")
 
 _EPOCH = datetime(1970, 1, 1)
 _UTC = math.inf  # in place of an offset: the time is an instant, and its local time isn't recorded
-_OFFSET_REACH = 48 * HOUR
 _LONGEST = 80
 _SPREADSHEET_EPOCH_DAYS = 25569  # 1970-01-01 as a spreadsheet counts days
 _NOT_A_TIME = "is not a date and time. Write it as in 2026-08-14T09:30:00."
@@ -178,8 +178,6 @@ def _localised(seconds: Floats, offsets: Floats) -> Floats:
     if not len(in_utc) or not len(recorded):
         return seconds
     instants = seconds[recorded] - offsets[recorded]
-    order = np.lexsort((offsets[recorded], instants))
-    instants, known = instants[order], offsets[recorded][order]
-    nearest = np.searchsorted((instants[:-1] + instants[1:]) / 2, seconds[in_utc])
-    seconds[in_utc] += np.where(np.abs(instants[nearest] - seconds[in_utc]) <= _OFFSET_REACH, known[nearest], 0)
+    nearby = NearbyOffsets(zip(instants.tolist(), offsets[recorded].astype(int).tolist(), strict=True))
+    seconds[in_utc] += [nearby.nearest(instant) or 0 for instant in seconds[in_utc].tolist()]
     return seconds

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from photoevents.localtime import Donor, local_time, needs_offset, useful_donors
+from photoevents.localtime import local_times
 from photoevents.media.companions import Member, combine, companion_key, group
-from photoevents.media.facts import Clock, Facts, Kind, Reading
+from photoevents.media.facts import Facts, Kind, Reading
 from photoevents.media.housekeeping import is_housekeeping
 from photoevents.media.reading import read_path
 
@@ -31,18 +31,8 @@ def inspect(paths: Sequence[str]) -> Iterator[Inspected]:
     results: list[Inspected] = []
     for path in paths:
         results += folders.walk(path) if os.path.isdir(path) else [folders.inspect(path)]
-    donors = useful_donors(_donors(results))
-    for result in results:
-        if needs_offset(result.facts):
-            taken_seconds, offset_seconds = local_time(result.facts, donors)
-            result = result._replace(taken_seconds=taken_seconds, offset_seconds=offset_seconds)
-        yield result
-
-
-def _donors(results: list[Inspected]) -> Iterator[Donor]:
-    for facts in (result.facts for result in results):
-        if facts.seconds is not None and facts.offset_seconds is not None and facts.clock is Clock.LOCAL:
-            yield Donor(facts.seconds - facts.offset_seconds, facts.offset_seconds, facts.camera)
+    for result, local in zip(results, local_times([result.facts for result in results]), strict=True):
+        yield result._replace(taken_seconds=local.seconds, offset_seconds=local.offset_seconds)
 
 
 class _Folders:
@@ -50,6 +40,7 @@ class _Folders:
 
     def __init__(self) -> None:
         self._names_by_key: dict[str, dict[str, list[str]]] = {}
+        self._telling: dict[str, tuple[str, ...]] = {}  # the folder names that may date each folder's files
         self._results: dict[tuple[str, str], Inspected] = {}
 
     def walk(self, top: str) -> Iterator[Inspected]:
@@ -62,6 +53,7 @@ class _Folders:
                 yield _failure(folder, error)
                 continue
             self._names_by_key.setdefault(os.path.dirname(os.path.join(folder, "")), _by_key(names))
+            self._telling[os.path.dirname(os.path.join(folder, ""))] = _names_from(top, folder)
             results = (self.inspect(os.path.join(folder, name)) for name in names)
             yield from (result for result in results if result.error or result.facts.kind is not Kind.OTHER)
             waiting += [os.path.join(folder, name) for name in reversed(subfolders)]
@@ -83,10 +75,12 @@ class _Folders:
 
     def _read_together(self, folder: str, names: set[str]) -> None:
         readings: dict[str, Reading] = {}
+        sizes: dict[str, int] = {}
+        folders = self._telling.get(folder) or _names_from(folder or os.curdir, folder or os.curdir)
         for name in names:
             path = os.path.join(folder, name)
             try:
-                reading = read_path(path)
+                reading, sizes[name] = read_path(path, folders=folders), os.path.getsize(path)
             except OSError as error:
                 self._results[folder, name] = _failure(path, error)
                 continue
@@ -94,7 +88,7 @@ class _Folders:
                 self._results[folder, name] = Inspected(path, None, None, reading.facts)
             else:
                 readings[name] = reading
-        members = [Member(name, reading.facts, 0) for name, reading in readings.items()]
+        members = [Member(name, reading.facts, 0, sizes[name]) for name, reading in readings.items()]
         for photo in group(members) if len(members) > 1 else [[member] for member in members]:
             tags = tuple(dict.fromkeys(tag for member in photo for tag in readings[member.name].tags))
             for member, facts in zip(photo, combine(photo), strict=True):
@@ -107,6 +101,11 @@ class _Folders:
                     readings[member.name].problem,
                     is_lead=member is photo[0] and facts.kind is not Kind.SIDECAR,
                 )
+
+
+def _names_from(top: str, folder: str) -> tuple[str, ...]:
+    """The folders' names from `top`'s own down to `folder`'s."""
+    return tuple(os.path.relpath(folder, os.path.dirname(os.path.abspath(top))).split(os.sep))
 
 
 def _list(folder: str) -> tuple[list[str], list[str]]:

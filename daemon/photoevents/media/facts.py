@@ -35,6 +35,14 @@ class TimeSource(StrEnum):
     NONE = "none"
 
 
+class Genre(IntEnum):
+    """How a picture came about. Only photos make events."""
+
+    PHOTO = 0
+    SCREENSHOT = 1  # or a recording of a screen
+    CHAT = 2  # saved from a messenger
+
+
 class Facts(NamedTuple):
     """A file's time, place and camera. A tuple, because millions cross between processes and the database."""
 
@@ -46,6 +54,15 @@ class Facts(NamedTuple):
     lat: float | None = None
     lon: float | None = None
     camera: str | None = None
+    written: bool = False  # the time only says when a file was written, as a video's header does
+    milliseconds: int | None = None  # past `seconds`
+    duration_seconds: int | None = None
+    width: int | None = None  # in pixels, as stored: no rotation is applied
+    height: int | None = None
+    genre: Genre = Genre.PHOTO
+    edited: bool = False  # an editor made it from another file
+    trashed: bool = False  # it lay in the trash of the service that it was exported from
+    earlier_seconds: tuple[int, ...] = ()  # times that it had before someone corrected its metadata
 
 
 class Reading(NamedTuple):

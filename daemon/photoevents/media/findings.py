@@ -4,10 +4,12 @@ from enum import IntEnum, auto
 
 from photoevents.media.facts import Clock, Kind
 from photoevents.media.stamps import Stamp, most_exact
+from photoevents.times import MINUTE
 
 MAX_TEXT_LENGTH = 80
 MAX_TAGS = 200
 MAX_BLOCKS = 16
+MAX_SIDE = 2**20  # pixels
 
 CUT_OFF = "it ends before its content does"
 ZERO_TAIL = "its end is unwritten space"
@@ -34,6 +36,13 @@ class Findings:
         self.kind = kind
         self.stamps: dict[Trust, Stamp] = {}
         self.modified: Stamp | None = None  # when a program last saved the file, by the file's own account
+        self.satellite_time: Stamp | None = None  # of the last fix, which may be long before the photo
+        self.milliseconds: int | None = None
+        self.duration_seconds: int | None = None
+        self.dimensions: tuple[int, int] | None = None
+        self.software = ""
+        self.is_screenshot = False
+        self.trashed = False
         self.position: tuple[float, float] | None = None
         self.make = ""
         self.model = ""
@@ -56,6 +65,16 @@ class Findings:
         if self.position is None and (lat or lon) and -90 <= lat <= 90 and -180 <= lon <= 180:
             self.position = lat, lon
 
+    def add_dimensions(self, width: int, height: int) -> None:
+        """The largest stand, since a file may describe its thumbnails and tiles too."""
+        known_width, known_height = self.dimensions or (0, 0)
+        if width * height > known_width * known_height and max(width, height) <= MAX_SIDE:
+            self.dimensions = width, height
+
+    def add_comment(self, text: str) -> None:
+        """Apple's devices mark their screenshots so, in every language."""
+        self.is_screenshot |= text.strip().removeprefix("ASCII").removeprefix("UNICODE") == "Screenshot"
+
     def add_camera(self, make: str = "", model: str = "") -> None:
         self.make = self.make or _clean(make)
         self.model = self.model or _clean(model)
@@ -71,6 +90,18 @@ class Findings:
 
     def stamp(self) -> Stamp | None:
         return most_exact([self.stamps[trust] for trust in sorted(self.stamps)])
+
+    def is_written(self) -> bool:
+        """Whether its time is only that of writing a file, which any program that saves one may renew."""
+        stamp = self.stamp()
+        trust = next((trust for trust in sorted(self.stamps) if self.stamps[trust] is stamp), None)
+        return trust in (Trust.XMP_DIGITIZED, Trust.TEXT, Trust.CONTAINER)
+
+    def earlier_seconds(self) -> tuple[int, ...]:
+        """A camera writes its time twice, and many who correct it change only the first."""
+        original, digitized = self.stamps.get(Trust.ORIGINAL), self.stamps.get(Trust.DIGITIZED)
+        is_corrected = original and digitized and abs(original.seconds - digitized.seconds) > MINUTE
+        return (digitized.seconds,) if digitized and is_corrected else ()
 
     def camera(self) -> str | None:
         """Make and model, without a make that the model repeats, as in "NIKON CORPORATION NIKON D70"."""

@@ -2,64 +2,72 @@
 
 import os
 import struct
+from collections.abc import Sequence
 from typing import BinaryIO
 
 from photoevents.media import sidecars
+from photoevents.media.capture_time import capture_time
 from photoevents.media.extensions import KINDS, SOUND, extension_of
-from photoevents.media.facts import Clock, Facts, Kind, Reading, TimeSource
+from photoevents.media.facts import Clock, Facts, Genre, Kind, Reading
 from photoevents.media.findings import Findings
-from photoevents.media.mtimes import on_machine_clock, real_mtime
-from photoevents.media.namedates import stamp_in_name
+from photoevents.media.genres import genre_of, is_edited
+from photoevents.media.mtimes import real_mtime
 from photoevents.media.signatures import HEAD_BYTES, TIFF, identify
 from photoevents.media.source import LimitReached, Source, open_regular
-from photoevents.media.stamps import Stamp, most_exact
 
 EMPTY = "it is empty"
 UNWRITTEN = "it begins with unwritten space"
 UNRECOGNISED = "its content is not a photo or video of any known format"
 
+# Cinema cameras' formats that their makers don't describe, so that only the name can tell them.
+_CLOSED_FORMATS = frozenset({"r3d", "braw", "crm", "nev", "ari", "arx", "cine", "mlv", "osv", "mcraw"})
+
 # What a parser meets when a length or a position in the file is nonsense.
 MALFORMED = (LimitReached, struct.error, ValueError, LookupError, OverflowError)
 
 
-def read_path(path: str) -> Reading:
+def read_path(path: str, *, folders: Sequence[str] = ()) -> Reading:
+    """As `read`, for a file on disk."""
     with open_regular(path) as file:
-        return read(file, path, os.fstat(file.fileno()))
+        return read(file, path, os.fstat(file.fileno()), folders=folders)
 
 
-def read(file: BinaryIO, path: str, stat: os.stat_result, *, trust_mtime: bool = True) -> Reading:
-    """The facts in the file's content, else in its name, else in its modification time.
+def read(
+    file: BinaryIO, path: str, stat: os.stat_result, *, trust_mtime: bool = True, folders: Sequence[str] = ()
+) -> Reading:
+    """The facts in the file's content, else in its name, its folders' names or its modification time.
 
     `file` must be seekable, and is left at any position. Only its own `OSError` passes through.
+    `folders` are the names that may say something about it, from its source's own down to its folder's.
     """
     name = path.rpartition(os.sep)[2]
     found = _examine(Source(file), name)
     if found.kind is Kind.OTHER:
         return Reading(Facts(Kind.OTHER), end_checked=False)
-    stamp = found.stamp()
-    time_source = TimeSource.METADATA
-    if found.kind is Kind.SIDECAR:
-        time_source = TimeSource.SIDECAR
-    elif stamp is None or stamp.clock is Clock.DAY:
-        mtime = real_mtime(path, stat) if trust_mtime else None
-        stamp, time_source = _fall_back(stamp, stamp_in_name(name), found.modified or mtime)
+    genre = Genre.PHOTO if found.kind is Kind.SIDECAR else genre_of(name, folders, found)
+    dated = capture_time(found, name, folders, lambda: real_mtime(path, stat) if trust_mtime else None, genre=genre)
     lat, lon = found.position or (None, None)
-    if stamp is None:
-        facts = Facts(found.kind, lat=lat, lon=lon, camera=found.camera())
-    else:
-        facts = Facts(found.kind, *stamp, time_source, lat, lon, found.camera())
+    width, height = found.dimensions or (None, None)
+    facts = Facts(
+        kind=found.kind,
+        seconds=dated.stamp.seconds if dated.stamp else None,
+        clock=dated.stamp.clock if dated.stamp else Clock.LOCAL,
+        offset_seconds=dated.stamp.offset_seconds if dated.stamp else None,
+        time_source=dated.time_source,
+        lat=lat,
+        lon=lon,
+        camera=found.camera(),
+        written=dated.written,
+        milliseconds=found.milliseconds if found.is_dated() else None,
+        duration_seconds=found.duration_seconds,
+        width=width,
+        height=height,
+        genre=genre,
+        edited=found.kind is not Kind.RAW and is_edited(folders, found),
+        trashed=found.trashed,
+        earlier_seconds=found.earlier_seconds(),
+    )
     return Reading(facts, found.problem, found.end_checked, tuple(found.tags))
-
-
-def _fall_back(own: Stamp | None, named: Stamp | None, modified: Stamp | None) -> tuple[Stamp | None, TimeSource]:
-    """The most trusted time there is. Where that is only a day, the others may add the time of day."""
-    stamps = {TimeSource.METADATA: own, TimeSource.NAME: named, TimeSource.MTIME: modified}
-    for time_source, stamp in stamps.items():
-        if stamp and stamp.clock is Clock.DAY:
-            return most_exact(on_machine_clock(other) for other in stamps.values() if other), time_source
-        if stamp:
-            return stamp, time_source
-    return None, TimeSource.NONE
 
 
 def _examine(source: Source, name: str) -> Findings:
@@ -69,7 +77,9 @@ def _examine(source: Source, name: str) -> Findings:
     known = identify(head, suggested)
     if known is None:
         return _examine_unknown(source, name, head, suggested)
-    if extension in SOUND and known.kind is Kind.VIDEO:
+    if known.kind is Kind.VIDEO and suggested is Kind.SOUND:  # sound shares its containers with video
+        known = known._replace(kind=Kind.SOUND)
+    elif known.kind is Kind.VIDEO and extension in SOUND:
         return Findings(Kind.OTHER)
     # Some raw formats differ from TIFF only in their maker's private tags.
     found = Findings(Kind.RAW if known is TIFF and suggested is Kind.RAW else known.kind)
@@ -86,11 +96,12 @@ def _examine_unknown(source: Source, name: str, head: bytes, suggested: Kind | N
     if sidecars.is_sidecar(source, name):
         found = Findings(Kind.SIDECAR)
         sidecars.parse(source, extension_of(name), found)
-    elif suggested is None or suggested is Kind.SIDECAR:
+    elif suggested is None or suggested in (Kind.SIDECAR, Kind.SOUND):
         return Findings(Kind.OTHER)
     else:
         found = Findings(suggested)
-        found.problem = UNRECOGNISED
+        found.problem = None if extension_of(name) in _CLOSED_FORMATS else UNRECOGNISED
+        found.end_checked = False
     if not any(head):
         found.problem = UNWRITTEN if head else EMPTY
     return found

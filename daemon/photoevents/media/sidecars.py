@@ -25,6 +25,11 @@ def is_sidecar(source: Source, name: str) -> bool:
     return KINDS.get(extension) is Kind.SIDECAR
 
 
+def holds_footage(name: str) -> bool:
+    """Whether a sidecar is a small copy of a video. Without that video, it is all there is of the recording."""
+    return extension_of(name) in ("lrv", "lrf")
+
+
 def parse(source: Source, extension: str, found: Findings) -> None:
     content = source.read(0, MAX_BLOCK_BYTES) if extension in (*_BRACKETS, "json") else b""
     if extension == "xmp":

@@ -15,7 +15,9 @@ from photoevents.media.formats import (
     png,
     quicktime,
     raws,
+    red,
     riff,
+    sound,
     tiff,
 )
 from photoevents.media.source import Source
@@ -62,8 +64,14 @@ _SIGNATURES: tuple[tuple[int, bytes | tuple[bytes, ...], Format], ...] = (
     (0, (b"\x1f\x07\0\x3f", b"\x1f\x07\0\xbf"), _UNREAD_VIDEO),  # DV
     (0, b"\x06\x0e+4\2\5\1\1", Format(Kind.VIDEO, plain.parse_nothing)),  # MXF
     (28, b"\x80theora", _UNREAD_VIDEO),
+    (4, (b"RED1", b"RED2"), Format(Kind.VIDEO, red.parse)),
+    (0, b"#!AMR", Format(Kind.SOUND, plain.parse_nothing)),
 )
-_RIFF_FORMS = {b"WEBP": Format(Kind.IMAGE, riff.parse_webp), b"AVI ": Format(Kind.VIDEO, riff.parse_avi)}
+_RIFF_FORMS = {
+    b"WEBP": Format(Kind.IMAGE, riff.parse_webp),
+    b"AVI ": Format(Kind.VIDEO, riff.parse_avi),
+    b"WAVE": Format(Kind.SOUND, sound.parse_wav),
+}
 _PICTURE_BRANDS = {
     b"heic",
     b"heix",
@@ -88,7 +96,7 @@ def identify(head: bytes, suggested: Kind | None) -> Format | None:
             return known
     if head.startswith(b"ftyp", 4):
         return _by_brand(head)
-    if head.startswith(b"RIFF") and head[8:12] in _RIFF_FORMS:
+    if head.startswith((b"RIFF", b"RF64", b"BW64")) and head[8:12] in _RIFF_FORMS:
         return _RIFF_FORMS[head[8:12]]
     if head.startswith(_FIRST_BOXES, 4) and (suggested is Kind.VIDEO or head[0] == 0):
         return _MOVIE

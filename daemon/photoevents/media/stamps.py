@@ -6,10 +6,10 @@ from datetime import date
 from typing import NamedTuple
 
 from photoevents.media.facts import Clock
+from photoevents.media.zones import MAX_OFFSET_SECONDS
 from photoevents.times import DAY, HOUR, MINUTE
 
 SECONDS_1904_TO_1970 = 2_082_844_800
-MAX_OFFSET_SECONDS = 14 * HOUR
 _EPOCH_DAY = date(1970, 1, 1).toordinal()
 _FIRST_SECOND = (date(1826, 1, 1).toordinal() - _EPOCH_DAY) * DAY  # the first photograph
 _LAST_SECOND = (date(2200, 1, 1).toordinal() - _EPOCH_DAY) * DAY

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings
 from photoevents.media.formats import movie, quicktime
-from photoevents.media.formats.boxes import Box, boxes, children, content, runs_past_end
+from photoevents.media.formats.boxes import Box, boxes, child, children, content, runs_past_end
 from photoevents.media.metadata import exif, xmp
 from photoevents.media.source import Source
 
@@ -28,6 +28,9 @@ def parse(source: Source, found: Findings) -> None:
     if b"iinf" not in parts or b"iloc" not in parts:
         found.problem = found.problem or (None if any(source.tail(8)) else movie.NO_INDEX)
         return
+    if b"iprp" in parts and (properties := child(source, parts[b"iprp"], b"ipco")):
+        for size in (box for box in children(source, properties) if box.name == b"ispe"):
+            found.add_dimensions(source.number(size.start + 4, 4), source.number(size.start + 8, 4))
     types = dict(_item_types(source, parts[b"iinf"]))
     places = dict(_item_places(content(source, parts[b"iloc"]), parts.get(b"idat")))
     items = [(types.get(item, b""), extents) for item, extents in places.items()]

@@ -13,6 +13,7 @@ START, END = b"\xff\xd8\xff", b"\xff\xd9"
 MAX_PICTURES = 16
 
 _APP1, _APP2, _APP13, _SCAN = 0xE1, 0xE2, 0xED, 0xDA
+_FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}  # the others in that range are tables
 _WITHOUT_LENGTH = frozenset({0x01, *range(0xD0, 0xDA)})
 _XMP = b"http://ns.adobe.com/xap/1.0/\0"
 _PHOTOSHOP = b"Photoshop 3.0\0"
@@ -26,6 +27,7 @@ class Header:
     def __init__(self, source: Source, start: int, found: Findings) -> None:
         self.data_start: int | None = None  # None if the file ends first
         self.xmp = b""
+        self.dimensions = 0, 0
         self.picture_index: tuple[int, int] | None = None
         self._resources: list[bytes] = []
         self._walk(source, start + 2, found)
@@ -49,6 +51,9 @@ class Header:
                 length = high << 8 | low
                 if marker in (_APP1, _APP2, _APP13):
                     self._take(source, marker, position + 4, length - 2, found)
+                elif marker in _FRAMES:
+                    height, width = divmod(source.number(position + 5, 4), 2**16)
+                    self.dimensions = width, height
                 position += 2 + length
 
     def _take(self, source: Source, marker: int, start: int, length: int, found: Findings) -> None:
@@ -67,6 +72,7 @@ class Header:
 
 def parse(source: Source, found: Findings) -> None:
     header = Header(source, 0, found)
+    found.add_dimensions(*header.dimensions)
     ending = source.tail(4)
     if header.data_start is None:
         # A damaged length can send the walk astray in a file that is all there.

@@ -2,7 +2,8 @@
 
 from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings, Trust
 from photoevents.media.source import KIB, Source
-from photoevents.media.stamps import MAX_OFFSET_SECONDS, Stamp, parse_stamp
+from photoevents.media.stamps import Stamp, parse_stamp
+from photoevents.media.zones import MAX_OFFSET_SECONDS
 from photoevents.times import HOUR
 
 _SYNC = 0x47
@@ -53,13 +54,14 @@ def _read_notes(notes: dict[int, bytes], found: Findings) -> None:
 
 
 def _stamp(zone_and_month: bytes, day_and_time: bytes) -> Stamp | None:
-    """The digits are binary-coded decimals. The zone is a sign and a count of half hours."""
+    """The digits are binary-coded decimals. The zone is a flag for summer time, a sign and a count of half hours."""
     stamp = parse_stamp(f"{zone_and_month[1:].hex()}{day_and_time[:1].hex()}T{day_and_time[1:].hex()}")
     zone = zone_and_month[0]
     offset = (zone & 0x1F) * HOUR // 2
     if stamp is None or offset > MAX_OFFSET_SECONDS:
         return stamp
-    return stamp._replace(offset_seconds=-offset if zone & 0x20 else offset)
+    standard_offset = -offset if zone & 0x20 else offset
+    return stamp._replace(offset_seconds=standard_offset + (HOUR if zone & 0x40 else 0))
 
 
 def _degrees(notes: dict[int, bytes], side: int) -> float:

@@ -27,6 +27,7 @@ _PROFILES = {
 
 def parse(source: Source, found: Findings) -> None:
     is_whole = source.tail(len(_END)) == _END
+    found.add_dimensions(source.number(16, 4), source.number(20, 4))
     position, notes = 8, 0
     while len(head := source.read(position, 8)) == 8 and (name := head[4:]).isalpha():
         length = int.from_bytes(head[:4])

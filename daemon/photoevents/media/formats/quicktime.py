@@ -3,20 +3,23 @@
 import io
 from collections.abc import Iterator
 
-from photoevents.media.facts import Clock
+from photoevents.media.facts import Clock, Kind
 from photoevents.media.findings import Findings, Trust
 from photoevents.media.formats import movie
 from photoevents.media.formats.boxes import Box, boxes, child, children, content
 from photoevents.media.metadata import exif, makers, videotags, xmp
 from photoevents.media.source import KIB, Source
-from photoevents.media.stamps import MAX_OFFSET_SECONDS, SECONDS_1904_TO_1970, Stamp, parse_offset, stamp_at
-from photoevents.times import MINUTE
+from photoevents.media.stamps import SECONDS_1904_TO_1970, Stamp, parse_offset, stamp_at
+from photoevents.media.zones import MAX_OFFSET_SECONDS
+from photoevents.times import DAY, MINUTE
 
 CANON_UUID = bytes.fromhex("85c0b687820f11e08111f4ce462b6a48")
 _XMP_UUID = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
 _THUMBNAIL_HOLDERS = frozenset({b"CNTH", b"PANA", b"LEIC", b"PENT", b"QVMI", b"RMKN", b"OLYM", b"TAGS"})
+_MUSIC_TAGS = frozenset({"©alb", "©art"})  # an album and an artist, which no voice memo has
 # GoPros, and still cameras from before time zone settings, write their own clock where UTC belongs.
 _LOCAL_CLOCK_SIGNS = frozenset({b"GPMF", b"FIRM", b"GoPr", b"TAGS"})
+_PANASONIC_LATE_THUMBNAIL = 0x200080  # where models from the GH6 on put it, within their box
 _YEAR_1990 = 631_152_000
 
 
@@ -49,6 +52,10 @@ class _Movie:
         for box in parts:
             if box.name == b"mvhd":
                 self.found.add_stamp(Trust.CONTAINER, self._creation_time(box))
+                self.found.duration_seconds = self._duration_seconds(box)
+            elif box.name == b"trak" and (track := child(self.source, box, b"tkhd")):
+                # Its last two numbers, in 16.16 fixed point.
+                self.found.add_dimensions(self.source.number(track.end - 8, 2), self.source.number(track.end - 4, 2))
 
     def read_notes(self, parts: list[Box]) -> None:
         for box in parts:
@@ -60,6 +67,8 @@ class _Movie:
             elif box.name == b"uuid":
                 self._read_extension(box)
         videotags.read_tags(self.texts, self.found)
+        if self.found.kind is Kind.SOUND and not _MUSIC_TAGS.isdisjoint(self.texts):
+            self.found.kind = Kind.OTHER
 
     def _creation_time(self, header: Box) -> Stamp | None:
         is_wide = self.source.number(header.start, 1) == 1
@@ -74,6 +83,13 @@ class _Movie:
         if offset is not None:
             return stamp_at(seconds + offset, Clock.LOCAL, offset)
         return stamp_at(seconds, Clock.LOCAL if self.keeps_local_time else Clock.UTC)
+
+    def _duration_seconds(self, header: Box) -> int | None:
+        width = 8 if self.source.number(header.start, 1) == 1 else 4
+        scale_start = header.start + 4 + 2 * width
+        ticks_per_second, ticks = self.source.number(scale_start, 4), self.source.number(scale_start + 4, width)
+        # All ones stand for a length that isn't known.
+        return ticks // ticks_per_second if ticks < min(DAY * ticks_per_second, 256**width - 1) else None
 
     def _read_note(self, note: Box) -> None:
         source, found = self.source, self.found
@@ -95,7 +111,8 @@ class _Movie:
         elif note.name == b"NCDT" and (tags := child(source, note, b"NCTG")):
             makers.read_nikon(content(source, tags), found)
         elif note.name in _THUMBNAIL_HOLDERS:
-            makers.read_thumbnail(source.read(note.start, min(note.end - note.start, 128 * KIB)), found)
+            for start in range(note.start, note.end, _PANASONIC_LATE_THUMBNAIL)[:2]:
+                makers.read_thumbnail(source.read(start, min(note.end - start, 128 * KIB)), found)
 
     def _text(self, note: Box) -> str:
         """A text follows a length and a language, or lies in a `data` box, or stands alone."""

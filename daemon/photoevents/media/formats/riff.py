@@ -1,4 +1,4 @@
-"""WebP and AVI, the two RIFF formats."""
+"""WebP and AVI, and the chunks of RIFF that they are made of."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from photoevents.media.stamps import parse_stamp
 
 MAX_DEPTH = 4
 
-_UNSTATED = (0, 0xFFFFFFFF)  # lengths from programs that wrote to a pipe
+UNSTATED = (0, 0xFFFFFFFF)  # lengths from programs that wrote to a pipe
 _HAS_INDEX = 0x10
 _DATES = {b"IDIT": Trust.ORIGINAL, b"ICRD": Trust.TEXT}
 
@@ -27,10 +27,23 @@ def parse_webp(source: Source, found: Findings) -> None:
     for name, read in ((b"EXIF", exif.read_block), (b"XMP ", xmp.read_embedded)):
         if note := next((chunk for chunk in parts if chunk.name == name), None):
             read(source.read(note.start, note.length), found)
+    if parts:
+        found.add_dimensions(*_webp_dimensions(source, parts[0]))
     if end > source.size + 1:  # the last chunk's padding is often left off
         found.problem = CUT_OFF
     elif _ends_unwritten(source, parts, end):
         found.problem = ZERO_TAIL
+
+
+def _webp_dimensions(source: Source, first: Chunk) -> tuple[int, int]:
+    """Each of the three kinds of first chunk packs them in its own way."""
+    if first.name == b"VP8X":
+        return (_little(source, first.start + 4) & 0xFFFFFF) + 1, (_little(source, first.start + 6) >> 8) + 1
+    if first.name == b"VP8L":
+        packed = _little(source, first.start + 1)
+        return (packed & 0x3FFF) + 1, (packed >> 14 & 0x3FFF) + 1
+    packed = _little(source, first.start + 6)
+    return packed & 0x3FFF, packed >> 16 & 0x3FFF
 
 
 def _ends_unwritten(source: Source, parts: list[Chunk], end: int) -> bool:
@@ -43,8 +56,8 @@ def _ends_unwritten(source: Source, parts: list[Chunk], end: int) -> bool:
 
 def parse_avi(source: Source, found: Findings) -> None:
     length = _little(source, 4)
-    found.end_checked = length not in _UNSTATED
-    parts = list(_leaves(source, 12, 8 + length if found.end_checked else source.size))
+    found.end_checked = length not in UNSTATED
+    parts = list(leaves(source, 12, 8 + length if found.end_checked else source.size))
     notes = {chunk.name: chunk for chunk in reversed(parts)}
     if b"strd" in notes and source.read(notes[b"strd"].start, 4) == b"AVIF":
         exif.read_bare_directory(source.read(notes[b"strd"].start + 8, notes[b"strd"].length - 8), found)
@@ -73,13 +86,13 @@ def _check_avi(source: Source, notes: dict[bytes, Chunk]) -> str | None:
     return ZERO_TAIL if is_unwritten else None
 
 
-def _leaves(source: Source, start: int, end: int, depth: int = 0) -> Iterator[Chunk]:
+def leaves(source: Source, start: int, end: int, depth: int = 0) -> Iterator[Chunk]:
     """The chunks in all lists but the one with the frames."""
     for chunk in _chunks(source, start, end):
         if chunk.name != b"LIST":
             yield chunk
         elif depth < MAX_DEPTH and source.read(chunk.start, 4) != b"movi":
-            yield from _leaves(source, chunk.start + 4, chunk.start + chunk.length, depth + 1)
+            yield from leaves(source, chunk.start + 4, chunk.start + chunk.length, depth + 1)
 
 
 def _chunks(source: Source, start: int, end: int) -> Iterator[Chunk]:

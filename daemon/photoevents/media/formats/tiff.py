@@ -46,6 +46,8 @@ def parse(source: Source, found: Findings) -> None:
         _parse_panasonic(source, tiff, main, found)
         return
     pictures = list(directories(tiff))
+    for _, picture in pictures:
+        found.add_dimensions(*(tiff.integer(picture, tag) for tag in _GEOMETRY[:2]))
     if _holds_sensor_data(source, tiff, pictures):
         found.kind = Kind.RAW
     extents = [extent for _, picture in pictures for extent in _extents(tiff, picture, found.kind)]

@@ -13,8 +13,10 @@ from typing import Any, BinaryIO
 from exifread.core.exif_header import ExifHeader
 from exifread.core.ifd_tag import IfdTag
 
+from photoevents.media.facts import Clock
 from photoevents.media.findings import Findings, Trust
-from photoevents.media.stamps import parse_stamp
+from photoevents.media.stamps import Stamp, parse_stamp
+from photoevents.times import DAY, HOUR
 
 MAX_ENTRIES = 1000  # in one directory
 MAX_VALUES = 32  # in one entry
@@ -23,7 +25,9 @@ MAX_TEXT_BYTES = 256
 MAKE, MODEL, ORIENTATION, MODIFIED = 0x010F, 0x0110, 0x0112, 0x0132
 EXIF_DIRECTORY, GPS_DIRECTORY = 0x8769, 0x8825
 ORIGINAL, DIGITIZED, ORIGINAL_OFFSET, DIGITIZED_OFFSET = 0x9003, 0x9004, 0x9011, 0x9012
-LAT_SIDE, LAT, LON_SIDE, LON = 1, 2, 3, 4
+SOFTWARE, COMMENT, ORIGINAL_FRACTION = 0x0131, 0x9286, 0x9291
+LAT_SIDE, LAT, LON_SIDE, LON, GPS_TIME, GPS_DATE = 1, 2, 3, 4, 7, 29
+_FIRST_RECEIVER_SECONDS = 20 * 365 * DAY  # about 1990
 
 SIGNATURE = b"Exif\0\0"
 
@@ -123,25 +127,49 @@ def read_main(tiff: Tiff, main: Directory, found: Findings) -> None:
     both = details | main
     found.add_camera(tiff.text(both, MAKE), tiff.text(both, MODEL))
     details = main | details
-    for trust, tag, offset_tag in (
-        (Trust.ORIGINAL, ORIGINAL, ORIGINAL_OFFSET),
-        (Trust.DIGITIZED, DIGITIZED, DIGITIZED_OFFSET),
-    ):
-        if tag in details and not found.is_dated():
-            found.add_stamp(trust, parse_stamp(tiff.text(details, tag), tiff.text(details, offset_tag)))
+    found.software = found.software or tiff.text(both, SOFTWARE)
+    if COMMENT in details and not found.make:
+        found.add_comment(tiff.text(details, COMMENT).replace("\0", ""))
+    if not found.is_dated():
+        _read_times(tiff, details, found)
     if not found.stamps and not found.modified:
         found.modified = parse_stamp(tiff.text(details, MODIFIED))
     if GPS_DIRECTORY in main:
         read_gps(tiff, tiff.subdirectory(main, GPS_DIRECTORY), found)
 
 
+def _read_times(tiff: Tiff, details: Directory, found: Findings) -> None:
+    original, digitized = tiff.text(details, ORIGINAL), tiff.text(details, DIGITIZED)
+    if original:
+        found.add_stamp(Trust.ORIGINAL, parse_stamp(original, tiff.text(details, ORIGINAL_OFFSET)))
+        fraction = tiff.text(details, ORIGINAL_FRACTION).strip("\0 ")
+        if fraction.isascii() and fraction.isdecimal():
+            found.milliseconds = int(fraction[:3].ljust(3, "0"))
+    if digitized and digitized != original:
+        found.add_stamp(Trust.DIGITIZED, parse_stamp(digitized, tiff.text(details, DIGITIZED_OFFSET)))
+
+
 def read_gps(tiff: Tiff, gps: Directory, found: Findings) -> None:
+    if GPS_DATE in gps and not found.stamps:
+        found.satellite_time = _satellite_time(tiff, gps)
     if LAT in gps and LON in gps:
         with suppress(TypeError, AttributeError, ZeroDivisionError):
             lat, lon = _degrees(tiff.values(gps, LAT)), _degrees(tiff.values(gps, LON))
             south = tiff.text(gps, LAT_SIDE).startswith(("S", "s"))
             west = tiff.text(gps, LON_SIDE).startswith(("W", "w"))
             found.add_position(-abs(lat) if south else lat, -abs(lon) if west else lon)
+
+
+def _satellite_time(tiff: Tiff, gps: Directory) -> Stamp | None:
+    """A receiver without a fix gives the first day of GPS, in 1980, or no time of day."""
+    day = parse_stamp(tiff.text(gps, GPS_DATE))
+    if day is None or day.seconds < _FIRST_RECEIVER_SECONDS:
+        return None
+    with suppress(TypeError, AttributeError, ZeroDivisionError):
+        hours = _degrees(tiff.values(gps, GPS_TIME))  # hours are divided as degrees are
+        if 0 <= hours < 24:
+            return Stamp(day.seconds // DAY * DAY + int(hours * HOUR + 0.001), Clock.UTC)
+    return day
 
 
 def _degrees(parts: list[Any]) -> float:

@@ -34,6 +34,7 @@ def read_json(content: bytes, found: Findings) -> None:
         return
     with suppress(*_MISSHAPEN):
         found.add_stamp(Trust.ORIGINAL, stamp_at(int(document["photoTakenTime"]["timestamp"]), Clock.UTC))
+    found.trashed = isinstance(document, dict) and document.get("trashed") is True
     for field in ("geoData", "geoDataExif"):
         with suppress(*_MISSHAPEN):
             found.add_position(float(document[field]["latitude"]), float(document[field]["longitude"]))

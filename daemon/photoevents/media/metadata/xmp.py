@@ -63,7 +63,8 @@ class _Properties:
 
 def read_embedded(packet: bytes, found: Findings) -> None:
     """Parsing costs more than all the rest of a JPEG, so a packet that can add nothing is passed over."""
-    if not found.is_dated() or b":subject" in packet or (not found.position and b":GPSLatitude" in packet):
+    adds_position = not found.position and b":GPSLatitude" in packet
+    if not found.is_dated() or adds_position or b":subject" in packet or b"Screenshot" in packet:
         read_packet(packet[max(0, packet.find(b"<")) :], found)
 
 
@@ -78,6 +79,7 @@ def read_packet(packet: bytes, found: Findings) -> None:
         found.add_position(lat, lon)
     if not found.camera():
         found.add_camera(properties.first(_TIFF + "Make"), properties.first(_TIFF + "Model"))
+    found.add_comment(properties.first(_EXIF + "UserComment"))
     for tag in properties.texts.get(_SUBJECT, ()):
         found.add_tag(tag)
 
