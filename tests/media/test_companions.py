@@ -202,7 +202,7 @@ def test_the_best_original_leads_among_copies():
         member("v.jpg", **whole, edited=True)._replace(size=9),
         member("u.jpg", width=4000, height=3000)._replace(size=9),
     ]
-    assert sorted(order[::-1], key=rank) == order
+    assert all(sorted(shuffled, key=rank) == order for shuffled in permutations(order))
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from photoevents.media.extensions import AMBIGUOUS, KINDS, extension_of
 from photoevents.media.facts import Kind
 
+KEY_VERSION = 2  # raise it when `companion_key` changes, so that libraries renew the keys that they store
 MAX_NAME_BYTES = 255
 _ROOM_FOR_ENDING = 72  # enough for ".RAW-02.ORIGINAL.dng.supplemental-metadata(10).json" and an edit's mark
 # Takeout cuts every name to 51 UTF-16 units, extension included. That leaves a JSON file's stem 46.

@@ -1,25 +1,31 @@
 """A photo's time, place and camera, from the files that make it up. Nothing here reads or writes."""
 
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 
 from photoevents.localtime import needs_offset
 from photoevents.media.companions import Member, combine, rank
-from photoevents.media.facts import Clock, Facts, Kind, TimeSource
+from photoevents.media.facts import Clock, Facts, Genre, Kind, TimeSource
+from photoevents.media.shared_facts import repeats
 from photoevents.service.examination import Examined
+from photoevents.times import DAY
 from photoevents_store.files import File
 from photoevents_store.photos import Photo
 
 DESCRIBED_FIELDS = (
     *("digest", "present", "seconds", "clock", "recorded_offset_seconds", "time_source", "lat", "lon", "camera"),
-    *("taken", "offset_seconds", "inferred"),
+    *("milliseconds", "genre", "trashed"),
+    *("taken", "offset_seconds", "inferred", "shift_seconds", "offered_shift_seconds"),
 )
+
+TIME_FIELDS = ("seconds", "clock", "offset_seconds", "time_source", "written", "milliseconds")
+_facts_in_row = attrgetter(*Facts._fields)  # a file's row has a column of the same name for each
 
 
 def file_row(
     examined: Examined, name: str, key: str, *, origin: int, folder: int, stored_as: str, action: int | None = None
 ) -> File:
     """The row of a file that arrived as `name`, with that companion key, and now lies in `folder`."""
-    facts = examined.facts
     return File(
         digest=examined.digest,
         folder=folder,
@@ -30,30 +36,41 @@ def file_row(
         companion_key=key,
         origin=origin,
         action=action,
-        kind=int(facts.kind),
-        seconds=facts.seconds,
-        clock=int(facts.clock),
-        offset_seconds=facts.offset_seconds,
-        time_source=str(facts.time_source),
-        lat=facts.lat,
-        lon=facts.lon,
-        camera=facts.camera,
+        **examined.facts._asdict(),
     )
+
+
+def with_new_facts(file: File, facts: Facts, photo: Photo | None) -> File:
+    """The row of a file that has been saved again, and now says this.
+
+    An editor that strips the metadata takes nothing from it. A changed time is a person's correction, so the
+    times that it replaces are remembered: a sidecar that still gives one of them mustn't bring it back.
+    """
+    file = file._replace(width=facts.width, height=facts.height, duration_seconds=facts.duration_seconds)
+    if facts.lat is not None:
+        file = file._replace(lat=facts.lat, lon=facts.lon)
+    if file.kind == Kind.SIDECAR:
+        return (file if facts.seconds is None else _with_time(file, facts))._replace(trashed=facts.trashed)
+    # A program that converts a video, or strips a photo, leaves only the time at which it did so.
+    is_resaved = facts.written and not file.written and file.time_source == TimeSource.METADATA
+    if facts.time_source is not TimeSource.METADATA or is_resaved:
+        return file
+    replaced = {*file.earlier_seconds, *facts.earlier_seconds}
+    if facts.seconds != file.seconds:
+        replaced.update(seconds for seconds in (file.seconds, photo and photo.seconds) if seconds is not None)
+    return _with_time(file, facts)._replace(earlier_seconds=tuple(sorted(replaced - {facts.seconds})))
+
+
+def _with_time(file: File, facts: Facts) -> File:
+    return file._replace(**{name: getattr(facts, name) for name in TIME_FIELDS})
 
 
 def member_of(file: File) -> Member:
     """The file as the rules for companions see it."""
-    facts = Facts(
-        kind=Kind(file.kind),
-        seconds=file.seconds,
-        clock=Clock(file.clock),
-        offset_seconds=file.offset_seconds,
-        time_source=TimeSource(file.time_source),
-        lat=file.lat,
-        lon=file.lon,
-        camera=file.camera,
+    facts = Facts._make(_facts_in_row(file))._replace(
+        kind=Kind(file.kind), clock=Clock(file.clock), time_source=TimeSource(file.time_source), genre=Genre(file.genre)
     )
-    return Member(file.original_name, facts, file.origin)
+    return Member(file.original_name, facts, file.origin, file.size)
 
 
 def facts_of(photo: Photo) -> Facts:
@@ -66,16 +83,17 @@ def facts_of(photo: Photo) -> Facts:
 
 
 def lead_of(files: Iterable[File]) -> File:
+    """The best original among one photo's files."""
     return min(files, key=lambda file: (rank(member_of(file)), file.digest))
 
 
 def described(photo: Photo, files: Sequence[File]) -> Photo:
     """The photo as these files have it. A time that depends on the photos around it is only a first guess."""
     if all(file.kind == Kind.SIDECAR for file in files):
-        return photo._replace(present=False, taken=None, inferred=False)
+        return photo._replace(present=False, taken=None, inferred=False, offered_shift_seconds=0)
     lead = files[0] if len(files) == 1 else lead_of(files)
     said = lead if len(files) == 1 else combine([member_of(file) for file in files])[files.index(lead)]
-    photo = photo._replace(
+    now = photo._replace(
         digest=lead.digest,
         present=True,
         seconds=said.seconds,
@@ -85,7 +103,43 @@ def described(photo: Photo, files: Sequence[File]) -> Photo:
         lat=said.lat,
         lon=said.lon,
         camera=said.camera,
+        milliseconds=said.milliseconds,
+        genre=said.genre,
+        trashed=said.trashed,
+        offered_shift_seconds=0,
     )
-    facts = facts_of(photo)
+    if photo.shift_seconds and photo.taken is not None and now.seconds != photo.seconds:
+        now = now._replace(shift_seconds=_shift_after_change(photo, now, files))
+    facts = facts_of(now)
+    if photo.inferred and _was_inferred_from(photo, facts):
+        return now
     inferred = facts.seconds is not None and (facts.clock == Clock.DAY or needs_offset(facts))
-    return photo._replace(taken=facts.seconds, offset_seconds=facts.offset_seconds, inferred=inferred)
+    return now._replace(taken=facts.seconds, offset_seconds=facts.offset_seconds, inferred=inferred)
+
+
+def _shift_after_change(before: Photo, now: Photo, files: Sequence[File]) -> int:
+    """The files of a shifted photo give another time now. The person's latest word stands.
+
+    A correction in a file or a sidecar replaces the shift. After any other change, such as a better original,
+    or a sidecar that goes back to the camera's time, the photo stays where the person put it.
+    """
+    if now.seconds is None or before.seconds is None:
+        return 0
+    said, had_said = (facts_of(photo._replace(shift_seconds=0)) for photo in (now, before))
+    is_fixed = any(before.seconds in file.earlier_seconds for file in files)
+    if is_fixed or (said.time_source is TimeSource.SIDECAR and not repeats(said, had_said)):
+        return 0
+    offset = (before.offset_seconds or 0) if said.clock is Clock.UTC else 0
+    return before.time - offset - now.seconds
+
+
+def _was_inferred_from(photo: Photo, facts: Facts) -> bool:
+    """Whether the time that its neighbours gave it is still a reading of what its files say."""
+    if photo.taken is None or facts.seconds is None or photo.clock != facts.clock:
+        return False
+    if facts.clock is Clock.DAY:
+        return photo.taken // DAY == facts.seconds // DAY
+    offset = 0 if facts.clock is Clock.UTC else facts.offset_seconds
+    if offset is None or photo.offset_seconds is None:
+        return False
+    return photo.taken - photo.offset_seconds == facts.seconds - offset

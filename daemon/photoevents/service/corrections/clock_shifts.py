@@ -8,7 +8,7 @@ from photoevents.media.facts import Clock
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.lookups import photos_named
 from photoevents.service.events.pins import gather_indexed
-from photoevents.service.events.wrong_clocks import wrong_clocks
+from photoevents.service.events.wrong_clocks import flagged_period, wrong_clocks
 from photoevents.service.library import Library
 from photoevents.service.requests import Shift, parse_duration, parse_period
 from photoevents.times import to_datetime, to_seconds
@@ -20,6 +20,7 @@ _FIRST, _LAST = to_seconds(datetime(1800, 1, 1)), to_seconds(datetime(9000, 1, 1
 
 
 def shift(catalog: Catalog, library: Library, request: Shift) -> None:
+    """Move the chosen photos in time. A shift by nothing says that their clock is right."""
     if (request.by is None) == (request.taken is None) or (request.taken and request.photo is None):
         raise BadInput("Give either an offset (`by`), or a `photo` and the time it was really `taken`.")
     example = photos_named(catalog, library.location.root, [request.photo])[0] if request.photo is not None else None
@@ -29,6 +30,9 @@ def shift(catalog: Catalog, library: Library, request: Shift) -> None:
     seconds = _offset(request, example or photos[0])
     if not all(_FIRST < photo.time + seconds < _LAST for photo in photos):
         raise BadInput("That would date photos before the year 1800 or after 9000.")
+    catalog.photos.vouch_for(photos, is_right=not seconds)
+    if not seconds:
+        return
     _unpin(catalog, photos)
     shifted = defaultdict(list)
     for photo in photos:
@@ -66,7 +70,7 @@ def _chosen(store: Store, request: Shift, example: Photo | None) -> list[Photo]:
 def _around(store: Store, photo: Photo) -> tuple[int, int]:
     """Without a range: the flagged run that holds the photo, or else its event."""
     for flag in wrong_clocks(store):
-        first, last = parse_period(flag["from"])[0], parse_period(flag["to"])[1]
+        first, last = flagged_period(flag)
         if flag["camera"] == photo.camera and first <= photo.time <= last:
             return first, last
     (event,) = store.events.get([photo.event])

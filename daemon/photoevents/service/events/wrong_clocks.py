@@ -1,4 +1,7 @@
-"""Flagging cameras whose clocks were reset to a factory date or set in the future."""
+"""Flagging cameras whose clocks were reset to a factory date, set in the future, or left on another zone's time.
+
+A flag lasts until the photos' times are corrected, or the user says that the clock is right.
+"""
 
 import json
 import re
@@ -9,9 +12,10 @@ from datetime import datetime
 from photoevents.media.facts import TimeSource
 from photoevents.service.catalog.changes import Changes
 from photoevents.service.replies import Reply
-from photoevents.times import DAY, HOUR, format_time, to_datetime, to_seconds
+from photoevents.times import DAY, HOUR, MINUTE, format_time, to_datetime, to_seconds
 from photoevents_store import Store
-from photoevents_store.photos import Photo, Pin
+from photoevents_store.clocks import Clocks, OfferedDay
+from photoevents_store.photos import Photo
 from photoevents_store.timeline import LATEST
 
 _FUTURE = "future"
@@ -22,7 +26,13 @@ _LAST_IMPLAUSIBLE_YEAR = 2000  # hardly anyone's own camera was digital by that 
 
 def wrong_clocks(store: Store) -> list[Reply]:
     """The flags that stand."""
-    return [flag for flags in json.loads(store.meta.get("wrong_clocks", "{}")).values() for flag in flags]
+    stored = [flag for flags in json.loads(store.meta.get("wrong_clocks", "{}")).values() for flag in flags]
+    return [{"by": None} | flag for flag in stored] + [_offer(store, run) for run in _offered_runs(store)]
+
+
+def flagged_period(flag: Reply) -> tuple[int, int]:
+    """The times of a flag's first and last photo."""
+    return to_seconds(datetime.fromisoformat(flag["from"])), to_seconds(datetime.fromisoformat(flag["to"]))
 
 
 def flag_wrong_clocks(store: Store, changes: Changes, *, now: float) -> None:
@@ -36,19 +46,56 @@ def flag_wrong_clocks(store: Store, changes: Changes, *, now: float) -> None:
     # Photos from December can show that a flagged camera was running all along.
     for year in years | {day.year + 1 for day in days if day.month == 12 and str(day.year + 1) in flags}:
         flags[str(year)] = list(_resets(store, year, tomorrow))
-    if times and max(times) > tomorrow:
-        suspects = _by_camera(store.photos.between(tomorrow, LATEST))
-        flags[_FUTURE] = [_flag(photos, "is set in the future") for photos in suspects.values()]
+    # The days go by, and what was flagged as in the future is no less wrong for that.
+    standing = {flag["camera"]: flagged_period(flag) for flag in flags.get(_FUTURE, ())}
+    earliest = min([tomorrow, *(first for first, _ in standing.values())])
+    if times and max(times) >= earliest:
+        flags[_FUTURE] = list(_in_the_future(store.photos.between(earliest, LATEST), tomorrow, standing))
     text = json.dumps({key: found for key, found in flags.items() if found})
     if text != stored:
         store.meta.set("wrong_clocks", text)
+
+
+def _in_the_future(photos: list[Photo], tomorrow: int, standing: dict[str | None, tuple[int, int]]) -> Iterator[Reply]:
+    cameras = defaultdict(list)
+    for photo in photos:
+        first, last = standing.get(photo.camera, (tomorrow, tomorrow))
+        is_ahead = photo.time > tomorrow or (first <= photo.time <= last and not photo.shift_seconds)
+        is_by_clock = photo.shift_seconds or photo.time_source == TimeSource.METADATA
+        if is_ahead and is_by_clock and not photo.clock_is_right:
+            cameras[photo.camera].append(photo)
+    return (_flag(suspects, "is set in the future") for suspects in cameras.values())
+
+
+def _offered_runs(store: Store) -> list[OfferedDay]:
+    """Each camera's days with the same offer, joined where they follow one another."""
+    runs: list[OfferedDay] = []
+    for day in Clocks(store.db).offered_days():
+        run = runs[-1] if runs else None
+        if (
+            run
+            and (run.camera, run.shift_seconds) == (day.camera, day.shift_seconds)
+            and day.first - run.last <= 2 * DAY
+        ):
+            runs[-1] = run._replace(last=day.last, photos=run.photos + day.photos)
+        else:
+            runs.append(day)
+    return runs
+
+
+def _offer(store: Store, run: OfferedDay) -> Reply:
+    first = next(photo for photo in store.photos.between(run.first, run.first) if photo.camera == run.camera)
+    hours, minutes = divmod(abs(run.shift_seconds) // MINUTE, 60)
+    by = f"{'-' if run.shift_seconds < 0 else '+'}{hours}h{f'{minutes}m' if minutes else ''}"
+    flag = _flag([first], "may have been left on the time of another zone")
+    return flag | {"count": run.photos, "to": format_time(run.last), "by": by}
 
 
 def _by_camera(photos: Iterable[Photo]) -> dict[str | None, list[Photo]]:
     """The photos dated by a camera's own clock, which the user has neither corrected nor vouched for."""
     cameras = defaultdict(list)
     for photo in photos:
-        if photo.time_source == TimeSource.METADATA and not photo.shift_seconds and photo.pin <= Pin.SETTLED:
+        if photo.time_source == TimeSource.METADATA and not photo.shift_seconds and not photo.clock_is_right:
             cameras[photo.camera].append(photo)
     return cameras
 
