@@ -10,8 +10,8 @@ import zlib
 import brotli
 import pytest
 
+from photoevents.media.byte_reader import MAX_READS, MIB
 from photoevents.media.reading import read
-from photoevents.media.source import MAX_READS, MIB
 from tests.media import builders as build
 from tests.media.fuzzing import check, damage
 from tests.media.support import one_of_each

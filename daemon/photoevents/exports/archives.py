@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from typing import BinaryIO, NamedTuple
 
 from photoevents.errors import BadInput
-from photoevents.media.source import MIB, open_regular
+from photoevents.media.byte_reader import MIB, open_regular
 
 MOST_INDEX_BYTES = 64 * MIB  # some 400,000 files; a Takeout part of 50 GB has a tenth of that
 # Photos hardly shrink, and JSON to a third. A run of zeros shrinks a thousandfold.

@@ -7,10 +7,10 @@ import os
 import re
 from collections.abc import Iterator
 
+from photoevents.media.byte_reader import open_regular
 from photoevents.media.extensions import AMBIGUOUS, KINDS, SOUND, extension_of
 from photoevents.media.facts import Kind
 from photoevents.media.housekeeping import Standing, standing_of
-from photoevents.media.source import open_regular
 
 HEAD_BYTES = 4096
 

@@ -4,11 +4,11 @@ import struct
 from collections.abc import Iterator
 
 from photoevents.media import signatures
+from photoevents.media.byte_reader import ByteReader
 from photoevents.media.facts import Kind
 from photoevents.media.formats import heif, raws, tiff
 from photoevents.media.formats.boxes import Box, boxes, child, children, content
 from photoevents.media.metadata.exif import Directory, Tiff
-from photoevents.media.source import Source
 
 Extent = tuple[int, int]  # a position and a length
 
@@ -21,7 +21,7 @@ _TIFF_NUMBER_FORMATS = {3: "H", 4: "I"}
 _PANASONIC_DATA = 0x0118
 
 
-def picture_extents(source: Source) -> list[Extent]:
+def picture_extents(source: ByteReader) -> list[Extent]:
     """In the file's order. Empty for a format whose picture data we can't tell from its metadata."""
     head = source.read(0, signatures.HEAD_BYTES)
     known = signatures.identify(head, None)
@@ -46,7 +46,7 @@ def picture_extents(source: Source) -> list[Extent]:
     return sorted({(start, length) for start, length in extents if length > 0})
 
 
-def _in_jpeg(source: Source) -> Iterator[Extent]:
+def _in_jpeg(source: ByteReader) -> Iterator[Extent]:
     """The tables, and all from the first scan on, which includes a motion photo's video."""
     position = 2
     while len(head := source.read(position, 4)) == 4:
@@ -70,7 +70,7 @@ def _is_text(comment: bytes) -> bool:
     return "\ufffd" not in comment.decode(errors="replace")
 
 
-def _in_png(source: Source) -> Iterator[Extent]:
+def _in_png(source: ByteReader) -> Iterator[Extent]:
     position = 8
     while len(head := source.read(position, 8)) == 8 and head[4:] != b"IEND":
         length = 12 + int.from_bytes(head[:4])
@@ -79,7 +79,7 @@ def _in_png(source: Source) -> Iterator[Extent]:
         position += length
 
 
-def _in_webp(source: Source) -> Iterator[Extent]:
+def _in_webp(source: ByteReader) -> Iterator[Extent]:
     position = 12
     while len(head := source.read(position, 8)) == 8:
         length = 8 + int.from_bytes(head[4:], "little")
@@ -88,7 +88,7 @@ def _in_webp(source: Source) -> Iterator[Extent]:
         position += length + length % 2
 
 
-def _in_tiff(source: Source) -> Iterator[Extent]:
+def _in_tiff(source: ByteReader) -> Iterator[Extent]:
     structure = Tiff(source.file)
     for _, picture in tiff.directories(structure):
         if tiff.is_panasonic(source) and (start := structure.integer(picture, _PANASONIC_DATA)):
@@ -99,7 +99,7 @@ def _in_tiff(source: Source) -> Iterator[Extent]:
             yield from zip(starts, lengths, strict=False)
 
 
-def _numbers(source: Source, structure: Tiff, directory: Directory, tag: int) -> tuple[int, ...]:
+def _numbers(source: ByteReader, structure: Tiff, directory: Directory, tag: int) -> tuple[int, ...]:
     """All of an entry's values. A scan has thousands of strips, far more than exifread decodes."""
     if tag not in directory:
         return ()
@@ -109,14 +109,14 @@ def _numbers(source: Source, structure: Tiff, directory: Directory, tag: int) ->
     return layout.unpack(source.read(position if layout.size > 4 else directory[tag] + 8, layout.size))
 
 
-def _in_heif(source: Source) -> Iterator[Extent]:
+def _in_heif(source: ByteReader) -> Iterator[Extent]:
     meta = child(source, Box(b"", 0, source.size), b"meta")
     if meta is None:
         yield from _in_movie(source)
         return
     parts = {box.name: box for box in children(source, meta, skip=4)}
-    types = dict(heif._item_types(source, parts[b"iinf"]))
-    for item, extents in heif._item_places(content(source, parts[b"iloc"]), parts.get(b"idat")):
+    types = dict(heif.item_types(source, parts[b"iinf"]))
+    for item, extents in heif.item_places(content(source, parts[b"iloc"]), parts.get(b"idat")):
         if types.get(item) not in _HEIF_NOTES:
             yield from extents
     properties = child(source, parts[b"iprp"], b"ipco")
@@ -125,7 +125,7 @@ def _in_heif(source: Source) -> Iterator[Extent]:
             yield _extent_of(box)
 
 
-def _in_movie(source: Source) -> Iterator[Extent]:
+def _in_movie(source: ByteReader) -> Iterator[Extent]:
     """The frames, and the tables without which they don't play."""
     for box in boxes(source, 0, source.size):
         if box.name in (b"mdat", b"moof"):

@@ -9,9 +9,9 @@ from typing import BinaryIO
 
 from xxhash import xxh3_64, xxh3_64_digest
 
+from photoevents.media.byte_reader import MIB, ByteReader, open_regular
 from photoevents.media.picture_data import picture_extents
 from photoevents.media.reading import MALFORMED
-from photoevents.media.source import MIB, Source, open_regular
 
 
 class PictureHasher:
@@ -20,7 +20,7 @@ class PictureHasher:
     def __init__(self, file: BinaryIO) -> None:
         """Reads the file's structure, and leaves it at any position."""
         try:
-            extents = picture_extents(Source(file))
+            extents = picture_extents(ByteReader(file))
         except MALFORMED:
             extents = []
         self._waiting = deque((start, start + length) for start, length in extents)

@@ -4,10 +4,10 @@ import io
 from collections.abc import Iterator
 
 from photoevents.media import signatures
+from photoevents.media.byte_reader import MIB, ByteReader
 from photoevents.media.formats import jpeg, movie, quicktime, raws, tiff
 from photoevents.media.formats.boxes import Box, boxes, child, children, content
 from photoevents.media.metadata import exif
-from photoevents.media.source import MIB, Source
 
 MAX_PREVIEW_BYTES = 64 * MIB
 
@@ -18,7 +18,7 @@ _CANON_PREVIEW_UUID = bytes.fromhex("eaf42b5e1c984b88b9fbb7dc406e4d16")
 Extent = tuple[int, int]  # a position and a length
 
 
-def find_previews(source: Source, known: signatures.Format) -> tuple[list[Extent], int]:
+def find_previews(source: ByteReader, known: signatures.Format) -> tuple[list[Extent], int]:
     """Where the previews lie, smallest first, and the raw file's EXIF orientation, or 0."""
     orientation = 0
     if known is signatures.RAF:
@@ -39,7 +39,7 @@ def find_previews(source: Source, known: signatures.Format) -> tuple[list[Extent
     return sorted(pictures, key=lambda extent: extent[::-1]), orientation
 
 
-def _in_tiff(source: Source, structure: exif.Tiff, main: exif.Directory) -> Iterator[Extent]:
+def _in_tiff(source: ByteReader, structure: exif.Tiff, main: exif.Directory) -> Iterator[Extent]:
     if tiff.is_panasonic(source) and (field := structure.field(main, tiff.PANASONIC_PREVIEW)):
         yield field.field_offset, field.field_length
     for _, picture in tiff.directories(structure):
@@ -50,7 +50,7 @@ def _in_tiff(source: Source, structure: exif.Tiff, main: exif.Directory) -> Iter
                     yield starts[0], structure.integer(picture, lengths)
 
 
-def _in_olympus_note(source: Source, structure: exif.Tiff, main: exif.Directory) -> Iterator[Extent]:
+def _in_olympus_note(source: ByteReader, structure: exif.Tiff, main: exif.Directory) -> Iterator[Extent]:
     """ORF's preview is listed only in the maker's note, whose positions count from its own start."""
     note = structure.field(structure.subdirectory(main, exif.EXIF_DIRECTORY), _MAKER_NOTE)
     for signature, header_length in ((b"OLYMPUS\0", 12), (b"OM SYSTEM\0", 16)):
@@ -61,7 +61,7 @@ def _in_olympus_note(source: Source, structure: exif.Tiff, main: exif.Directory)
             yield note.field_offset + start, length
 
 
-def _in_cr3(source: Source, top: list[Box]) -> Iterator[Extent]:
+def _in_cr3(source: ByteReader, top: list[Box]) -> Iterator[Extent]:
     for box in top:
         if box.name == b"uuid" and source.read(box.start, 16) == _CANON_PREVIEW_UUID:
             start = box.start + max(0, source.read(box.start, 128).find(jpeg.START))
@@ -70,7 +70,7 @@ def _in_cr3(source: Source, top: list[Box]) -> Iterator[Extent]:
             yield movie.last_sample(source, movie.sample_tables(source, track)) or (0, 0)
 
 
-def _cr3_orientation(source: Source, top: list[Box]) -> int:
+def _cr3_orientation(source: ByteReader, top: list[Box]) -> int:
     parts = (box for index in top if index.name == b"moov" for box in children(source, index))
     for box in parts:
         is_canons = box.name == b"uuid" and source.read(box.start, 16) == quicktime.CANON_UUID

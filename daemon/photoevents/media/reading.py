@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import BinaryIO
 
 from photoevents.media import sidecars
+from photoevents.media.byte_reader import ByteReader, LimitReached, open_regular
 from photoevents.media.capture_time import capture_time
 from photoevents.media.extensions import KINDS, SOUND, extension_of
 from photoevents.media.facts import Clock, Facts, Genre, Kind, Reading
@@ -13,7 +14,6 @@ from photoevents.media.findings import Findings
 from photoevents.media.genres import genre_of, is_edited
 from photoevents.media.mtimes import real_mtime
 from photoevents.media.signatures import HEAD_BYTES, TIFF, identify
-from photoevents.media.source import LimitReached, Source, open_regular
 
 EMPTY = "it is empty"
 UNWRITTEN = "it begins with unwritten space"
@@ -41,7 +41,7 @@ def read(
     `folders` are the names that may say something about it, from its source's own down to its folder's.
     """
     name = path.rpartition(os.sep)[2]
-    found = _examine(Source(file), name)
+    found = _examine(ByteReader(file), name)
     if found.kind is Kind.OTHER:
         return Reading(Facts(Kind.OTHER), end_checked=False)
     genre = Genre.PHOTO if found.kind is Kind.SIDECAR else genre_of(name, folders, found)
@@ -70,13 +70,13 @@ def read(
     return Reading(facts, found.problem, found.end_checked, tuple(found.tags))
 
 
-def _examine(source: Source, name: str) -> Findings:
+def _examine(reader: ByteReader, name: str) -> Findings:
     extension = extension_of(name)
     suggested = KINDS.get(extension)
-    head = source.read(0, HEAD_BYTES)
+    head = reader.read(0, HEAD_BYTES)
     known = identify(head, suggested)
     if known is None:
-        return _examine_unknown(source, name, head, suggested)
+        return _examine_unknown(reader, name, head, suggested)
     if known.kind is Kind.VIDEO and suggested is Kind.SOUND:  # sound shares its containers with video
         known = known._replace(kind=Kind.SOUND)
     elif known.kind is Kind.VIDEO and extension in SOUND:
@@ -84,7 +84,7 @@ def _examine(source: Source, name: str) -> Findings:
     # Some raw formats differ from TIFF only in their maker's private tags.
     found = Findings(Kind.RAW if known is TIFF and suggested is Kind.RAW else known.kind)
     try:
-        known.parse(source, found)
+        known.parse(reader, found)
     except MALFORMED:
         found.end_checked = False
     if extension in ("thm", "lrv", "lrf"):  # a video's thumbnail and its small copy
@@ -92,10 +92,10 @@ def _examine(source: Source, name: str) -> Findings:
     return found
 
 
-def _examine_unknown(source: Source, name: str, head: bytes, suggested: Kind | None) -> Findings:
-    if sidecars.is_sidecar(source, name):
+def _examine_unknown(reader: ByteReader, name: str, head: bytes, suggested: Kind | None) -> Findings:
+    if sidecars.is_sidecar(reader, name):
         found = Findings(Kind.SIDECAR)
-        sidecars.parse(source, extension_of(name), found)
+        sidecars.parse(reader, extension_of(name), found)
     elif suggested is None or suggested in (Kind.SIDECAR, Kind.SOUND):
         return Findings(Kind.OTHER)
     else:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from photoevents.media.byte_reader import ByteReader
 from photoevents.media.facts import Kind
 from photoevents.media.findings import Findings
 from photoevents.media.formats import (
@@ -20,14 +21,13 @@ from photoevents.media.formats import (
     sound,
     tiff,
 )
-from photoevents.media.source import Source
 
 HEAD_BYTES = 1024
 
 
 class Format(NamedTuple):
     kind: Kind
-    parse: Callable[[Source, Findings], None]
+    parse: Callable[[ByteReader, Findings], None]
 
 
 JPEG = Format(Kind.IMAGE, jpeg.parse)

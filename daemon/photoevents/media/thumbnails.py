@@ -13,10 +13,10 @@ from PIL import Image
 from PIL.ExifTags import Base
 
 from photoevents.media import signatures
+from photoevents.media.byte_reader import ByteReader, open_regular
 from photoevents.media.extensions import KINDS, extension_of
 from photoevents.media.facts import Kind
 from photoevents.media.previews import MAX_PREVIEW_BYTES, find_previews
-from photoevents.media.source import Source, open_regular
 
 MAX_PIXELS = 260_000_000  # as stated in the file; the largest phone photos have 200 million
 MAX_DECODED_PIXELS = 110_000_000  # in memory, after a JPEG has been scaled down while it is decoded
@@ -56,7 +56,7 @@ def open_picture(path: str, *, edge: int) -> Image.Image | None:
     _set_up_pillow()
     # Decoders raise errors of every sort on damaged files, and all of them mean the same here.
     with suppress(Exception), open_regular(path) as file:
-        source = Source(file)
+        source = ByteReader(file)
         suggested = KINDS.get(extension_of(path))
         known = signatures.identify(source.read(0, signatures.HEAD_BYTES), suggested)
         if known is None:
@@ -83,7 +83,7 @@ def _set_up_pillow() -> None:
     Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 
 
-def _best_preview(source: Source, known: signatures.Format, edge: int) -> Image.Image | None:
+def _best_preview(source: ByteReader, known: signatures.Format, edge: int) -> Image.Image | None:
     """The smallest preview that fills the square, else the largest."""
     extents, orientation = find_previews(source, known)
     best = None

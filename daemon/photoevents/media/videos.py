@@ -8,7 +8,7 @@ import av
 from av.container import InputContainer
 from PIL import Image
 
-from photoevents.media.source import open_regular
+from photoevents.media.byte_reader import open_regular
 
 MAX_FRAME_PIXELS = 80_000_000  # an 11K panorama has 61 million
 _POSTER_SECONDS = 1.0  # past a fade from black

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from photoevents.caches import cache_folder, write_private
-from photoevents.media.source import MIB, open_regular
+from photoevents.media.byte_reader import MIB, open_regular
 from photoevents.text import one_line
 from photoevents.times import to_seconds
 

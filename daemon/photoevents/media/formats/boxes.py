@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from photoevents.media.source import Source
+from photoevents.media.byte_reader import ByteReader
 
 # Cameras append notes of their own after the last box. Only these boxes show a cut by running past the end.
 _STANDARD = frozenset(
@@ -31,11 +31,11 @@ class Box(NamedTuple):
     is_open_ended: bool = False
 
 
-def boxes(source: Source, start: int, end: int) -> Iterator[Box]:
+def boxes(reader: ByteReader, start: int, end: int) -> Iterator[Box]:
     """The boxes in a stretch of the file, up to the first thing that isn't one."""
-    end = min(end, source.size)
+    end = min(end, reader.size)
     while start + 8 <= end:
-        head = source.read(start, 16)
+        head = reader.read(start, 16)
         length, name, header_length = int.from_bytes(head[:4]), head[4:8], 8
         if length == 1:
             length, header_length = int.from_bytes(head[8:].ljust(8, b"\xff")), 16
@@ -47,23 +47,23 @@ def boxes(source: Source, start: int, end: int) -> Iterator[Box]:
         start += length
 
 
-def children(source: Source, parent: Box, *, skip: int = 0) -> Iterator[Box]:
+def children(reader: ByteReader, parent: Box, *, skip: int = 0) -> Iterator[Box]:
     """`skip` is the length of the parent's own fields."""
-    return boxes(source, parent.start + skip, parent.end)
+    return boxes(reader, parent.start + skip, parent.end)
 
 
-def child(source: Source, parent: Box, *path: bytes) -> Box | None:
+def child(reader: ByteReader, parent: Box, *path: bytes) -> Box | None:
     for name in path:
-        match = next((box for box in children(source, parent) if box.name == name), None)
+        match = next((box for box in children(reader, parent) if box.name == name), None)
         if match is None:
             return None
         parent = match
     return parent
 
 
-def content(source: Source, box: Box, *, skip: int = 0) -> bytes:
-    return source.read(box.start + skip, box.end - box.start - skip)
+def content(reader: ByteReader, box: Box, *, skip: int = 0) -> bytes:
+    return reader.read(box.start + skip, box.end - box.start - skip)
 
 
-def runs_past_end(source: Source, top: list[Box]) -> bool:
-    return bool(top) and top[-1].end > source.size and top[-1].name in _STANDARD
+def runs_past_end(reader: ByteReader, top: list[Box]) -> bool:
+    return bool(top) and top[-1].end > reader.size and top[-1].name in _STANDARD

@@ -3,11 +3,11 @@
 import io
 from collections.abc import Iterator
 
+from photoevents.media.byte_reader import ByteReader
 from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings
 from photoevents.media.formats import movie, quicktime
 from photoevents.media.formats.boxes import Box, boxes, child, children, content, runs_past_end
 from photoevents.media.metadata import exif, xmp
-from photoevents.media.source import Source
 
 MAX_EXTENTS = 20_000
 
@@ -16,28 +16,28 @@ _CODED = (b"hvc1", b"av01", b"avc1", b"vvc1", b"jpeg")
 Extents = list[tuple[int, int]]  # positions and lengths
 
 
-def parse(source: Source, found: Findings) -> None:
-    top = list(boxes(source, 0, source.size))
+def parse(reader: ByteReader, found: Findings) -> None:
+    top = list(boxes(reader, 0, reader.size))
     meta = next((box for box in top if box.name == b"meta"), None)
     if meta is None:  # a sequence of pictures, stored as a movie
-        quicktime.parse(source, found)
+        quicktime.parse(reader, found)
         return
-    if runs_past_end(source, top):
+    if runs_past_end(reader, top):
         found.problem = CUT_OFF
-    parts = {box.name: box for box in children(source, meta, skip=4)}
+    parts = {box.name: box for box in children(reader, meta, skip=4)}
     if b"iinf" not in parts or b"iloc" not in parts:
-        found.problem = found.problem or (None if any(source.tail(8)) else movie.NO_INDEX)
+        found.problem = found.problem or (None if any(reader.tail(8)) else movie.NO_INDEX)
         return
-    if b"iprp" in parts and (properties := child(source, parts[b"iprp"], b"ipco")):
-        for size in (box for box in children(source, properties) if box.name == b"ispe"):
-            found.add_dimensions(source.number(size.start + 4, 4), source.number(size.start + 8, 4))
-    types = dict(_item_types(source, parts[b"iinf"]))
-    places = dict(_item_places(content(source, parts[b"iloc"]), parts.get(b"idat")))
+    if b"iprp" in parts and (properties := child(reader, parts[b"iprp"], b"ipco")):
+        for size in (box for box in children(reader, properties) if box.name == b"ispe"):
+            found.add_dimensions(reader.number(size.start + 4, 4), reader.number(size.start + 8, 4))
+    types = dict(item_types(reader, parts[b"iinf"]))
+    places = dict(item_places(content(reader, parts[b"iloc"]), parts.get(b"idat")))
     items = [(types.get(item, b""), extents) for item, extents in places.items()]
-    found.problem = found.problem or _check(source, items)
+    found.problem = found.problem or _check(reader, items)
     for wanted, read in ((b"Exif", _read_exif), (b"mime", xmp.read_embedded)):
         for extents in [extents for item_type, extents in items if item_type == wanted][:8]:
-            read(b"".join(source.read(*extent) for extent in extents[:4]), found)
+            read(b"".join(reader.read(*extent) for extent in extents[:4]), found)
 
 
 def _read_exif(item: bytes, found: Findings) -> None:
@@ -46,14 +46,15 @@ def _read_exif(item: bytes, found: Findings) -> None:
     exif.read_block(item[distance:] if distance < len(item) else item, found)
 
 
-def _item_types(source: Source, info: Box) -> Iterator[tuple[int, bytes]]:
-    for entry in children(source, info, skip=8 if source.number(info.start, 1) else 6):
-        fields = source.read(entry.start, 14)
+def item_types(reader: ByteReader, info: Box) -> Iterator[tuple[int, bytes]]:
+    """Each item's number and four-letter type, from the `iinf` box."""
+    for entry in children(reader, info, skip=8 if reader.number(info.start, 1) else 6):
+        fields = reader.read(entry.start, 14)
         id_end = 8 if fields.startswith(b"\3") else 6
         yield int.from_bytes(fields[4:id_end]), fields[id_end + 2 : id_end + 6]
 
 
-def _item_places(table: bytes, inline_data: Box | None) -> Iterator[tuple[int, Extents]]:
+def item_places(table: bytes, inline_data: Box | None) -> Iterator[tuple[int, Extents]]:
     """The `iloc` box, whose header gives the widths of its own fields."""
     stream = io.BytesIO(table)
 
@@ -79,14 +80,14 @@ def _item_places(table: bytes, inline_data: Box | None) -> Iterator[tuple[int, E
             yield item, extents
 
 
-def _check(source: Source, items: list[tuple[bytes, Extents]]) -> str | None:
+def _check(reader: ByteReader, items: list[tuple[bytes, Extents]]) -> str | None:
     coded = [extent for item_type, extents in items if item_type in _CODED for extent in extents]
-    if any(start + length > source.size for start, length in coded):
+    if any(start + length > reader.size for start, length in coded):
         return CUT_OFF
-    if coded and source.ends_in_zeros(*max(coded), window=256):
+    if coded and reader.ends_in_zeros(*max(coded), window=256):
         return ZERO_TAIL
     # Metadata is often padded with zeros, but never begins with them.
     notes = [extents[0] for item_type, extents in items if item_type in (b"Exif", b"mime") and extents]
-    if any(source.ends_in_zeros(start, min(length, 64), window=64) for start, length in notes[:8]):
+    if any(reader.ends_in_zeros(start, min(length, 64), window=64) for start, length in notes[:8]):
         return ZERO_TAIL
     return None

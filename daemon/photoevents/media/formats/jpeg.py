@@ -4,10 +4,10 @@ import io
 import re
 import struct
 
+from photoevents.media.byte_reader import KIB, MAX_BLOCK_BYTES, ByteReader
 from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings
 from photoevents.media.formats import movie
 from photoevents.media.metadata import exif, iptc, xmp
-from photoevents.media.source import KIB, MAX_BLOCK_BYTES, Source
 
 START, END = b"\xff\xd8\xff", b"\xff\xd9"
 MAX_PICTURES = 16
@@ -24,24 +24,24 @@ _SAMSUNG_END = b"SEFT"
 class Header:
     """The segments before the picture data."""
 
-    def __init__(self, source: Source, start: int, found: Findings) -> None:
+    def __init__(self, reader: ByteReader, start: int, found: Findings) -> None:
         self.data_start: int | None = None  # None if the file ends first
         self.xmp = b""
         self.dimensions = 0, 0
         self.picture_index: tuple[int, int] | None = None
         self._resources: list[bytes] = []
-        self._walk(source, start + 2, found)
+        self._walk(reader, start + 2, found)
         if self.xmp:
             xmp.read_embedded(self.xmp, found)
         if self._resources:
             iptc.read_resources(b"".join(self._resources), found)
 
-    def _walk(self, source: Source, position: int, found: Findings) -> None:
-        while len(head := source.read(position, 4)) == 4:
+    def _walk(self, reader: ByteReader, position: int, found: Findings) -> None:
+        while len(head := reader.read(position, 4)) == 4:
             prefix, marker, high, low = head
             if prefix != 0xFF or marker in (0, 0xFF):
                 # Decoders skip whatever lies between segments, so such files are in use.
-                position = _next_marker(source, position + 1)
+                position = _next_marker(reader, position + 1)
             elif marker in _WITHOUT_LENGTH:
                 position += 2
             elif marker == _SCAN:
@@ -50,18 +50,18 @@ class Header:
             else:
                 length = high << 8 | low
                 if marker in (_APP1, _APP2, _APP13):
-                    self._take(source, marker, position + 4, length - 2, found)
+                    self._take(reader, marker, position + 4, length - 2, found)
                 elif marker in _FRAMES:
-                    height, width = divmod(source.number(position + 5, 4), 2**16)
+                    height, width = divmod(reader.number(position + 5, 4), 2**16)
                     self.dimensions = width, height
                 position += 2 + length
 
-    def _take(self, source: Source, marker: int, start: int, length: int, found: Findings) -> None:
+    def _take(self, reader: ByteReader, marker: int, start: int, length: int, found: Findings) -> None:
         if marker == _APP2:
-            if source.read(start, 4) == _PICTURE_INDEX:
+            if reader.read(start, 4) == _PICTURE_INDEX:
                 self.picture_index = start + 4, length - 4
             return
-        content = source.read(start, length)
+        content = reader.read(start, length)
         if content.startswith(b"Exif"):
             exif.read_block(content, found)
         elif content.startswith(_XMP):
@@ -70,56 +70,56 @@ class Header:
             self._resources.append(content[len(_PHOTOSHOP) :])
 
 
-def parse(source: Source, found: Findings) -> None:
-    header = Header(source, 0, found)
+def parse(reader: ByteReader, found: Findings) -> None:
+    header = Header(reader, 0, found)
     found.add_dimensions(*header.dimensions)
-    ending = source.tail(4)
+    ending = reader.tail(4)
     if header.data_start is None:
         # A damaged length can send the walk astray in a file that is all there.
-        if not ending.endswith(END) or _ends_with_thumbnail(source):
-            found.problem = _missing_end(source)
+        if not ending.endswith(END) or _ends_with_thumbnail(reader):
+            found.problem = _missing_end(reader)
     elif not ending.endswith(END) and ending != _SAMSUNG_END:
-        found.problem = _check_unusual_end(source, header, header.data_start)
+        found.problem = _check_unusual_end(reader, header, header.data_start)
 
 
-def _next_marker(source: Source, position: int) -> int:
-    while block := source.read(position, 4 * KIB):
+def _next_marker(reader: ByteReader, position: int) -> int:
+    while block := reader.read(position, 4 * KIB):
         if match := re.search(rb"\xff[^\x00\xff]", block):
             return position + match.start()
         position += max(1, len(block) - 1)
     return position
 
 
-def _ends_with_thumbnail(source: Source) -> bool:
+def _ends_with_thumbnail(reader: ByteReader) -> bool:
     """Whether the end marker closes a second picture that began inside the header."""
-    tail = source.tail(64 * KIB)
+    tail = reader.tail(64 * KIB)
     return tail.rfind(START) > max(0, tail.rfind(END, 0, -2)) or len(tail) < 64
 
 
-def _missing_end(source: Source) -> str:
-    return CUT_OFF if any(source.tail(16)) else ZERO_TAIL
+def _missing_end(reader: ByteReader) -> str:
+    return CUT_OFF if any(reader.tail(16)) else ZERO_TAIL
 
 
-def _check_unusual_end(source: Source, header: Header, data_start: int) -> str | None:
+def _check_unusual_end(reader: ByteReader, header: Header, data_start: int) -> str | None:
     """Picture data never holds the end marker, so one anywhere after its start shows that it is whole."""
-    if problem := _check_further_pictures(source, header):
+    if problem := _check_further_pictures(reader, header):
         return problem
     if b"MotionPhoto" in header.xmp or b"MicroVideo" in header.xmp:
-        video_start = _find_video(source, header.xmp, data_start)
+        video_start = _find_video(reader, header.xmp, data_start)
         if video_start is not None:
-            return movie.check_appended(source, video_start)
-    near_end = max(data_start, source.size - 64 * KIB)
-    if source.find(END, near_end) < 0 and source.find(END, data_start) < 0:
-        return _missing_end(source)
+            return movie.check_appended(reader, video_start)
+    near_end = max(data_start, reader.size - 64 * KIB)
+    if reader.find(END, near_end) < 0 and reader.find(END, data_start) < 0:
+        return _missing_end(reader)
     return None
 
 
-def _check_further_pictures(source: Source, header: Header) -> str | None:
+def _check_further_pictures(reader: ByteReader, header: Header) -> str | None:
     """Editors drop these pictures and keep their index, so only one that does begin can be cut off."""
     if not header.picture_index:
         return None
     index_start, index_length = header.picture_index
-    index = source.read(index_start, index_length)
+    index = reader.read(index_start, index_length)
     tiff = exif.Tiff(io.BytesIO(index))
     field = tiff.field(tiff.directory(tiff.first_directory()), _PICTURE_LIST)
     if not field:
@@ -128,27 +128,27 @@ def _check_further_pictures(source: Source, header: Header) -> str | None:
     entries = index[field.field_offset :][: min(field.field_length, MAX_PICTURES * layout.size)]
     for length, offset in layout.iter_unpack(entries[: len(entries) - len(entries) % layout.size]):
         start = index_start + offset
-        if offset and source.read(start, len(START)) == START and _lacks_end(source, start, length):
-            return _missing_end(source)
+        if offset and reader.read(start, len(START)) == START and _lacks_end(reader, start, length):
+            return _missing_end(reader)
     return None
 
 
-def _lacks_end(source: Source, start: int, length: int) -> bool:
+def _lacks_end(reader: ByteReader, start: int, length: int) -> bool:
     """The stated length may take in padding, or be a little wrong."""
-    if start + length <= source.size and not source.ends_in_zeros(start, length, window=16):
+    if start + length <= reader.size and not reader.ends_in_zeros(start, length, window=16):
         return False
-    end = min(start + length, source.size)
+    end = min(start + length, reader.size)
     start = max(start, end - MAX_BLOCK_BYTES)
-    return END not in source.read(start, end - start).rstrip(b"\0")[-64:]
+    return END not in reader.read(start, end - start).rstrip(b"\0")[-64:]
 
 
-def _find_video(source: Source, packet: bytes, data_start: int) -> int | None:
+def _find_video(reader: ByteReader, packet: bytes, data_start: int) -> int | None:
     """The XMP states the video's distance from the end of the file, which only holds in a whole file."""
     for distance in re.findall(rb'(?:Length|MicroVideoOffset)(?:="|>)(\d{1,10})', packet)[-MAX_PICTURES:]:
-        if source.read(source.size - int(distance) + 4, 4) == b"ftyp":
-            return source.size - int(distance)
-    position = source.find(END, data_start)
-    while position >= 0 and (position := source.find(b"ftyp", position + 1)) >= 0:
-        if 16 <= source.number(position - 4, 4) <= 256:
+        if reader.read(reader.size - int(distance) + 4, 4) == b"ftyp":
+            return reader.size - int(distance)
+    position = reader.find(END, data_start)
+    while position >= 0 and (position := reader.find(b"ftyp", position + 1)) >= 0:
+        if 16 <= reader.number(position - 4, 4) <= 256:
             return position - 4
     return None

@@ -1,7 +1,7 @@
 """MPEG transport streams. In AVCHD (.MTS), the camera's notes lie inside the H.264 video."""
 
+from photoevents.media.byte_reader import KIB, ByteReader
 from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings, Trust
-from photoevents.media.source import KIB, Source
 from photoevents.media.stamps import Stamp, parse_stamp
 from photoevents.media.zones import MAX_OFFSET_SECONDS
 from photoevents.times import HOUR
@@ -22,14 +22,14 @@ def packet_stride(head: bytes) -> int | None:
     return None
 
 
-def parse(source: Source, found: Findings) -> None:
-    head = source.read(0, 128 * KIB)
+def parse(reader: ByteReader, found: Findings) -> None:
+    head = reader.read(0, 128 * KIB)
     stride = packet_stride(head[:KIB]) or _PACKET_BYTES
     # The stream states no length, so a cut between two packets goes unseen.
     found.end_checked = False
-    if source.size % stride:
+    if reader.size % stride:
         found.problem = CUT_OFF
-    elif not any(source.tail(stride)):
+    elif not any(reader.tail(stride)):
         found.problem = ZERO_TAIL
     packets = (head[end - _PACKET_BYTES : end] for end in range(stride, len(head) + 1, stride))
     notes = b"".join(map(_payload, packets)).partition(_NOTES)[2][: 2 * KIB]

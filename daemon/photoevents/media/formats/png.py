@@ -2,9 +2,9 @@
 
 import zlib
 
+from photoevents.media.byte_reader import MAX_BLOCK_BYTES, ByteReader
 from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings, Trust
 from photoevents.media.metadata import exif, iptc, xmp
-from photoevents.media.source import MAX_BLOCK_BYTES, Source
 from photoevents.media.stamps import parse_stamp
 
 MAX_NOTES = 8
@@ -25,35 +25,35 @@ _PROFILES = {
 }
 
 
-def parse(source: Source, found: Findings) -> None:
-    is_whole = source.tail(len(_END)) == _END
-    found.add_dimensions(source.number(16, 4), source.number(20, 4))
+def parse(reader: ByteReader, found: Findings) -> None:
+    is_whole = reader.tail(len(_END)) == _END
+    found.add_dimensions(reader.number(16, 4), reader.number(20, 4))
     position, notes = 8, 0
-    while len(head := source.read(position, 8)) == 8 and (name := head[4:]).isalpha():
+    while len(head := reader.read(position, 8)) == 8 and (name := head[4:]).isalpha():
         length = int.from_bytes(head[:4])
         if name == b"IEND":
-            is_whole |= position + len(_END) <= source.size
+            is_whole |= position + len(_END) <= reader.size
             break
         if name == b"IDAT" and is_whole and found.is_dated():
             break
         if notes < MAX_NOTES:
-            notes += _read_chunk(source, name, position + 8, length, found)
+            notes += _read_chunk(reader, name, position + 8, length, found)
         position += 12 + length
     if not is_whole:
-        found.problem = CUT_OFF if any(source.tail(16)) else ZERO_TAIL
+        found.problem = CUT_OFF if any(reader.tail(16)) else ZERO_TAIL
 
 
-def _read_chunk(source: Source, name: bytes, start: int, length: int, found: Findings) -> bool:
+def _read_chunk(reader: ByteReader, name: bytes, start: int, length: int, found: Findings) -> bool:
     """Whether the chunk held metadata."""
     if name in (b"eXIf", b"exIf"):
-        exif.read_block(source.read(start, length), found)
+        exif.read_block(reader.read(start, length), found)
         return True
     if name not in _TEXTS:
         return False
-    keyword = source.read(start, min(length, 80)).partition(b"\0")[0]
+    keyword = reader.read(start, min(length, 80)).partition(b"\0")[0]
     if keyword != _XMP and keyword not in _DATES and keyword not in _PROFILES:
         return False
-    text = _text(name, source.read(start, length)[len(keyword) + 1 :])
+    text = _text(name, reader.read(start, length)[len(keyword) + 1 :])
     if keyword == _XMP:
         xmp.read_embedded(text, found)
     elif keyword in _DATES:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from exifread.tags.fields import FIELD_DEFINITIONS
 
+from photoevents.media.byte_reader import KIB, MIB, ByteReader
 from photoevents.media.facts import Kind
 from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings
 from photoevents.media.formats import jpeg
 from photoevents.media.metadata import exif, iptc, xmp
 from photoevents.media.metadata.exif import Directory, Tiff
-from photoevents.media.source import KIB, MIB, Source
 
 MAX_DIRECTORIES = 64
 
@@ -32,27 +32,27 @@ class Extent(NamedTuple):
     zero_window: int  # so many zeros at its end show unwritten space; 0 if they could be a black picture
 
 
-def parse(source: Source, found: Findings) -> None:
-    tiff = Tiff(source.file)
+def parse(reader: ByteReader, found: Findings) -> None:
+    tiff = Tiff(reader.file)
     main = tiff.directory(tiff.first_directory())
     if not main:
-        found.problem = CUT_OFF if tiff.first_directory() + 14 > source.size else ZERO_TAIL
+        found.problem = CUT_OFF if tiff.first_directory() + 14 > reader.size else ZERO_TAIL
         return
     exif.read_main(tiff, main, found)
     for tag, read in _BLOCKS.items():
         if field := tiff.field(main, tag):
-            read(source.read(field.field_offset, field.field_length), found)
-    if is_panasonic(source):
-        _parse_panasonic(source, tiff, main, found)
+            read(reader.read(field.field_offset, field.field_length), found)
+    if is_panasonic(reader):
+        _parse_panasonic(reader, tiff, main, found)
         return
     pictures = list(directories(tiff))
     for _, picture in pictures:
         found.add_dimensions(*(tiff.integer(picture, tag) for tag in _GEOMETRY[:2]))
-    if _holds_sensor_data(source, tiff, pictures):
+    if _holds_sensor_data(reader, tiff, pictures):
         found.kind = Kind.RAW
     extents = [extent for _, picture in pictures for extent in _extents(tiff, picture, found.kind)]
-    found.end_checked = bool(extents) and (max(extents).zero_window > 0 or any(source.tail(16)))
-    found.problem = _check_tables(source, tiff, pictures) or _check_extents(source, extents)
+    found.end_checked = bool(extents) and (max(extents).zero_window > 0 or any(reader.tail(16)))
+    found.problem = _check_tables(reader, tiff, pictures) or _check_extents(reader, extents)
 
 
 def sensor_zeros(length: int) -> int:
@@ -60,8 +60,8 @@ def sensor_zeros(length: int) -> int:
     return min(256 * KIB, max(length // 8, 256))
 
 
-def is_panasonic(source: Source) -> bool:
-    return source.read(0, 4) == b"IIU\0"
+def is_panasonic(reader: ByteReader) -> bool:
+    return reader.read(0, 4) == b"IIU\0"
 
 
 def directories(tiff: Tiff) -> Iterator[tuple[int, Directory]]:
@@ -83,8 +83,8 @@ def _describes_picture(directory: Directory) -> bool:
     return any(positions in directory and lengths in directory for positions, lengths in (STRIPS, TILES, PREVIEW))
 
 
-def _holds_sensor_data(source: Source, tiff: Tiff, pictures: list[tuple[int, Directory]]) -> bool:
-    return source.read(8, 2) == b"CR" or any(
+def _holds_sensor_data(reader: ByteReader, tiff: Tiff, pictures: list[tuple[int, Directory]]) -> bool:
+    return reader.read(8, 2) == b"CR" or any(
         _DNG_VERSION in picture or tiff.integer(picture, PHOTOMETRIC) in SENSOR_DATA for _, picture in pictures
     )
 
@@ -123,41 +123,41 @@ def _last_value(tiff: Tiff, picture: Directory, tag: int) -> int:
     return tiff.s2n(field.field_offset + field.field_length - width, width)
 
 
-def _check_tables(source: Source, tiff: Tiff, pictures: list[tuple[int, Directory]]) -> str | None:
+def _check_tables(reader: ByteReader, tiff: Tiff, pictures: list[tuple[int, Directory]]) -> str | None:
     """Many programs write the directories and their lists of strips last."""
     for position, picture in pictures:
-        if position + 2 + 12 * min(tiff.s2n(position, 2), exif.MAX_ENTRIES) > source.size:
+        if position + 2 + 12 * min(tiff.s2n(position, 2), exif.MAX_ENTRIES) > reader.size:
             return CUT_OFF
-        if (not picture or 0 in picture) and source.ends_in_zeros(picture.get(0, position), 64, window=64):
+        if (not picture or 0 in picture) and reader.ends_in_zeros(picture.get(0, position), 64, window=64):
             return ZERO_TAIL
         for tag in (*STRIPS, *TILES):
             field = tiff.field(picture, tag)
-            if field and field.field_offset + field.field_length > source.size:
+            if field and field.field_offset + field.field_length > reader.size:
                 return CUT_OFF
     return None
 
 
-def _check_extents(source: Source, extents: list[Extent]) -> str | None:
+def _check_extents(reader: ByteReader, extents: list[Extent]) -> str | None:
     if not extents:
         return None
     end, start, window = max(extents)
-    if end > source.size:
+    if end > reader.size:
         return CUT_OFF
-    return ZERO_TAIL if window and source.ends_in_zeros(start, end - start, window=window) else None
+    return ZERO_TAIL if window and reader.ends_in_zeros(start, end - start, window=window) else None
 
 
-def _parse_panasonic(source: Source, tiff: Tiff, main: Directory, found: Findings) -> None:
+def _parse_panasonic(reader: ByteReader, tiff: Tiff, main: Directory, found: Findings) -> None:
     """RW2 keeps most of its EXIF in its preview, and doesn't reliably state its sensor data's length."""
     found.end_checked = False
     if preview := tiff.field(main, PANASONIC_PREVIEW):
-        jpeg.Header(source, preview.field_offset, found)
-        if preview.field_offset + preview.field_length > source.size:
+        jpeg.Header(reader, preview.field_offset, found)
+        if preview.field_offset + preview.field_length > reader.size:
             found.problem = CUT_OFF
     start = tiff.integer(main, _PANASONIC_DATA)
     width, height, packing = (tiff.integer(main, tag) for tag in _PANASONIC_SENSOR)
     # Up to version 7 the packing has a fixed rate, at the tightest 16 bytes for 14 pixels.
     least_length = width * height * 9 // 8 if 0 < packing <= 7 else 1
-    if start + least_length > source.size:
+    if start + least_length > reader.size:
         found.problem = CUT_OFF
-    elif start and source.ends_in_zeros(start, source.size - start, window=sensor_zeros(source.size - start)):
+    elif start and reader.ends_in_zeros(start, reader.size - start, window=sensor_zeros(reader.size - start)):
         found.problem = ZERO_TAIL

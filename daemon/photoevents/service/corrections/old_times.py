@@ -24,7 +24,9 @@ def reread_old_photos(catalog: Catalog, library: Library, period: Range) -> None
         photos = store.photos.get(ids[start : start + _PHOTOS_AT_ONCE])
         files = [file for file in store.files.of_photos(photo.id for photo in photos) if file.state == State.PRESENT]
         folders = store.folders.paths(file.folder for file in files)
-        catalog.files.set_facts([_reread(file, library.disk.path(child(folders[file.folder], file.name))) for file in files])
+        catalog.files.set_facts(
+            [_reread(file, library.disk.path(child(folders[file.folder], file.name))) for file in files]
+        )
         catalog.photos.end_old_rules(photos)
 
 
@@ -46,7 +48,8 @@ def _reread(file: File, path: str) -> File:
         known |= {"offset_seconds": facts.offset_seconds}
     else:
         known = {name: value for name, value in known.items() if name not in TIME_FIELDS}
-    return file._replace(**known | {"earlier_seconds": (*file.earlier_seconds, *facts.earlier_seconds)})
+    known["earlier_seconds"] = (*file.earlier_seconds, *facts.earlier_seconds)
+    return file._replace(**known)
 
 
 def _gives_time(facts: Facts, file: File) -> bool:

@@ -14,7 +14,7 @@ class LimitReached(Exception):
     """The file's structure is larger than any real one."""
 
 
-class Source:
+class ByteReader:
     """A seekable file. Reads are by position, and come back short at the end of the file."""
 
     __slots__ = ("_bytes_left", "_reads_left", "file", "size")
