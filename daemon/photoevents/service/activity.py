@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
+
+from photoevents.errors import Paused
 
 IMPORTING = "Importing"
 
@@ -20,11 +23,25 @@ class Activity:
     progress: Progress | None = None
     paused: str | None = None
     warnings: dict[str, str] = field(default_factory=dict)  # by subject, so that each can be lifted
+    cards: list[dict[str, Any]] = field(default_factory=list)  # the verdict on each camera card
     stopping: bool = False
+    ticket: str | None = None  # of the import under way
+    stopped_tickets: set[str] = field(default_factory=set)  # of imports that are to stop, or not to begin
     count_pending: Callable[[], int] = int
     on_publish: Callable[[], object] = lambda: None
 
+    @property
+    def is_interrupted(self) -> bool:
+        """Whether whoever asked for the import under way has asked for it to stop."""
+        return self.ticket in self.stopped_tickets
+
+    def check_not_interrupted(self) -> None:
+        """An import calls this between its steps."""
+        if self.is_interrupted:
+            raise Paused("The import was stopped, and has removed nothing since. Run it again to file the rest.")
+
     def progress_reply(self) -> dict[str, str | int] | None:
+        """How far the job in hand has come, as `status` shows it."""
         progress = self.progress
         return {"what": progress.what, "done": progress.done, "total": progress.total} if progress else None
 
