@@ -1,0 +1,28 @@
+"""Advice that works as it is printed: a suggested command gets the `--library` and `--config` of this one."""
+
+import re
+import shlex
+
+import click
+
+_COMMAND = re.compile(r"`(photoevents [^`]+)`")
+
+
+def options_given() -> list[str]:
+    """This command's `--library` and `--config`, as they can be typed in any folder."""
+    from photoevents.settings import absolute
+
+    context = click.get_current_context()
+    config = context.params.get("config") or context.find_root().params.get("config")
+    paths = {"--library": context.params.get("library"), "--config": config}
+    return [word for option, path in paths.items() if path for word in (option, absolute(path))]
+
+
+def with_options(command: str) -> str:
+    """A command line such as `photoevents verify`, for the library that this command was given."""
+    return " ".join([command, *map(shlex.quote, options_given())])
+
+
+def advised(text: str) -> str:
+    """The text, with the options added to each `photoevents` command that stands between backticks."""
+    return _COMMAND.sub(lambda match: f"`{with_options(match[1])}`", text)
