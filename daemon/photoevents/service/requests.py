@@ -14,6 +14,7 @@ from photoevents_store.timeline import EARLIEST, LATEST
 Id = Annotated[int, Meta(ge=1, le=2**63 - 1)]
 Limit = Annotated[int, Meta(ge=1, le=10_000)]
 Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+Ticket = Annotated[str, Meta(min_length=1, max_length=64)]  # a word that a client makes up, to stop its import by
 PhotoName = Id | PathText  # an id, or the path of one of its files
 
 _UNITS = {"w": 7 * DAY, "d": DAY, "h": HOUR, "m": MINUTE, "s": 1}
@@ -65,9 +66,17 @@ class Import(Request, frozen=True, kw_only=True):
     sources: Annotated[list[PathText], Meta(min_length=1)]
     mode: Mode | None = None
     owner: Owner | None = None
+    name: Annotated[str, Meta(max_length=200)] | None = None
     again: bool = False
     incomplete: bool = False
     dry_run: bool = False
+    ignore: list[str] | None = None  # in place of the setting
+    arrival: bool = False  # plain `undo` passes over it
+    ticket: Ticket | None = None
+
+
+class StopImport(Request, frozen=True, kw_only=True):
+    ticket: Ticket
 
 
 class Rename(Request, frozen=True, kw_only=True):

@@ -42,6 +42,14 @@ class FileRows(Part):
         """Its bytes are the same."""
         self._write.files.update([file], size=size, mtime_ns=mtime_ns)
 
+    def set_picture_digests(self, files: Sequence[File]) -> None:
+        """Files from format 1 have none until their bytes are read again."""
+        self._write.files.save(files, "picture_digest")
+
+    def note_repaired(self, files: Sequence[File]) -> None:
+        """A new copy, with the size and time that each is given, takes the damaged one's place."""
+        self._write.files.save([file._replace(damage=None) for file in files], "size", "mtime_ns", "damage")
+
     def note_edit(self, before: File, after: File) -> None:
         """It has other bytes now, and may say other things."""
         self.add_earlier_digests(before.id, [before.digest])
