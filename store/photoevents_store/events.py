@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from photoevents_store.connection import Table
 from photoevents_store.folders import fold
-from photoevents_store.photos import DRAWING
+from photoevents_store.photos import DETECTED, DRAWING, Pin
 from photoevents_store.rows import Rows
 from photoevents_store.timeline import EARLIEST, LATEST
 
@@ -74,7 +74,7 @@ class Events(Table):
     def in_folders(self, folders: Iterable[int | None]) -> list[Event]:
         return EVENTS.among(self.db, "folder IN ({})", folders)
 
-    def lying_in(self, folders: Iterable[int]) -> list[Event]:
+    def lying_in(self, folders: Iterable[int | None]) -> list[Event]:
         return EVENTS.among(self.db, "lies_in IN ({})", folders)
 
     def at_path(self, path: str) -> list[Event]:
@@ -121,18 +121,31 @@ class Events(Table):
             AND EXISTS (SELECT 1 FROM photos WHERE event = events.id AND {DRAWING})"""
         return {event for (event,) in self.db.among(sql, ids)}
 
+    def pinned_count(self, event: int) -> int:
+        """How many photos on the tracks hold the event together."""
+        return int(self.db.value(f"SELECT count(*) FROM photos WHERE event = ? AND {DRAWING} AND {DETECTED}", event))
+
+    def is_shaped_by_user(self, event: int) -> bool:
+        return bool(self.db.value("SELECT 1 FROM photos WHERE event = ? AND pin > ? LIMIT 1", event, Pin.SETTLED))
+
+    def has_indexed_files(self, event: int | None) -> bool:
+        """Whether its folder holds files that we found there, rather than filed."""
+        sql = """SELECT 1 FROM photos CROSS JOIN files ON photo = photos.id
+            WHERE event = ? AND NOT photos.kept AND origin < 0 AND state = 0 AND files.digest = photos.digest LIMIT 1"""
+        return bool(self.db.value(sql, event))
+
     def inconsistent(self) -> int:
         """How many events have a wrong count, and how many dated photos have no event."""
-        sql = """SELECT (SELECT count(*) FROM events
+        sql = f"""SELECT (SELECT count(*) FROM events
                 WHERE count != (SELECT count(*) FROM photos WHERE event = events.id AND present = 1))
             + (SELECT count(*) FROM photos
-                WHERE taken IS NOT NULL AND ifnull(event, 0) NOT IN (SELECT id FROM events))"""
+                WHERE taken IS NOT NULL AND {DETECTED} AND ifnull(event, 0) NOT IN (SELECT id FROM events))"""
         return int(self.db.value(sql))
 
     def enclosing(self, owner: int, first: int, last: int, *, within: int) -> int | None:
         """The event of the owner's pinned photos just before and after a range, if both are its and close enough."""
         sql = f"""SELECT event, taken FROM photos INDEXED BY anchors
-            WHERE owner = ? AND {DRAWING} AND taken BETWEEN ? AND ? ORDER BY taken {{}} LIMIT 1"""
+            WHERE owner = ? AND {DRAWING} AND {DETECTED} AND taken BETWEEN ? AND ? ORDER BY taken {{}} LIMIT 1"""
         for event, before in self.db.rows(sql.format("DESC"), owner, last - within, first):
             for following, _ in self.db.rows(sql.format("ASC"), owner, last, before + within):
                 return int(event) if following == event else None

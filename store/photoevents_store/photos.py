@@ -73,6 +73,7 @@ PHOTOS = Rows("photos", Photo)
 ANY_OWNER = "owner IN (SELECT id FROM owners)"  # lets a range of times use the timeline's index
 DETECTED = "genre = 0 AND trashed = 0"  # the photos that make up the tracks
 DRAWING = "pin IN (1, 2, 4)"  # as `Pin.draws_neighbours`, and spelled as the index `anchors` has it
+_IN_EVENT = "event IS ?1 AND present = 1 AND (?1 IS NOT NULL OR (taken IS NULL AND trashed = 0))"
 
 
 class Photos(Table):
@@ -92,20 +93,29 @@ class Photos(Table):
 
     def of_event(self, event: int | None, *, offset: int = 0, limit: int = -1) -> list[Photo]:
         """In time order. No event stands for the undated photos."""
-        clauses = "WHERE event IS ? AND present = 1 ORDER BY taken, id LIMIT ? OFFSET ?"
+        clauses = f"WHERE {_IN_EVENT} ORDER BY taken, id LIMIT ?2 OFFSET ?3"
         return PHOTOS.select(self.db, clauses, event, limit, offset)
+
+    def without_event(self) -> list[Photo]:
+        """The undated photos, the screenshots and those from a trash."""
+        return PHOTOS.select(self.db, "WHERE event IS NULL AND present = 1")
+
+    def of_genre(self, genre: int, first: int, last: int) -> list[Photo]:
+        """Between two times. The genre is any but 0."""
+        clauses = "WHERE genre != 0 AND genre = ? AND trashed = 0 AND taken BETWEEN ? AND ? ORDER BY taken, digest"
+        return PHOTOS.select(self.db, clauses, genre, first, last)
 
     def kept_in(self, folder: int | None) -> list[Photo]:
         return PHOTOS.select(self.db, "WHERE kept_in = ? AND present = 1", folder)
 
     def index_of(self, photo: Photo) -> int:
         """How many photos `of_event` lists before this one. Undated photos sort first there."""
-        sql = """SELECT count(*) FROM photos WHERE event IS ?1 AND present = 1
+        sql = f"""SELECT count(*) FROM photos WHERE {_IN_EVENT}
             AND (taken < ?2 OR (taken IS NULL AND ?2 IS NOT NULL) OR (taken IS ?2 AND id < ?3))"""
         return int(self.db.value(sql, photo.event, photo.taken, photo.id))
 
     def undated_count(self) -> int:
-        return int(self.db.value("SELECT count(*) FROM photos WHERE event IS NULL AND present = 1"))
+        return int(self.db.value(f"SELECT count(*) FROM photos WHERE {_IN_EVENT}", None))
 
     def between(self, first: int, last: int) -> list[Photo]:
         return PHOTOS.select(self.db, f"WHERE {ANY_OWNER} AND taken BETWEEN ? AND ? ORDER BY taken, id", first, last)

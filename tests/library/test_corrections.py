@@ -230,14 +230,14 @@ def test_settled_events_keep_their_paths_and_take_late_photos_until_refile(home)
     ids = [event["id"] for event in home.events()]
     arrive(home, late)
     home.call("rescale")
-    assert home.sizes() == {MAY: 22, "2024/2024-06 Snapshots": 7}
+    assert home.sizes() == {MAY: 22, JUNE: 7}
     assert [event["id"] for event in home.events()] == ids
 
     files = home.files()
     moves = home.cli_json("refile", "--dry-run")
     assert home.files() == files
     assert {"from": MAY, "to": "2024/2024-05-02 to 05-03"} in moves
-    assert len(moves) == 1 + 7
+    assert len(moves) == 1
     with undone_afterwards(home):
         home.cli("refile")
         assert home.sizes() == {"2024/2024-05-02 to 05-03": 22, JUNE: 7}

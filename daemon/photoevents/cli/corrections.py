@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from photoevents.cli.arguments import ID, photo_named
+from photoevents.cli.arguments import event_named, photo_named
 from photoevents.cli.options import ask, library_options
 from photoevents.cli.output import json_option
 from photoevents.cli.reports import show_events
@@ -14,50 +14,61 @@ if TYPE_CHECKING:
 
 
 @click.command("rename")
-@click.argument("event", type=ID, metavar="ID")
+@click.argument("event")
 @click.argument("name")
 @json_option
 @library_options
-def rename_command(settings: "Settings", event: int, name: str, as_json: bool) -> None:
+def rename_command(settings: "Settings", event: str, name: str, as_json: bool) -> None:
     """Name an event. Its folder follows.
 
-    An empty NAME takes your name away again.
+    EVENT is its id or its folder. An empty NAME takes your name away again.
     """
-    show_events(ask(settings, "rename", id=event, name=name), as_json)
+    show_events(ask(settings, "rename", id=event_named(settings, event), name=name), as_json)
 
 
 @click.command("split")
-@click.argument("event", type=ID, metavar="ID")
+@click.argument("event")
 @click.argument("at")
 @json_option
 @library_options
-def split_command(settings: "Settings", event: int, at: str, as_json: bool) -> None:
+def split_command(settings: "Settings", event: str, at: str, as_json: bool) -> None:
     """Split an event in two.
 
-    AT starts the second part: a photo's path or id, or a time such as 2026-08-14T18:00.
+    EVENT is its id or its folder. AT starts the second part:
+    a photo's path or id, or a time such as 2026-08-14T18:00.
     """
     import re
 
     is_time = re.fullmatch(r"\d{4}-\d\d-\d\d([T ][\d:]+)?", at)
-    show_events(ask(settings, "split", id=event, **({"at": at} if is_time else {"photo": photo_named(at)})), as_json)
+    show_events(
+        ask(
+            settings,
+            "split",
+            id=event_named(settings, event),
+            **({"at": at} if is_time else {"photo": photo_named(at)}),
+        ),
+        as_json,
+    )
 
 
 @click.command("merge")
-@click.argument("events", nargs=-1, required=True, type=ID, metavar="ID ID...")
+@click.argument("events", nargs=-1, required=True, metavar="EVENT EVENT...")
 @json_option
 @library_options
-def merge_command(settings: "Settings", events: tuple[int, ...], as_json: bool) -> None:
-    """Merge events into one. The largest keeps its id."""
+def merge_command(settings: "Settings", events: tuple[str, ...], as_json: bool) -> None:
+    """Merge events, by id or folder, into one. The largest keeps its id."""
     if len(events) < 2:
         raise click.UsageError("Give at least two events.")
-    show_events(ask(settings, "merge", events=list(events)), as_json)
+    show_events(ask(settings, "merge", events=[event_named(settings, event) for event in events]), as_json)
 
 
 @click.command("move")
 @click.argument("photos", nargs=-1, required=True, metavar="PHOTO...")
-@click.option("--to", "event", type=ID, required=True, metavar="ID", help="The event that they belong to.")
+@click.option("--to", "event", required=True, metavar="EVENT", help="The event that they belong to, by id or folder.")
 @json_option
 @library_options
-def move_command(settings: "Settings", photos: tuple[str, ...], event: int, as_json: bool) -> None:
+def move_command(settings: "Settings", photos: tuple[str, ...], event: str, as_json: bool) -> None:
     """Move photos, by path or id, to another event."""
-    show_events(ask(settings, "move", photos=list(map(photo_named, photos)), event=event), as_json)
+    show_events(
+        ask(settings, "move", photos=list(map(photo_named, photos)), event=event_named(settings, event)), as_json
+    )

@@ -45,6 +45,7 @@ class Range(Request, frozen=True, kw_only=True):
 
 class ListEvents(Range, frozen=True, kw_only=True):
     limit: Limit = 100
+    folder: PathText | None = None
     after: Annotated[str, Meta(pattern=r"^(-?\d{1,13}_\d{1,18})?$")] = ""
 
 

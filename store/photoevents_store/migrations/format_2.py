@@ -43,6 +43,7 @@ FORMAT_2 = (
     ),
     "UPDATE photos SET shifted_from = seconds WHERE shift_seconds != 0",
     "CREATE INDEX offered_shifts ON photos (camera, offered_shift_seconds, taken) WHERE offered_shift_seconds != 0",
+    "CREATE INDEX photos_by_genre ON photos (genre, taken) WHERE genre != 0",
     "DROP INDEX anchors",
     "CREATE INDEX anchors ON photos (owner, taken) WHERE pin IN (1, 2, 4)",
     "CREATE INDEX chosen ON photos (event) WHERE pin IN (2, 4)",  # the events that detection learns from

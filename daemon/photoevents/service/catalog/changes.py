@@ -15,6 +15,7 @@ class Changes(NamedTuple):
 
     times: Mapping[int, Set[int]]  # by owner: where photos have come to the timeline, or left it
     times_to_regroup: Set[int]  # where photos may belong to other events now
+    redated: Mapping[int, int | None]  # photos whose files now give another time, each with its event until then
     photos: Set[int]  # those whose files may have to move
     events_before: Mapping[int, Event | None]  # each touched event as it was; None for a new one
     paths_before: Mapping[int | None, str]  # of those events' folders
@@ -36,6 +37,7 @@ class Tracker:
         self.store = store
         self.times: defaultdict[int, set[int]] = defaultdict(set)
         self.times_to_regroup: set[int] = set()
+        self.redated: dict[int, int | None] = {}
         self.photos: set[int] = set()
         self.events_before: dict[int, Event | None] = {}
         self.paths_before: dict[int | None, str] = {}

@@ -18,11 +18,22 @@ def event_named(store: Store, event: int) -> Event:
     raise NotFound(f"There is no event {event}. `photoevents events` lists them.")
 
 
-def photos_named(catalog: Catalog, root: str, names: Iterable[int | str]) -> list[Photo]:
+def events_at(store: Store, root: str, path: str) -> list[Event]:
+    """Those whose folder this is. The path is absolute, or starts at the library's top."""
+    folder = os.path.relpath(os.path.realpath(os.path.join(root, path)), root)
+    known = [store.folders.find(folder)]
+    if events := store.events.in_folders(known) or store.events.lying_in(known):
+        return sorted(events, key=lambda event: (event.start, event.id))
+    raise NotFound(f"{path} is no event's folder in the library {root}. `photoevents events` lists them.")
+
+
+def photos_named(catalog: Catalog, root: str, names: Iterable[int | str], *, skip_gone: bool = False) -> list[Photo]:
+    """With `skip_gone`, photos that have left the library are left out, unless no other remains."""
     listings: dict[str, dict[str, int | None]] = {}
     ids = [name if isinstance(name, int) else _photo_at(catalog, root, name, listings) for name in names]
-    photos = [photo for photo in catalog.store.photos.get(set(ids)) if photo.present]
-    if unknown := set(ids) - {photo.id for photo in photos}:
+    known = catalog.store.photos.get(set(ids))
+    photos = [photo for photo in known if photo.present]
+    if unknown := set(ids) - {photo.id for photo in (known if skip_gone and photos else photos)}:
         raise NotFound(f"There is no photo {min(unknown)}.")
     return photos
 

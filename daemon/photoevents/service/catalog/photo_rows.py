@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from photoevents.media.facts import Genre
 from photoevents.service.catalog.changes import Part
 from photoevents.service.catalog.descriptions import DESCRIBED_FIELDS, described
 from photoevents_store.files import State
@@ -23,10 +24,14 @@ class PhotoRows(Part):
         files = self._store.files.present_by_photo(photo.id for photo in old)
         new = [described(photo, files[photo.id]) for photo in old]
         self.set_times(old, new)
+        for before, after in zip(old, new, strict=True):
+            if before.taken is not None and after.present and before.seconds != after.seconds:
+                self._track.redated.setdefault(before.id, before.event)
         gone = [photo for photo in new if not photo.present]
-        undated = [photo for photo in new if photo.taken is None and photo.pin <= Pin.SETTLED]
-        self.assign(gone + undated, None)
-        self.pin(gone + undated, Pin.NONE)
+        eventless = [photo for photo in new if photo.taken is None or photo.trashed or photo.genre == Genre.SCREENSHOT]
+        leaving = gone + [photo for photo in eventless if photo.pin <= Pin.SETTLED]
+        self.assign(leaving, None)
+        self.pin(leaving, Pin.NONE)
         self.gather(gone)
         # A deleted photo's sidecars stay in its folder, as the user left them.
         self._write.files.update([file.id for photo in gone for file in files[photo.id]], state=State.LOST)

@@ -1,6 +1,7 @@
 """Renaming, splitting, merging and regrouping events, and moving photos between them. Each makes pins."""
 
 import os
+from collections import Counter
 from collections.abc import Collection, Iterable
 from itertools import chain
 
@@ -11,6 +12,7 @@ from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.lookups import event_named, photos_named
 from photoevents.service.events.pins import anchor, gather_companions, gather_indexed, join, put
 from photoevents.service.library import Library
+from photoevents.service.replies import Reply
 from photoevents.service.requests import Merge, Move, Regroup, Rename, Split, parse_period
 from photoevents.text import one_line
 from photoevents_store.events import Event, Hold
@@ -72,24 +74,30 @@ def merge(catalog: Catalog, library: Library, request: Merge) -> None:
         _name_users_folder(catalog, library, survivor, chosen.name)
 
 
-def move(catalog: Catalog, library: Library, request: Move) -> None:
+def move(catalog: Catalog, library: Library, request: Move) -> Reply:
     """Move photos to an event, with their companions."""
     event = event_named(catalog.store, request.event)
-    photos = photos_named(catalog, library.location.root, request.photos)
+    photos = photos_named(catalog, library.location.root, request.photos, skip_gone=True)
     catalog.photos.gather(photos)
     gather_companions(catalog, [photo for photo in photos if photo.kept == Kept.INDEXED])
     join(catalog, photos, event.id)
     _renew_folders(catalog, [event.id])
     _free_folders(catalog, {photo.event for photo in photos})
+    ids = {name for name in request.photos if isinstance(name, int)}
+    return {"moved": len(photos), "missing": len(ids - {photo.id for photo in photos})}
 
 
 def regroup(catalog: Catalog, library: Library, request: Regroup) -> None:
-    """Apply what the preview shows."""
+    """Apply what the preview shows. An event whose photos stay as they are is left alone."""
     from photoevents.service.events.granularity import regrouped  # these need numpy
     from photoevents.service.events.members import inherited_ids
 
     store = catalog.store
     groups = regrouped(store, library.settings, request)
+    sizes = Counter(point.event for group in groups for point in group)
+    groups = [
+        group for group in groups if any(sizes[p.event] != len(group) or p.event != group[0].event for p in group)
+    ]
     names = {event.id: event.name for event in store.events.get({p.event for group in groups for p in group})}
     ids = [event or catalog.events.create() for event in inherited_ids(store, groups, from_anchored=True)]
     for group, event in zip(groups, ids, strict=True):

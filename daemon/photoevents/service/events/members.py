@@ -9,6 +9,8 @@ import numpy as np
 from photoevents.detect import household
 from photoevents.detect.timeline import Timeline
 from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.events.chat_downloads import place_chat_downloads
+from photoevents.service.events.new_evidence import follow_redated, free_redated, reopen
 from photoevents.spans import PAUSE_SECONDS, merged, spans
 from photoevents.times import HOUR
 from photoevents_store import Store
@@ -16,15 +18,25 @@ from photoevents_store.photos import Pin
 from photoevents_store.timeline import Point
 
 
-def regroup(catalog: Catalog) -> None:
+def regroup(catalog: Catalog, *, min_photos: int) -> None:
     """Give every unpinned photo near the catalog's changes its event."""
-    unclaimed = []
-    for first, last in _stretches(catalog):
-        for group in groups_of(catalog.store.timeline.points(first, last)):
-            if rest := _join_pinned(catalog, group):
-                unclaimed.append(rest)
-    for group, event in zip(unclaimed, inherited_ids(catalog.store, unclaimed), strict=True):
+    store = catalog.store
+    free_redated(catalog)
+    groups = _changed_groups(catalog)
+    evidence = [group for group in groups if any(p.event is None or p.id in catalog.changes.redated for p in group)]
+    reopened = [reopen(catalog, group, _enclosing_event(store, group), min_photos=min_photos) for group in evidence]
+    if any(reopened):
+        groups = _changed_groups(catalog)
+    unclaimed = [rest for group in groups if (rest := _join_pinned(catalog, group))]
+    for group, event in zip(unclaimed, inherited_ids(store, unclaimed), strict=True):
         catalog.photos.assign(group, event or catalog.events.create())
+    place_chat_downloads(catalog, min_photos=min_photos)
+    follow_redated(catalog)
+
+
+def _changed_groups(catalog: Catalog) -> list[list[Point]]:
+    points = catalog.store.timeline.points
+    return [group for first, last in _stretches(catalog) for group in groups_of(points(first, last))]
 
 
 def _join_pinned(catalog: Catalog, group: list[Point]) -> list[Point]:

@@ -15,19 +15,24 @@ R = TypeVar("R", bound=Request)
 
 
 def correct(
-    kind: str, change: Callable[[Catalog, Library, R], None], library: Library, request: R, *, reselect: bool = False
+    kind: str,
+    change: Callable[[Catalog, Library, R], Reply | None],
+    library: Library,
+    request: R,
+    *,
+    reselect: bool = False,
 ) -> Reply:
-    """Returns the events that have changed, oldest first."""
+    """Returns the events that have changed, oldest first, and the `action` by which `undo` knows it."""
     history = library.store.history
 
-    def work(catalog: Catalog) -> list[int]:
+    def work(catalog: Catalog) -> Reply:
         action = history.begin(kind, library.now())
         with history.recording(action):
-            change(catalog, library, request)
+            details = change(catalog, library, request)
             # A correction must start from what the user sees.
             catalog.folders.suspect(edited_folders(library, catalog.changes.paths_before.values()))
             effects = propagate(library, catalog, reselect=reselect)
         history.add_leftovers(action, effects.plan.leftovers)
-        return effects.events
+        return changed_events(library.store, effects.events) | {"action": action} | (details or {})
 
-    return changed_events(library.store, transact_around_hand_edits(library, work))
+    return transact_around_hand_edits(library, work)

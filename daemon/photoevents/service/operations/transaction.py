@@ -60,7 +60,7 @@ def propagate(library: Library, catalog: Catalog, *, reselect: bool = False, wis
         infer_times(catalog)
         if changes.times or reselect:
             rescaled = update_cuts(catalog, settings, reselect=reselect)
-        regroup(catalog)
+        regroup(catalog, min_photos=settings.min_photos)
     if not (changes.events_before or changes.photos or rescaled):
         return Effects([], Plan())
     summarise(catalog, settle_at=library.now() + settings.settle_days * DAY)
