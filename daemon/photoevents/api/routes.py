@@ -14,7 +14,7 @@ from photoevents.service.location import Location
 from photoevents.service.replies import Reply
 from photoevents.service.requests import Request
 from photoevents.service.views import deferred, outline, photos, state
-from photoevents.service.views.requests import ShowPhoto, ShowStrip, ShowYear
+from photoevents.service.views.requests import ApplyRegroup, FindEvents, ShowPhoto, ShowStrip, ShowYear
 from photoevents.service.views.state import View
 from photoevents.settings import Settings
 from photoevents_store import Store
@@ -36,7 +36,7 @@ def reading(path: str, request: type[R], view: Callable[[View, R], Reply]) -> Ro
 
 ROUTES = {
     "status": reading("/v1/status", Request, state.status),
-    "events": reading("/v1/events", requests.ListEvents, state.events),
+    "events": reading("/v1/events", FindEvents, state.events),
     "current": reading("/v1/events/current", requests.ListPhotos, state.current_event),
     "event": reading("/v1/events/{id}", requests.ShowEvent, state.event),
     "undated": reading("/v1/undated", requests.ListPhotos, state.undated),
@@ -54,7 +54,7 @@ ROUTES = {
     "split": Route("POST", "/v1/events/{id}/split", requests.Split),
     "merge": Route("POST", "/v1/merge", requests.Merge),
     "move": Route("POST", "/v1/move", requests.Move),
-    "regroup": Route("POST", "/v1/regroup", requests.Regroup),
+    "regroup": Route("POST", "/v1/regroup", ApplyRegroup),
     "shift": Route("POST", "/v1/shift", requests.Shift),
     "refile": Route("POST", "/v1/refile", requests.Refile),
     "undo": Route("POST", "/v1/undo"),

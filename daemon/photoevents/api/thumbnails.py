@@ -9,16 +9,16 @@ from urllib.parse import quote
 from aiohttp import web
 
 from photoevents.api.app import Api
-from photoevents.api.routes import ROUTES, Route, parse
+from photoevents.api.routes import Route, parse, reading
 from photoevents.errors import NotFound
-from photoevents.media.extensions import KINDS, extension_of
-from photoevents.media.facts import Kind
 from photoevents.service.views import photos
-from photoevents.service.views.requests import ShowPhoto, ShowThumbnail
+from photoevents.service.views.requests import ShowFile, ShowThumbnail
 from photoevents.thumbnails.cache import ThumbnailCache
 from photoevents.thumbnails.pool import ThumbnailPool
 
-ROUTE = Route("GET", "/v1/photos/{id}/thumbnail", ShowThumbnail, photos.pictures)
+_THUMBNAIL = reading("/v1/photos/{id}/thumbnail", ShowThumbnail, photos.files)
+_LENGTH = reading("/v1/photos/{id}/length", ShowFile, photos.files)
+_FILE = reading("/v1/photos/{id}/file", ShowFile, photos.files)
 EDGES = {"small": 320, "large": 2048}  # the thumbnail inside an iPhone's HEIC fills 320, which spares a decode
 
 
@@ -26,6 +26,7 @@ class _File(NamedTuple):
     path: str
     size: int
     checksum: str
+    seconds: float | None  # a video's length, if its header was read when it was filed
 
     def is_unchanged(self) -> bool:
         """If it has been edited since we read it, the checksum is another picture's, and nothing may be cached."""
@@ -41,34 +42,28 @@ class Thumbnails:
     def routes(self) -> list[web.RouteDef]:
         """For the light table's listener."""
         return [
-            web.get(ROUTE.path, self._thumbnail),
-            web.get("/v1/photos/{id}/length", self._length),
-            web.get("/v1/photos/{id}/file", self._file),
+            web.get(_THUMBNAIL.path, self._thumbnail),
+            web.get(_LENGTH.path, self._length),
+            web.get(_FILE.path, self._file),
         ]
 
     async def close(self) -> None:
         """End the workers."""
         await self._pool.close()
 
-    async def _files(self, http: web.Request) -> tuple[ShowThumbnail, list[_File]]:
-        fields = {**http.query, **http.match_info}
-        version = fields.pop("version", None)
-        request = parse(ROUTE, fields)
-        assert isinstance(request, ShowThumbnail)
-        files = [_File(**picture) for picture in (await self._api.read(ROUTE, request))["pictures"]]
-        lead = await self._api.read(ROUTES["photo"], ShowPhoto(id=request.id))
-        if KINDS.get(extension_of(lead["path"])) == Kind.VIDEO:
-            with suppress(OSError):
-                files.insert(0, _File(lead["path"], os.path.getsize(lead["path"]), lead["checksum"]))
-        return request, [file for file in files if version in (None, file.checksum)]
+    async def _files(self, route: Route, http: web.Request) -> list[_File]:
+        reply = await self._api.read(route, parse(route, {**http.query, **http.match_info}))
+        if not reply["files"]:
+            raise NotFound(f"Photo {http.match_info['id']} has no such version.")
+        return [_File(**file) for file in reply["files"]]
 
     async def _thumbnail(self, http: web.Request) -> web.Response:
-        request, files = await self._files(http)
-        for file in files:
-            if content := await self._picture_of(file, EDGES[request.size]):
-                caching = "private, max-age=3600" if request.checksum else "no-store"
+        for file in await self._files(_THUMBNAIL, http):
+            if content := await self._picture_of(file, EDGES[http.query.get("size", "small")]):
+                is_lasting = http.query.get("checksum") or http.query.get("version")
+                caching = "private, max-age=3600" if is_lasting else "no-store"
                 return web.Response(body=content, content_type="image/jpeg", headers={"Cache-Control": caching})
-        raise NotFound(f"Photo {request.id} has no picture that can be shown.")
+        raise NotFound(f"Photo {http.match_info['id']} has no picture that can be shown.")
 
     async def _picture_of(self, file: _File, edge: int) -> bytes | None:
         if cached := await asyncio.to_thread(self._cache.get, file.checksum, edge):
@@ -83,8 +78,8 @@ class Thumbnails:
             self._cache.put(file.checksum, edge, content)
 
     async def _length(self, http: web.Request) -> web.Response:
-        file = await self._first_file(http)
-        seconds = await asyncio.to_thread(self._cache.get_length, file.checksum)
+        file, *_ = await self._files(_LENGTH, http)
+        seconds = file.seconds or await asyncio.to_thread(self._cache.get_length, file.checksum)
         if seconds is None:
             seconds = await self._pool.length_seconds(file.path)
             if seconds is not None and await asyncio.to_thread(file.is_unchanged):
@@ -93,12 +88,6 @@ class Thumbnails:
 
     async def _file(self, http: web.Request) -> web.FileResponse:
         """It honours `Range`, by which a browser seeks. As an attachment, no file can act as a page of ours."""
-        file = await self._first_file(http)
+        file, *_ = await self._files(_FILE, http)
         name = quote(os.path.basename(file.path), safe="", errors="replace")
         return web.FileResponse(file.path, headers={"Content-Disposition": f"attachment; filename*=UTF-8''{name}"})
-
-    async def _first_file(self, http: web.Request) -> _File:
-        request, files = await self._files(http)
-        if not files:
-            raise NotFound(f"Photo {request.id} has no such file.")
-        return files[0]

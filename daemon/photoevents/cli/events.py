@@ -14,21 +14,27 @@ if TYPE_CHECKING:
 
 
 @click.command("events")
+@click.argument("words", nargs=-1)
 @range_options
 @json_option
 @library_options
-def events_command(settings: "Settings", period: Reply, as_json: bool) -> None:
-    """List the events, oldest first."""
+def events_command(settings: "Settings", words: tuple[str, ...], period: Reply, as_json: bool) -> None:
+    """List the events, oldest first.
+
+    With WORDS, list only those that match them all, by name, album, place, camera, file name or date.
+    """
+    query = {"q": " ".join(words) or None, "limit": 5000, **period}
     with reaching(settings, writes=False, look=True) as client:
-        page = client.call("events", limit=5000, **period)
+        page = client.call("events", **query)
         if not as_json:
-            say(f"{'ID':>6}  {'WHEN':<36}  PHOTOS  FOLDER" if page["events"] else "There are no events.")
+            nothing = "No event matches." if words else "There are no events."
+            say(f"{'ID':>6}  {'WHEN':<36}  PHOTOS  FOLDER" if page["events"] else nothing)
         while True:
             for event in page["events"]:
                 say_json(event) if as_json else say(event_line(event))
             if page["next"] is None:
                 return
-            page = client.call("events", limit=5000, after=page["next"], **period)
+            page = client.call("events", after=page["next"], **query)
 
 
 @click.command("status")

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from photoevents.media.facts import Kind
 from photoevents.times import format_offset, format_time, to_datetime
 from photoevents_store import Store
 from photoevents_store.events import Event, Hold
+from photoevents_store.files import File
 from photoevents_store.photos import Photo, Pin
 
 Reply = dict[str, Any]
@@ -41,18 +43,19 @@ def _plain_name(event: Event) -> str:
 
 
 def photo_replies(store: Store, root: str, photos: Sequence[Photo]) -> list[Reply]:
-    """What `inspect` shows of each photo's lead file, with its id, its owner and its companions' paths."""
-    files = [file for file in store.files.of_photos([photo.id for photo in photos]) if not file.state]
-    folders, owners = store.folders.paths(file.folder for file in files), store.photos.owners()
-    leads = {(photo.id, photo.digest) for photo in photos}
-    paths: dict[int | None, list[str]] = {}
-    for file in sorted(files, key=lambda file: ((file.photo, file.digest) not in leads, file.name)):
-        folder = folders[file.folder]
-        paths.setdefault(file.photo, []).append("/".join(p for p in (root, folder, file.name) if p != "."))
-    return [
-        {
+    """What `inspect` shows of each photo's lead file, with its id, its owner, its companions and its versions."""
+    present = store.files.present_by_photo(photo.id for photo in photos)
+    folders = store.folders.paths(file.folder for files in present.values() for file in files)
+    owners = store.photos.owners()
+
+    def path_of(file: File) -> str:
+        return "/".join(part for part in (root, folders[file.folder], file.name) if part != ".")
+
+    def reply(photo: Photo) -> Reply:
+        lead, *companions = files = in_order(photo, present[photo.id])
+        return {
             "id": photo.id,
-            "path": paths[photo.id][0],
+            "path": path_of(lead),
             "taken": format_time(photo.taken),
             "utc_offset": format_offset(photo.offset_seconds),
             "lat": photo.lat and round(photo.lat, 6),
@@ -62,8 +65,31 @@ def photo_replies(store: Store, root: str, photos: Sequence[Photo]) -> list[Repl
             "event": photo.event,
             "owner": owners[photo.owner],
             "pinned": photo.pin > Pin.SETTLED,
-            "companions": paths[photo.id][1:],
+            "companions": [path_of(file) for file in companions],
             "checksum": photo.digest.hex(),
+            "versions": [
+                {"path": path_of(file), "checksum": file.digest.hex(), "kind": _kind(file), "role": _role(file)}
+                for file in files
+                if is_version(photo, file)
+            ],
         }
-        for photo in photos
-    ]
+
+    return [reply(photo) for photo in photos]
+
+
+def in_order(photo: Photo, files: Iterable[File]) -> list[File]:
+    """A photo's files by name, after its lead file."""
+    return sorted(files, key=lambda file: (file.digest != photo.digest, file.name))
+
+
+def is_version(photo: Photo, file: File) -> bool:
+    """Whether the file shows the photo, as a sidecar or a voice memo beside it doesn't."""
+    return file.digest == photo.digest or file.kind in (Kind.IMAGE, Kind.RAW, Kind.VIDEO)
+
+
+def _kind(file: File) -> str:
+    return Kind(file.kind).name.lower()
+
+
+def _role(file: File) -> str:
+    return "copy" if file.is_copy else "edit" if file.edited else "original"

@@ -3,11 +3,9 @@
 import os
 
 from photoevents.errors import NotFound
-from photoevents.media.facts import Kind
-from photoevents.service.replies import Reply, photo_replies
-from photoevents.service.views.requests import ShowPhoto
+from photoevents.service.replies import Reply, in_order, is_version, photo_replies
+from photoevents.service.views.requests import ShowFile, ShowPhoto
 from photoevents.service.views.state import View
-from photoevents_store.files import State
 from photoevents_store.photos import Photo
 
 
@@ -17,25 +15,23 @@ def photo(view: View, request: ShowPhoto) -> Reply:
     return photo_replies(view.store, view.location.root, [row])[0] | {"index": view.store.photos.index_of(row)}
 
 
-def pictures(view: View, request: ShowPhoto) -> Reply:
-    """The photo's files that may hold a picture, its lead file first."""
+def files(view: View, request: ShowFile) -> Reply:
+    """The photo's files that can be shown, its lead file first; or only the `version` that is asked for."""
     row = _photo(view, request.id)
-    files = [
-        file
-        for file in view.store.files.of_photos([row.id])
-        # A .THM sidecar is the camera's own thumbnail of a video.
-        if file.state == State.PRESENT and (file.kind <= Kind.RAW or file.name.lower().endswith(".thm"))
-    ]
-    files.sort(key=lambda file: (file.digest != row.digest, file.kind, file.name))
-    folders = view.store.folders.paths(file.folder for file in files)
+    present = view.store.files.present_by_photo([row.id])[row.id]
+    # A .THM sidecar is the camera's own thumbnail of a video.
+    shown = [file for file in in_order(row, present) if is_version(row, file) or file.name.lower().endswith(".thm")]
+    folders = view.store.folders.paths(file.folder for file in shown)
     return {
-        "pictures": [
+        "files": [
             {
                 "path": os.path.join(view.location.root, folders[file.folder], file.name),
                 "size": file.size,
                 "checksum": file.digest.hex(),
+                "seconds": file.duration_seconds,
             }
-            for file in files
+            for file in shown
+            if request.version in ("", file.digest.hex())
         ]
     }
 

@@ -9,10 +9,12 @@ from photoevents.service.catalog.lookups import event_named
 from photoevents.service.events.wrong_clocks import wrong_clocks
 from photoevents.service.location import Location
 from photoevents.service.replies import Reply, event_replies, photo_replies
-from photoevents.service.requests import ListChanges, ListEvents, ListPhotos, Request, ShowEvent
+from photoevents.service.requests import ListChanges, ListPhotos, Request, ShowEvent
+from photoevents.service.views.requests import FindEvents
 from photoevents.settings import Settings
 from photoevents_store import Store
 from photoevents_store.events import Event
+from photoevents_store.search import Search
 from photoevents_store.timeline import EARLIEST
 
 HELD_LISTED = 1000
@@ -53,13 +55,25 @@ def status(view: View, _: Request) -> Reply:
     }
 
 
-def events(view: View, request: ListEvents) -> Reply:
+def events(view: View, request: FindEvents) -> Reply:
+    """All events, or those that match `q`."""
     start, _, event = request.after.partition("_")
     after = (int(start), int(event)) if request.after else (EARLIEST, 0)
-    found = view.store.events.page(*request.seconds(), after=after, limit=request.limit + 1)
+    found = _page_of_events(view.store, request, after)
     page = found[: request.limit]
     following = f"{page[-1].start}_{page[-1].id}" if len(found) > len(page) else None
     return {"events": event_replies(view.store, page), "next": following}
+
+
+def _page_of_events(store: Store, request: FindEvents, after: tuple[int, int]) -> list[Event]:
+    """With one more than the limit, if there is one."""
+    from photoevents.service.views.search_terms import terms_of  # its patterns would slow `status` down
+
+    (first, last), limit = request.seconds(), request.limit + 1
+    if terms := terms_of(request.q):
+        ids = Search(store.db).matching(terms, first, last, after=after, limit=limit)
+        return sorted(store.events.get(ids), key=lambda event: (event.start, event.id))
+    return store.events.page(first, last, after=after, limit=limit)
 
 
 def event(view: View, request: ShowEvent) -> Reply:

@@ -6,7 +6,7 @@ import { fileName } from "./format.js";
 import { icon } from "./icons.js";
 import { showFailure } from "./messages.js";
 import { repaint, state } from "./state.js";
-import { isVideo } from "./versions.js";
+import { isVideo, leadOf } from "./versions.js";
 
 const AT_ONCE = 3; // more would leave no connection for a correction while large files are decoded
 
@@ -16,8 +16,8 @@ let hasLoadedAny = false;
 
 export const hasShownPicture = () => hasLoadedAny;
 
-/** Without a version, or for the lead file, any of the photo's files that has a picture will do. */
-export function pictureAddress(photo, size, version = photo) {
+/** For the lead file, any of the photo's files that has a picture will do. */
+export function pictureAddress(photo, size, version) {
   const which = version.checksum === photo.checksum ? { checksum: photo.checksum } : { version: version.checksum };
   return address(`photos/${photo.id}/thumbnail`, { size, ...which });
 }
@@ -46,7 +46,7 @@ async function placeholder(version) {
 }
 
 /** The picture of a photo or of one of its versions, or a placeholder if it has none. */
-export function loadPicture(photo, size, version = photo) {
+export function loadPicture(photo, size, version = leadOf(photo)) {
   const image = element("img", { alt: "", draggable: false, src: pictureAddress(photo, size, version) });
   return new Promise((resolve) => {
     image.onerror = () => resolve(placeholder(version));

@@ -12,7 +12,7 @@ export const state = {
   dragging: false,
   dropTarget: null, // an event's id
   renaming: null, // an event's id
-  preview: null, // the slider's: {request, groups, starts, lostNames}
+  preview: null, // the slider's: {request, groups, starts, outcome}
   inView: [], // the events on screen
   working: 0, // corrections under way
 };

@@ -8,7 +8,7 @@ import { loadLength, loadPicture } from "./pictures.js";
 import { session } from "./session.js";
 import { state } from "./state.js";
 import { firstIndex } from "./util.js";
-import { badgeOf, isVideo } from "./versions.js";
+import { badgeOf, isVideo, leadOf } from "./versions.js";
 
 const tiles = new WeakMap();
 
@@ -63,7 +63,7 @@ export class Tile {
     Object.assign(this.node, { title: description, ariaLabel: badge ? `${description}, ${badge}` : description });
     this.node.dataset.photo = photo.id;
     setText(this.#badge, badge);
-    this.#video.hidden = !isVideo(photo);
+    this.#video.hidden = !isVideo(leadOf(photo));
   }
 
   #paintPreview() {
@@ -73,7 +73,8 @@ export class Tile {
     const started = state.preview?.starts.get(this.photo?.id);
     this.node.classList.toggle("previewed", isGrouped);
     if (isGrouped) this.node.style.setProperty("--group", `var(${colour(number)})`);
-    const fate = started?.snapshots ? "to Snapshots" : started?.folder?.split("/").at(-1);
+    const outcome = started && state.preview.outcome?.after.find((event) => event.start === started.start);
+    const fate = outcome && (outcome.snapshots ? "to Snapshots" : fileName(outcome.folder));
     setText(this.#start, isGrouped && started ? joined(counted(started.count, "photo"), fate) : "");
   }
 
@@ -88,7 +89,7 @@ export class Tile {
     [this.#asked, this.#askedWith] = [photo, session.key];
     const picture = await loadPicture(photo, "small");
     if (this.#asked === photo) this.#frame.replaceChildren(picture);
-    const seconds = isVideo(photo) && (await loadLength(photo));
+    const seconds = isVideo(leadOf(photo)) && (await loadLength(photo));
     if (this.#asked === photo) setText(this.#length, seconds ? lengthOf(seconds) : "");
   }
 }

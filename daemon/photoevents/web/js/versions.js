@@ -1,25 +1,27 @@
 // A photo's versions: its original, its raw file, its edits and its copies.
 
-import { extension, fileName } from "./format.js";
+import { extension } from "./format.js";
 
-const VIDEOS = /^(MP4|M4V|MOV|QT|3GP|3G2|AVI|MTS|M2TS|M2T|MKV|WEBM|WMV|ASF|MPG|MPEG|VOB|FLV|MXF|INSV|360)$/;
-const ROLES = { original: "Original", raw: "Raw", edit: "Edit", copy: "Copy", motion: "Live" };
+// Each version is {path, checksum, kind, role}, and the lead file is the first.
 
-/** Each is {path, checksum, role}, and the lead file is the first. */
-export const versionsOf = (photo) => photo.versions ?? [{ path: photo.path, checksum: photo.checksum }];
+const ROLES = { edit: "Edit", copy: "Copy" };
+const KINDS = { raw: "Raw", video: "Video" };
 
-export const isVideo = (version) => VIDEOS.test(extension(version.path));
+export const leadOf = (photo) => photo.versions[0];
 
-/** For a button: its role, with a number where several have that role. */
+export const isVideo = (version) => version.kind === "video";
+
+const wordFor = ({ role, kind }) => ROLES[role] ?? KINDS[kind] ?? "Original";
+
+/** For a button: a word, with a number where several versions have that word. */
 export function nameOf(version, versions) {
-  const alike = versions.filter(({ role }) => role === version.role);
-  const role = ROLES[version.role] ?? fileName(version.path);
-  return alike.length > 1 ? `${role} ${alike.indexOf(version) + 1}` : role;
+  const alike = versions.filter((other) => wordFor(other) === wordFor(version));
+  return alike.length > 1 ? `${wordFor(version)} ${alike.indexOf(version) + 1}` : wordFor(version);
 }
 
 /** What a tile says of the photo's other files. */
 export function badgeOf(photo) {
-  const versions = versionsOf(photo);
+  const { versions } = photo;
   const kinds = [...new Set([photo.path, ...photo.companions].map(extension))];
   if (versions.some(({ role }) => role === "edit")) return "Edited";
   if (versions.some(({ role }) => role === "copy")) return `${versions.length} versions`;

@@ -13,7 +13,7 @@ import { session } from "./session.js";
 import { repaint, state, update } from "./state.js";
 import { watchSwipes } from "./swipes.js";
 import { settling } from "./util.js";
-import { isVideo, nameOf, versionsOf } from "./versions.js";
+import { isVideo, leadOf, nameOf } from "./versions.js";
 
 const [viewer, stage] = [byId("viewer"), byId("viewer-picture")];
 const buttons = new Recycler();
@@ -65,7 +65,7 @@ export const playOrPause = () => player() && togglePlayer(player());
 export function paintViewer() {
   if (!state.cursor) closeViewer();
   const photo = viewer.open ? photoAt(state.cursor) : null;
-  const version = photo && (versionsOf(photo).find(({ checksum }) => checksum === chosen) ?? versionsOf(photo)[0]);
+  const version = photo && (photo.versions.find(({ checksum }) => checksum === chosen) ?? leadOf(photo));
   const key = photo ? `${photo.id} ${version.checksum} ${session.key}` : null; // a new session loads it again
   if (key !== (shown?.key ?? null)) {
     shown = key && { photo, version, key, cannotPlay: false };
@@ -87,7 +87,7 @@ function note() {
 function describe(photo, version) {
   const event = catalog.byId.get(state.cursor.event);
   const place = `${(state.cursor.index + 1).toLocaleString()} of ${event.count.toLocaleString()} in ${titleOf(event)}`;
-  const versions = versionsOf(photo);
+  const { versions } = photo;
   const sidecars = photo.companions.filter((path) => !versions.some((other) => other.path === path));
   setText(byId("viewer-name"), [version.path, ...sidecars].map(fileName).join(" + "));
   setText(byId("viewer-facts"), joined(takenAt(photo), photo.camera, place));
