@@ -43,7 +43,7 @@ FAMILIES = [
     ["DSC_0007.JPG", "DSC_0007_01.JPG.xmp", "DSC_0007_v1.JPG", "DSC_0007_v1.JPG.xmp", "DSC_0007.WAV"],
     ["c.jpg", "c-EFFECTS.jpg", "c-EFFECTS-edited.jpg", "c-EFFECTS.jpg.json", "c-ha editado.jpg", "c-編集済み.jpg"],
     ["scan.jpg"],
-    ["scan_01.jpg", "scan_01.jpg.xmp", "scan_01_01.jpg.xmp"],
+    ["scan_01.jpg", "scan_01.jpg.xmp"],
     ["scan_02.jpg", "scan_02.xmp"],
     ["fête.2.jpg", "fe\u0302te.2.xmp"],
     [LONG + ".jpg", LONG[:46] + ".json"],

@@ -17,10 +17,21 @@ _YEAR_SECONDS = 365 * DAY
 
 def pairing(newcomer: Member, photo: Sequence[Member]) -> int:
     """0 if the newcomer isn't part of the photo, else a score that is higher for a better match."""
+    if not any(_names_fit(newcomer, member) for member in photo):  # as in a numbered series, which shares a key
+        return 0
     media = [member for member in with_sidecars(photo) if not member.is_sidecar]
     if not newcomer.is_sidecar and any(_exclude_each_other(newcomer, member) for member in media):
         return 0
     return max((_affinity(newcomer, member) for member in media or photo), default=0)
+
+
+def _names_fit(one: Member, other: Member) -> bool:
+    name, other_name = split_name(one.name), split_name(other.name)
+    return (
+        same_base(name, other_name)
+        or name.shared in (other_name.duplicate_of, other_name.cut_edit_of)
+        or other_name.shared in (name.duplicate_of, name.cut_edit_of)
+    )
 
 
 def _exclude_each_other(one: Member, other: Member) -> bool:

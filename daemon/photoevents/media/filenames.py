@@ -35,7 +35,7 @@ _GOPRO_ENCODING = r"(?i)^G[HLX](?=\d{6})"
 _INSTA360 = r"(?i)(?:PRO_)?(VID|LRV)(_\d{8}_\d{6}_)[01]\d(_\d{3})"  # the pair of digits is the lens
 _SONY_PART = r"(?i)(?:M01(?=\.xml)|C\d{4}.*S03(?=\.mp4))\.\w+\Z"  # a clip's description, and its proxy
 _RED_PART = r"_\d{3}\Z"  # a long take is written as several files
-_DUPLICATE_NUMBERS = r"(?<![-_.]\d\d)(?:_\d\d){1,2}\Z"  # two at most, or they are a date or a time
+_DUPLICATE_NUMBER = r"(?<![-_.]\d\d)_\d\d\Z"  # after another such number, it is part of a date or a series
 _SERIAL_NUMBER = r"(?<!\d)\d{3,5}(?![\da-z])"
 
 
@@ -80,7 +80,7 @@ def split_name(name: str) -> Name:
         edit_mark=(version_mark + part_mark + edit_mark).casefold(),
         describes=describes,
         extension=extension,
-        duplicate_of=shared[:-3] if is_short and _without_duplicate_numbers(shared) != shared else None,
+        duplicate_of=shared[:-3] if is_short and _without_duplicate_number(shared) != shared else None,
         cut_edit_of=None if is_short else _before_cut_mark(shared, own_number, extension),
     )
 
@@ -163,17 +163,16 @@ def companion_key(name: str) -> str:
     parts = split_name(name)
     shared = parts.shared
     if _units(shared) < _TAKEOUT_STEM_LENGTH:
-        return _without_duplicate_numbers(shared) + parts.copy_number
+        return _without_duplicate_number(shared) + parts.copy_number
     # Long names are cut as Takeout cuts them, unless that would put a whole numbered series under one key.
     if not any(number.end() > _TAKEOUT_STEM_LENGTH + 1 for number in re.finditer(_SERIAL_NUMBER, shared)):
-        shared = _without_duplicate_numbers(_without_cut_marks(as_takeout_cuts(shared)))
+        shared = _without_duplicate_number(_without_cut_marks(as_takeout_cuts(shared)))
     is_twin = parts.copy_number == "(1)" and shared == as_takeout_cuts(parts.shared)
     return shared if is_twin else shared + parts.copy_number
 
 
-def _without_duplicate_numbers(shared: str) -> str:
-    """`scan_01` may have a duplicate too: `scan_01_01`."""
-    return re.sub(_DUPLICATE_NUMBERS, "", shared) if shared[-3:-2] == "_" else shared
+def _without_duplicate_number(shared: str) -> str:
+    return re.sub(_DUPLICATE_NUMBER, "", shared) if shared[-3:-2] == "_" else shared
 
 
 def with_suffix(name: str, suffix: str, *, lead: str | None = None) -> str:
