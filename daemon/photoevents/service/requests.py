@@ -107,7 +107,12 @@ class Shift(Range, frozen=True, kw_only=True):
     taken: str | None = None
 
 
+class Release(Request, frozen=True, kw_only=True):
+    id: Id
+
+
 class Refile(Range, frozen=True, kw_only=True):
+    folders: tuple[PathText, ...] = ()
     dry_run: bool = False
 
 

@@ -50,6 +50,11 @@ class FileRows(Part):
         """A new copy, with the size and time that each is given, takes the damaged one's place."""
         self._write.files.save([file._replace(damage=None) for file in files], "size", "mtime_ns", "damage")
 
+    def set_time(self, file: int, seconds: int | None, clock: int, time_source: str) -> None:
+        """Give it a time that its bytes don't hold, as from a duplicate's folder."""
+        fields = {"seconds": seconds, "clock": clock, "time_source": time_source}
+        self._write.files.update([file], offset_seconds=None, written=False, **fields)
+
     def note_edit(self, before: File, after: File) -> None:
         """It has other bytes now, and may say other things."""
         self.add_earlier_digests(before.id, [before.digest])

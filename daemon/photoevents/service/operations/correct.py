@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.folders.plan import Plan
 from photoevents.service.hand_edits.differences import edited_folders
 from photoevents.service.library import Library
 from photoevents.service.operations.hand_edits import transact_around_hand_edits
@@ -22,17 +23,30 @@ def correct(
     *,
     reselect: bool = False,
 ) -> Reply:
-    """Returns the events that have changed, oldest first, and the `action` by which `undo` knows it."""
+    """The reply has the events that have changed, oldest first, and the `action` by which `undo` knows it."""
+    reply, _ = apply_correction(kind, change, library, request, reselect=reselect)
+    return reply
+
+
+def apply_correction(
+    kind: str,
+    change: Callable[[Catalog, Library, R], Reply | None],
+    library: Library,
+    request: R,
+    *,
+    reselect: bool = False,
+) -> tuple[Reply, Plan]:
+    """As `correct`, with the plan that has been carried out."""
     history = library.store.history
 
-    def work(catalog: Catalog) -> Reply:
+    def work(catalog: Catalog) -> tuple[Reply, Plan]:
         action = history.begin(kind, library.now())
         with history.recording(action):
-            details = change(catalog, library, request)
+            details = change(catalog, library, request) or {}
             # A correction must start from what the user sees.
             catalog.folders.suspect(edited_folders(library, catalog.changes.paths_before.values()))
-            effects = propagate(library, catalog, reselect=reselect)
-        history.add_leftovers(action, effects.plan.leftovers)
-        return changed_events(library.store, effects.events) | {"action": action} | (details or {})
+            events, plan = propagate(library, catalog, reselect=reselect)
+        history.add_leftovers(action, plan.leftovers)
+        return changed_events(library.store, events) | {"action": action} | details, plan
 
     return transact_around_hand_edits(library, work)
