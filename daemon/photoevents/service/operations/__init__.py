@@ -5,13 +5,14 @@ from functools import partial
 from typing import Any
 
 from photoevents.service.corrections.clock_shifts import shift
-from photoevents.service.corrections.event_changes import merge, move, regroup, rename, split
+from photoevents.service.corrections.event_changes import merge, move, rename, split
 from photoevents.service.library import Library
 from photoevents.service.operations.correct import correct
 from photoevents.service.operations.hand_edits import take_in_hand_edits
 from photoevents.service.operations.import_ import run_import
 from photoevents.service.operations.recovery import perform
 from photoevents.service.operations.refile import refile
+from photoevents.service.operations.regroup import regroup
 from photoevents.service.operations.undo import undo
 from photoevents.service.operations.upkeep import apply_settings, rescale
 from photoevents.service.replies import Reply
@@ -52,7 +53,7 @@ _OPERATIONS: dict[str, Callable[[Library, Any], Reply]] = {
     "split": partial(correct, "split", split),
     "merge": partial(correct, "merge", merge),
     "move": partial(correct, "move", move),
-    "regroup": partial(correct, "regroup", regroup),
+    "regroup": regroup,
     "shift": partial(correct, "shift", shift),
     "refile": refile,
     "undo": undo,

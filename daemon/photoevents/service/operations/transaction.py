@@ -8,6 +8,7 @@ from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.feed import announce
 from photoevents.service.events import scale
 from photoevents.service.events.inferred_times import infer_times
+from photoevents.service.events.search_words import update_search_words
 from photoevents.service.events.summaries import summarise
 from photoevents.service.events.wrong_clocks import flag_wrong_clocks
 from photoevents.service.folders.plan import Plan, Wishes, plan_moves
@@ -44,6 +45,8 @@ def transact(library: Library, work: Callable[[Catalog], T], *, careful: bool = 
                 raise
         if suspects:
             raise Disturbed(set(suspects))
+        if not library.is_dry_run:
+            update_search_words(library.store)
     if not library.is_dry_run:
         carry_out_journal(library)
     return result
