@@ -1,5 +1,6 @@
 """`rename`, `split`, `merge` and `move`."""
 
+import re
 from typing import TYPE_CHECKING
 
 import click
@@ -28,27 +29,23 @@ def rename_command(settings: "Settings", event: str, name: str, as_json: bool) -
 
 @click.command("split")
 @click.argument("event")
-@click.argument("at")
+@click.argument("at", required=False)
+@click.option("--parts", is_flag=True, help="Make each of its days or stops an event.")
 @json_option
 @library_options
-def split_command(settings: "Settings", event: str, at: str, as_json: bool) -> None:
-    """Split an event in two.
+def split_command(settings: "Settings", event: str, at: str | None, parts: bool, as_json: bool) -> None:
+    """Split an event in two, or into its parts.
 
-    EVENT is its id or its folder. AT starts the second part:
-    a photo's path or id, or a time such as 2026-08-14T18:00.
+    EVENT is its id or its folder. AT starts the second event: a photo's path or id, or a time such as
+    2026-08-14T18:00.
     """
-    import re
-
-    is_time = re.fullmatch(r"\d{4}-\d\d-\d\d([T ][\d:]+)?", at)
-    show_events(
-        ask(
-            settings,
-            "split",
-            id=event_named(settings, event),
-            **({"at": at} if is_time else {"photo": photo_named(at)}),
-        ),
-        as_json,
-    )
+    if (at is None) != parts:
+        raise click.UsageError("Give either AT or --parts.")
+    where: dict[str, object] = {"parts": True}
+    if at is not None:
+        is_time = re.fullmatch(r"\d{4}-\d\d-\d\d([T ][\d:]+)?", at)
+        where = {"at": at} if is_time else {"photo": photo_named(at)}
+    show_events(ask(settings, "split", id=event_named(settings, event), **where), as_json)
 
 
 @click.command("merge")

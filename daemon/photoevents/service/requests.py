@@ -89,6 +89,7 @@ class Split(Request, frozen=True, kw_only=True):
     id: Id
     photo: PhotoName | None = None
     at: str | None = None
+    parts: bool = False
 
 
 class Merge(Request, frozen=True, kw_only=True):

@@ -1,9 +1,10 @@
 """Renaming, splitting, merging and regrouping events, and moving photos between them. Each makes pins."""
 
 import os
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable
-from itertools import chain
+from itertools import chain, pairwise
 
 from photoevents.errors import BadInput
 from photoevents.filing.disk import child, parent
@@ -16,6 +17,7 @@ from photoevents.service.replies import Reply
 from photoevents.service.requests import Merge, Move, Regroup, Rename, Split, parse_period
 from photoevents.text import one_line
 from photoevents_store.events import Event, Hold
+from photoevents_store.parts import decode_parts
 from photoevents_store.photos import Kept, Photo, Pin
 
 
@@ -32,24 +34,34 @@ def rename(catalog: Catalog, library: Library, request: Rename) -> None:
 
 
 def split(catalog: Catalog, library: Library, request: Split) -> None:
-    """The photo, or the first one at or after the time, starts the second part."""
+    """The largest piece keeps the event's id, its name and its folder."""
     event = event_named(catalog.store, request.id)
     photos = [photo for photo in catalog.store.photos.of_event(event.id) if photo.taken is not None]
-    if request.photo is not None and request.at is None:
-        (first,) = photos_named(catalog, library.location.root, [request.photo])
+    edges = [0, *_split_points(catalog, library.location.root, event, photos, request), len(photos)]
+    pieces = [photos[start:stop] for start, stop in pairwise(edges)]
+    if not all(pieces):
+        raise BadInput(f"Splitting event {event.id} there would leave one part empty.")
+    pieces.remove(max(pieces, key=len))
+    others = [catalog.events.create() for _ in pieces]
+    for piece, other in zip(pieces, others, strict=True):
+        _move_as_they_are(catalog, piece, other)
+    _renew_folders(catalog, [event.id, *others])
+
+
+def _split_points(catalog: Catalog, root: str, event: Event, photos: list[Photo], request: Split) -> list[int]:
+    """The indices of the photos that start a new event: one that is named, or the first at or after a time."""
+    if (request.photo is not None) + (request.at is not None) + request.parts != 1:
+        raise BadInput("Say where to split: at a `photo`, `at` a time, or into its `parts`.")
+    if request.photo is not None:
+        (first,) = photos_named(catalog, root, [request.photo])
         if first not in photos:
             raise BadInput(f"Photo {first.id} is no dated photo of event {event.id}.")
-        index = photos.index(first)
-    elif request.at is not None and request.photo is None:
-        at, _ = parse_period(request.at)
-        index = sum(photo.time < at for photo in photos)
-    else:
-        raise BadInput("Say where to split: at a `photo`, or `at` a time.")
-    if not 0 < index < len(photos):
-        raise BadInput(f"Splitting event {event.id} there would leave one part empty.")
-    other = catalog.events.create()
-    _move_as_they_are(catalog, min(photos[index:], photos[:index], key=len), other)
-    _renew_folders(catalog, [event.id, other])
+        return [photos.index(first)]
+    if request.at is not None:
+        times = [parse_period(request.at)[0]]
+    elif not (times := [part.start for part in decode_parts(event.parts)[1:]]):
+        raise BadInput(f"Event {event.id} has no parts. Split it at a photo or a time.")
+    return [bisect_left(photos, time, key=lambda photo: photo.time) for time in times]
 
 
 def merge(catalog: Catalog, library: Library, request: Merge) -> None:
