@@ -147,6 +147,7 @@ def test_long_names_that_only_begin_alike_are_separate_photos():
         (member("IMG_1.MOV"), True),
         (member("IMG_1.MOV", origin=1), False),
         (member("IMG_1-edited.jpg", NOON + DAY, time_source=TimeSource.MTIME), True),
+        (member("IMG_1.THM", NOON - 900 * DAY), False),
         (member("IMG_1.xmp"), True),
         (member("IMG_1.xmp", NOON + DAY), True),
         (member("IMG_1.xmp", origin=1), False),

@@ -66,7 +66,7 @@ def _accounts(member: Member) -> list[Facts]:
 def _is_resaved(one: Member, other: Member) -> bool:
     """Whether two files of one name are an original and its export or smaller copy, and not two photos."""
     first, second = one.facts, other.facts
-    if (first.edited or second.edited) and one.origin == other.origin:
+    if first.edited != second.edited and one.origin == other.origin:
         return True  # from an editor's folder beside the original
     if first.milliseconds != second.milliseconds and None not in (first.milliseconds, second.milliseconds):
         return False

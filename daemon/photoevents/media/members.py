@@ -91,7 +91,8 @@ def sidecar_tie(sidecar: Member, file: Member) -> int:
     score = _SAME_FOLDER * is_beside + _SAME_TIME * bool(is_same_time and not cameras_differ(sidecar.facts, file.facts))
     is_named = names(sidecar, file)
     # One that names another file, and was taken at another time, waits for that file.
-    if not score or (name.describes and not is_named and is_same_time is False):
+    names_another = (name.describes or name.extension in _FOR_VIDEOS) and not is_named
+    if not score or (names_another and is_same_time is False):
         return 0
     score += _RAW_BESIDE * (is_beside and file.facts.kind is Kind.RAW and name.extension != "json")
     return score + _SAME_VERSION * is_for_version(sidecar, file) + _NAMED * is_named
