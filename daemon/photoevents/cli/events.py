@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from photoevents.cli.advice import advised
 from photoevents.cli.options import library_options, range_options, reaching
 from photoevents.cli.output import json_option, say, say_json
 from photoevents.cli.reports import Reply, counted, event_line, say_wrong_clocks
@@ -56,13 +57,19 @@ def status_command(settings: "Settings", as_json: bool) -> None:
     if status["pending"]:
         say(f"Pending   {counted(status['pending'], 'file')}")
     if status["paused"]:
-        say(f"Paused    {status['paused']}")
+        say(f"Paused    {advised(status['paused'])}")
     for warning in status["warnings"]:
-        say(f"Warning   {warning}")
+        say(f"Warning   {advised(warning)}")
+    for card in status["cards"]:
+        say(f"Card      {card['path']}: {advised(card['summary'])}")
+        for left in card["left"]:
+            say(f"  {left['path']}: {left['reason']}")
+    if status["learned"]:
+        say(advised(f"Learned   In your events, {status['learned']}. `photoevents learn --forget` ends that."))
     if status["held"]:
         say(f"Held back {counted(status['held'], 'file')}:")
     for held in status["held_files"]:
-        say(f"  {held['path']}: {held['reason']}")
+        say(f"  {held['path']}: {advised(held['reason'])}")
     if unlisted := status["held"] - len(status["held_files"]):
         say(f"  and {unlisted:,} more")
     say_wrong_clocks(status["wrong_clocks"])

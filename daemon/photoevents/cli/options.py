@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from photoevents.cli.advice import advised
 from photoevents.cli.output import say
+from photoevents.errors import PhotoEventsError
 
 if TYPE_CHECKING:
     from photoevents.api.client import Client
@@ -49,7 +51,11 @@ def library_options(command: Command) -> Command:
         loaded = settings.load(chosen_config(config))
         if library:
             loaded = msgspec.structs.replace(loaded, library=settings.absolute(library))
-        command(settings=loaded, **arguments)
+        try:
+            command(settings=loaded, **arguments)
+        except PhotoEventsError as error:
+            error.args = (advised(str(error)),)
+            raise
 
     return with_settings
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from photoevents.cli.advice import with_options
 from photoevents.cli.output import say, say_json
 
 Reply = dict[str, Any]
@@ -25,11 +26,18 @@ def say_moves(moves: Iterable[Reply]) -> None:
 def say_wrong_clocks(flags: Iterable[Reply]) -> None:
     for flag in flags:
         dates = f"{flag['from'][:10]} to {flag['to'][:10]}"
+        shift = f"photoevents shift --photo {flag['photo']}"
+        if flag["by"]:
+            remedy, option = "To put them on the local time of the photos around them", f"--by={flag['by']}"
+        else:
+            remedy, option = "To correct them, give the first one's true time", "--taken YYYY-MM-DDThh:mm:ss"
         say(
             f"Wrong clock? The clock of {flag['camera'] or 'an unknown camera'} {flag['problem']}: "
-            f"{counted(flag['count'], 'photo')} dated {dates}. To correct them, give the first one's true time:"
+            f"{counted(flag['count'], 'photo')} dated {dates}. {remedy}:"
         )
-        say(f"  photoevents shift --photo {flag['photo']} --taken YYYY-MM-DDThh:mm:ss")
+        say(f"  {with_options(f'{shift} {option}')}")
+        say("If the clock is right:")
+        say(f"  {with_options(f'{shift} --right')}")
 
 
 def show_events(reply: Reply, as_json: bool) -> None:

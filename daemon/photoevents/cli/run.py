@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from photoevents.cli.options import chosen_config, library_options, mode_option, reaching
+from photoevents.cli.advice import options_given
+from photoevents.cli.options import library_options, mode_option, reaching
 from photoevents.cli.output import say
 from photoevents.text import escaped
 
@@ -27,15 +28,6 @@ def _log_to_standard_error() -> None:
     logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
 
 
-def _options_given() -> list[str]:
-    """This command's `--library` and `--config`, as they can be typed in any folder."""
-    from photoevents.settings import absolute
-
-    given = click.get_current_context().params
-    paths = {"--library": given["library"], "--config": chosen_config(given["config"])}
-    return [word for option, path in paths.items() if path for word in (option, absolute(path))]
-
-
 @click.command("run")
 @click.argument("inboxes", nargs=-1, type=click.Path(file_okay=False), metavar="[INBOX]...")
 @click.option("--socket", type=click.Path(dir_okay=False, readable=False), metavar="PATH", help="Where to listen.")
@@ -54,7 +46,7 @@ def run_command(settings: "Settings", inboxes: tuple[str, ...], socket: str | No
         settings = msgspec.structs.replace(settings, socket=absolute(socket))
     paths = list(map(absolute, inboxes)) or [inbox.path for inbox in settings.inbox]
     sources = {source.path: source for source in (source_for(path, settings, mode=mode) for path in paths)}
-    serve(settings, list(sources.values()), options=_options_given())
+    serve(settings, list(sources.values()), options=options_given())
 
 
 def _open_browser(url: str) -> None:
@@ -99,4 +91,4 @@ def open_command(settings: "Settings", no_browser: bool, renew: bool) -> None:
     from photoevents.api.server import serve
 
     _log_to_standard_error()
-    serve(settings, [], options=_options_given(), opening=Opening(show=show, renew=renew))
+    serve(settings, [], options=options_given(), opening=Opening(show=show, renew=renew))

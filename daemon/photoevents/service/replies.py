@@ -8,6 +8,7 @@ from photoevents.times import format_offset, format_time, to_datetime
 from photoevents_store import Store
 from photoevents_store.events import Event, Hold
 from photoevents_store.files import File
+from photoevents_store.parts import Part, decode_parts
 from photoevents_store.photos import Photo, Pin
 
 Reply = dict[str, Any]
@@ -28,6 +29,8 @@ def event_replies(store: Store, events: Sequence[Event], paths: Mapping[int | No
             "named": event.name is not None,
             "snapshots": event.is_small,
             "settled": event.hold != Hold.FOLLOWS,
+            "reason": event.reason,
+            "parts": [_part_reply(part, event) for part in decode_parts(event.parts)],
         }
         for event in events
     ]
@@ -36,6 +39,17 @@ def event_replies(store: Store, events: Sequence[Event], paths: Mapping[int | No
 def changed_events(store: Store, ids: Iterable[int]) -> Reply:
     """The reply to a correction."""
     return {"events": event_replies(store, sorted(store.events.get(ids), key=lambda event: (event.start, event.id)))}
+
+
+def _part_reply(part: Part, event: Event) -> Reply:
+    return {
+        "start": format_time(part.start),
+        "end": format_time(part.finish),
+        "count": part.count,
+        "index": part.index,
+        "place": part.place,
+        "reason": part.reason or event.reason,
+    }
 
 
 def _plain_name(event: Event) -> str:

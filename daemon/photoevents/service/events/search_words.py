@@ -1,10 +1,10 @@
 """Keeping the words by which events are found, and spelling them so that case and accents make no difference."""
 
-import json
 import re
 import unicodedata
 
 from photoevents_store import Store
+from photoevents_store.parts import decode_parts
 from photoevents_store.search import Search
 
 # Letters that Unicode doesn't count as a plain one with an accent, and signs that people type in several ways.
@@ -41,7 +41,7 @@ def update_search_words(store: Store) -> None:
     search.forget(outdated)
     for event in store.events.get(outdated):
         labels = search.labels(event.id)
-        stops = [part.get("place") for part in json.loads(event.parts)]
+        stops = [part.place for part in decode_parts(event.parts)]
         names = [name for name in (event.name, event.place, *stops, *labels.albums, *labels.cameras) if name]
         file_names = plain(labels.file_names.decode(errors="replace"))
         search.add(

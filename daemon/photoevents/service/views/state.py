@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from photoevents.errors import NotFound
 from photoevents.service.activity import Activity
-from photoevents.service.catalog.lookups import event_named
+from photoevents.service.catalog.lookups import event_named, events_at
+from photoevents.service.events import learned
 from photoevents.service.events.wrong_clocks import wrong_clocks
 from photoevents.service.location import Location
 from photoevents.service.replies import Reply, event_replies, photo_replies
@@ -15,6 +16,7 @@ from photoevents.settings import Settings
 from photoevents_store import Store
 from photoevents_store.events import Event
 from photoevents_store.search import Search
+from photoevents_store.sources import Verdict
 from photoevents_store.timeline import EARLIEST
 
 HELD_LISTED = 1000
@@ -33,11 +35,12 @@ class View(NamedTuple):
 def status(view: View, _: Request) -> Reply:
     store, activity = view.store, view.activity
     unfinished = not store.journal.is_empty() or store.feed.has_unpublished()
+    held_count, held_files = _held_back(store)
     return {
         "photos": store.meta.get("photos"),
         "events": store.meta.get("events"),
         "pending": max(view.pending, int(unfinished)),
-        "held": store.sources.held_count(),
+        "held": held_count,
         "scale_minutes": store.meta.get("scale_minutes"),
         "seq": store.feed.published(),
         "library": view.location.root,
@@ -46,17 +49,30 @@ def status(view: View, _: Request) -> Reply:
         "paused": activity.paused,
         "warnings": list(activity.warnings.copy().values()),
         "progress": activity.progress_reply(),
-        "held_files": [
-            {"path": os.path.join(folder, source.name), "reason": source.reason}
-            for folder, source in store.sources.held(HELD_LISTED)
-        ],
+        "held_files": held_files,
+        "cards": activity.cards,
+        "learned": learned.description(store),
         "wrong_clocks": wrong_clocks(store),
         "undo": (action := store.history.last()) and action.kind,
     }
 
 
+def _held_back(store: Store) -> tuple[int, list[Reply]]:
+    """How many files are held back, and the first of them. One that has gone, as with its card, no longer is."""
+    known = [(os.path.join(folder, source.name), source) for folder, source in store.sources.held(HELD_LISTED)]
+    listed = [
+        {"path": path, "reason": source.reason, "incomplete": source.verdict == Verdict.INCOMPLETE}
+        for path, source in known
+        if os.path.lexists(path)
+    ]
+    return store.sources.held_count() - len(known) + len(listed), listed
+
+
 def events(view: View, request: FindEvents) -> Reply:
-    """All events, or those that match `q`."""
+    """All events, those that match `q`, or those of a folder."""
+    if request.folder:
+        in_folder = events_at(view.store, view.location.root, request.folder)
+        return {"events": event_replies(view.store, in_folder), "next": None}
     start, _, event = request.after.partition("_")
     after = (int(start), int(event)) if request.after else (EARLIEST, 0)
     found = _page_of_events(view.store, request, after)

@@ -51,7 +51,7 @@ export function split(photo) {
 }
 
 export const splitAtPart = (event, part) =>
-  correct(["POST", `events/${event.id}/split`, { photo: part.first_photo }], () => `Split at ${daysOf(part)}`);
+  correct(["POST", `events/${event.id}/split`, { at: part.start }], () => `Split at ${daysOf(part)}`);
 
 export function splitIntoParts(event) {
   const { length } = partsOf(event);
@@ -71,10 +71,10 @@ export async function moveSelection(event) {
   if (event.id === UNDATED) return showError("Photos can only be moved to an event.");
   const photos = [...state.selected];
   update({ carrying: false });
-  const describe = ({ events, missing = 0 }) => {
-    const moved = `Moved ${counted(photos.length - missing, "photo")} to`;
+  const describe = ({ events, moved, missing }) => {
+    const done = `Moved ${counted(moved, "photo")} to`;
     const gone = missing ? `. ${counted(missing, "photo")} had been deleted` : "";
-    return `${events.length ? moved : "Already in"} “${titleOf(event)}”${gone}`;
+    return `${events.length ? done : "Already in"} “${titleOf(event)}”${gone}`;
   };
   if (await correct(["POST", "move", { photos, event: event.id }], describe)) {
     for (const photo of photos) state.selected.delete(photo);
@@ -84,11 +84,12 @@ export async function moveSelection(event) {
 export const regroup = ({ request, groups }) =>
   correct(["POST", "regroup", request], () => `Regrouped into ${counted(groups.length, "event")}`);
 
-export const shiftClock = (flag, taken) =>
+/** `how` is the true time of the flag's first photo, {taken}, or a shift, {by}. */
+export const shiftClock = (flag, how) =>
   correct(
-    ["POST", "shift", { photo: flag.photo, taken }],
+    ["POST", "shift", { photo: flag.photo, ...how }],
     () => `Corrected the time of ${counted(flag.count, "photo")}`,
   );
 
 export const confirmClock = (flag) =>
-  correct(["POST", "clock", { photo: flag.photo }], () => "Kept the dates as they are");
+  correct(["POST", "shift", { photo: flag.photo, by: "0s" }], () => "Kept the dates as they are");

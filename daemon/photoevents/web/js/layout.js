@@ -144,6 +144,6 @@ export class Layout {
 }
 
 /** The parts that are shown. Snapshots have none. */
-export const partsOf = (event) => (event.snapshots ? [] : (event.parts ?? []));
+export const partsOf = (event) => (event.snapshots || event.id === UNDATED ? [] : event.parts);
 
 const runOf = ({ runs }, index) => runs[firstIndex(runs, (run) => run.stop > index)] ?? runs.at(-1);

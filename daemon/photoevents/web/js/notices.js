@@ -61,15 +61,22 @@ function wrongClock(flag) {
   const input = element("input", { type: "datetime-local", required: "" });
   const onsubmit = (submission) => {
     submission.preventDefault();
-    shiftClock(flag, input.value);
+    shiftClock(flag, flag.by ? { by: flag.by } : { taken: input.value });
   };
   const isRight = element("button", { type: "button", onclick: () => confirmClock(flag) }, "The clock is right");
-  const label = element("label", {}, "The first was really taken ", input);
+  const label = !flag.by && element("label", {}, "The first was really taken ", input);
   return notice(
     "",
     "clock",
     element("p", {}, headline, ` It dated ${counted(flag.count, "photo")} to ${dates}.`),
-    element("form", { onsubmit }, show, label, element("button", { class: "primary" }, "Correct"), isRight),
+    element(
+      "form",
+      { onsubmit },
+      show,
+      label,
+      element("button", { class: "primary" }, flag.by ? `Shift by ${flag.by}` : "Correct"),
+      isRight,
+    ),
   );
 }
 
@@ -91,7 +98,7 @@ function current(status) {
   return [
     status.paused && shown(paused, status.paused),
     ...status.warnings.map((text) => shown(warning, text)),
-    ...(status.cards ?? []).map((verdict) => shown(card, verdict)),
+    ...status.cards.map((verdict) => shown(card, verdict)),
     status.held && shown(heldBack, { count: status.held, files: status.held_files.slice(0, MOST_LISTED) }),
     ...status.wrong_clocks.map((flag) => shown(wrongClock, flag)),
     !status.paused && (status.progress || status.pending) && paintProgress(status),

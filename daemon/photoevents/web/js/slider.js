@@ -1,24 +1,27 @@
 // The slider: a preview of coarser or finer events for the range in view, which can then be applied.
 
-import { get } from "./api.js";
+import { get, send } from "./api.js";
 import { catalog } from "./catalog.js";
 import { regroup } from "./corrections.js";
 import { byId, element, Recycler, setAttribute, setChildren, setText } from "./dom.js";
-import { counted, fileName } from "./format.js";
+import { counted } from "./format.js";
+import { effectsOf } from "./effects.js";
 import { showFailure } from "./messages.js";
 import { repaint, state, update } from "./state.js";
 import { settling } from "./util.js";
-
-const MOST_NAMED = 3;
 
 const slider = byId("slider");
 const lines = new Recycler();
 
 const wantPreview = settling(100, async ({ request }, isCurrent) => {
   try {
-    const { events: groups, lost_names: lostNames = [] } = await get("preview", request);
+    const { events: groups } = await get("preview", request);
     const starts = new Map(groups.map((group) => [group.first_photo, group]));
-    if (isCurrent()) update({ preview: { request, groups, starts, lostNames } });
+    if (!isCurrent()) return;
+    update({ preview: { request, groups, starts } });
+    // Only the real plan knows the folders and names. It may have to wait for an import, which the bands needn't.
+    const outcome = await send("POST", "regroup", { ...request, dry_run: true });
+    if (isCurrent()) update({ preview: { request, groups, starts, outcome } });
   } catch (error) {
     cancelPreview();
     showFailure(error);
@@ -52,7 +55,9 @@ function changesAnything({ request, groups }) {
 
 /** Only what the user has been shown is applied. */
 const canApply = () =>
-  JSON.stringify(state.preview?.request) === JSON.stringify(wanted()) && changesAnything(state.preview);
+  JSON.stringify(state.preview?.request) === JSON.stringify(wanted()) &&
+  state.preview.outcome &&
+  changesAnything(state.preview);
 
 export const isPreviewing = () => slider.valueAsNumber !== 0;
 
@@ -82,31 +87,6 @@ function summary() {
     : `No change to the ${events}`;
 }
 
-function listed(names) {
-  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
-  return (
-    names
-      .slice(0, MOST_NAMED)
-      .map((name) => `“${name}”`)
-      .join(", ") + more
-  );
-}
-
-/** What applying would do to folders and names, a line for each kind of change. */
-function effects({ request, groups, lostNames }) {
-  const foldersOf = (events) => events.filter((event) => !event.snapshots).map((event) => event.folder);
-  const [before, after] = [eventsIn(request), groups].map(foldersOf);
-  const only = (folders, others) => folders.filter((folder) => !others.includes(folder)).map(fileName);
-  const [gone, made] = [only(before, after), only(after, before)];
-  const dissolved = groups.filter((group) => group.snapshots).reduce((sum, group) => sum + group.from_folders, 0);
-  return [
-    gone.length && `Folders that go: ${listed(gone)}`,
-    made.length && `New folders: ${listed(made)}`,
-    dissolved && `${counted(dissolved, "photo")} would go to Snapshots`,
-    lostNames.length && `Names that would be lost: ${listed(lostNames)}`,
-  ].filter(Boolean);
-}
-
 export function paintSlider() {
   const [request, value] = [wanted(), slider.valueAsNumber];
   wantPreview(request && { request, seq: state.status.seq });
@@ -115,7 +95,7 @@ export function paintSlider() {
   byId("preview").hidden = !value;
   byId("apply").disabled = !canApply();
   if (value) setText(byId("preview-text"), summary());
-  const texts = canApply() && state.preview.groups[0].folder ? effects(state.preview) : [];
+  const texts = canApply() ? effectsOf(state.preview.outcome) : [];
   setChildren(
     byId("preview-effects"),
     texts.map((text) => lines.take(text, () => element("li", {}, text))),
