@@ -10,7 +10,7 @@ from photoevents.titles.folder_names import is_chosen_name
         *("Camera Roll", "Photos from 2018", "Fotos von 2018", "2018 年の写真", "New folder (2)", "Новая папка"),
         *("Downloads", "Téléchargements", "WhatsApp Images", "iPhone backup", "Anna's iPhone", "iPhone von Anna"),
         *("Canon EOS R6", "Nikon D750", "Pixel 7 Pro", "2019-06-01", "June 2019", "07", "Day 2", "RAW", "Scans"),
-        *("darktable_exported", "3f2504e0-4f89-11d3-9a0c-0305e82c3301", "com.example.app", "März"),
+        *("darktable_exported", "3f2504e0-4f89-11d3-9a0c-0305e82c3301", "com.example.app", "März", "Nova pasta (3)"),
     ],
 )
 def test_devices_and_programs_name_nothing(name):
@@ -21,7 +21,17 @@ def test_devices_and_programs_name_nothing(name):
     "name",
     [
         *("Garden party", "Rome", "2019-06-01 Wedding photos", "Anna's 40th", "New Year", "New York", "京都", "Москва"),
-        *("Black Forest", "Camera club outing", "Lisbon iPhone", "Garden through the year", "Cafe", "NYC", "100 years"),
+        *(
+            "Black Forest",
+            "Camera club outing",
+            "Lisbon iPhone",
+            "Garden through the year",
+            "Cafe",
+            "NYC",
+            "Max",
+            "NY 2019",
+            "100 years",
+        ),
     ],
 )
 def test_peoples_names_stand(name):

@@ -1,7 +1,7 @@
 import pytest
 
 from photoevents.times import DAY
-from photoevents.titles.occasions import interleave, is_occasion
+from photoevents.titles.occasions import interleave, occasion_span
 
 
 @pytest.mark.parametrize(
@@ -16,7 +16,8 @@ from photoevents.titles.occasions import interleave, is_occasion
     ],
 )
 def test_an_occasion_has_enough_photos_in_a_month_without_a_long_pause(days, expected):
-    assert is_occasion([int(day * DAY) for day in days], min_photos=3) == expected
+    times = [int(day * DAY) for day in days]
+    assert occasion_span(reversed(times), min_photos=3) == ((times[0], times[-1]) if expected else (None, None))
 
 
 @pytest.mark.parametrize(

@@ -62,8 +62,8 @@ def read_sheet(content: bytes) -> Sheet:
                     for row in rows:
                         _add_detail(sheet, dict(zip(header, map(str.strip, row), strict=False)), rows.line_num)
                     return sheet
-                if "".join(header) == _ALBUM:
-                    sheet.album.extend(name for row in rows if (name := _only_cell(row, separator)))
+                if header[:1] == [_ALBUM] or "".join(header) == _ALBUM:
+                    sheet.album.extend(name for row in rows if (name := _listed_name(row, header, separator)))
                     return sheet
         except csv.Error as error:
             if sheet.details or sheet.album:
@@ -74,8 +74,9 @@ def read_sheet(content: bytes) -> Sheet:
     return sheet
 
 
-def _only_cell(row: list[str], separator: str) -> str:
-    return separator.join(row).strip(f" {separator}")
+def _listed_name(row: list[str], header: list[str], separator: str) -> str:
+    """In a list of one column, a name with a comma needn't be quoted."""
+    return separator.join(row[:1] if all(header[:2]) and len(header) > 1 else row).strip(f" {separator}")
 
 
 def _add_detail(sheet: Sheet, row: dict[str, str], line: int) -> None:

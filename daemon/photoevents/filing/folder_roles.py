@@ -37,6 +37,12 @@ def role_of(folder: str) -> Role:
     return next((role for role, pattern in patterns.items() if pattern.fullmatch(leaf)), Role.NAMED)
 
 
+def is_named_by_person(folder: str) -> bool:
+    """Whether a person typed the folder's name, even one like `Favourites` or `iPhone backup` that names no event."""
+    role = role_of(folder)
+    return role is Role.COLLECTION or (role is Role.NAMED and read_name(folder).name is not None)
+
+
 def whole_of(folder: str) -> str:
     """The folder itself, or the one that it is a part of: `Wedding` for `Wedding/RAW`."""
     return next(path for path in (folder, *ancestors(folder)) if role_of(path) is not Role.PART)

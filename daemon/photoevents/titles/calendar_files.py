@@ -50,6 +50,17 @@ def read_calendars(paths: Iterable[str]) -> tuple[list[Entry], dict[str, str]]:
     return entries, problems
 
 
+def version_of(paths: Iterable[str]) -> str:
+    """A text that changes whenever one of the calendars does."""
+    version = hashlib.blake2b(digest_size=16)
+    for path in calendar_files(paths):
+        version.update(os.fsencode(path))
+        with suppress(OSError):
+            found = os.stat(path)
+            version.update(b"%d %d %d" % (found.st_size, found.st_mtime_ns, found.st_ctime_ns))
+    return version.hexdigest()
+
+
 def calendar_files(paths: Iterable[str]) -> Iterator[str]:
     """Each file that is named, and each .ics file below a folder that is."""
     for path in paths:

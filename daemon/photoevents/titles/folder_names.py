@@ -27,8 +27,8 @@ _FILLER = frozenset(
     digikam photoshop adobe capture output open opencamera gcam photoslibrary resources derivatives renders
     fotos foto bilder von aus vom neuer ordner kamera aufnahmen eigene unbenannt unbenannter ohne titel archiv sicherung
     handy nouveau dossier de du des mes sans titre pellicule appareil telechargements nueva carpeta del imagenes camara
-    descargas sin titulo archivo nuova cartella immagini dal senza titolo fotocamera archivio nova pasta imagens sem
-    nieuwe map van uit afbeeldingen naamloos archief ny mapp mappe fran fra foton billeder nowy zdjecia roku fotky
+    descargas sin titulo archivo nuova cartella immagini dal senza titolo fotocamera archivio imagens sem
+    van uit afbeeldingen naamloos archief fran fra foton billeder nowy zdjecia roku fotky
     kuvat vuodelta uusi kansio фото фотографии новая папка за год года камера загрузки архив
     写真 年の写真 新しいフォルダー 新しいフォルダ 名称未設定フォルダ
     照片 年的照片 年的相片 新建文件夹 相机 사진 년 새 폴더 年 月 日
@@ -36,9 +36,20 @@ _FILLER = frozenset(
     apr april avril abril aprile may mai mayo maggio jun june juni juin junio giugno jul july juli juillet julio luglio
     aug august aout agosto sep sept september septembre septiembre settembre oct okt october oktober octobre octubre
     ottobre nov november novembre noviembre dec dez december dezember decembre diciembre dicembre st nd rd th
-    canon eos powershot ixus rebel mark ii iii iv nikon coolpix sony alpha ilce dsc rx zv fuji fujifilm finepix olympus
-    om em panasonic lumix dmc dc gh gx tz fz pentax ricoh gr leica kodak gopro hero black dji mavic osmo pocket insta
-    iphone ipad pixel samsung galaxy huawei xiaomi redmi oneplus nokia motorola pro max mini plus ultra se xs xr
+    """.split()  # noqa: SIM905
+)
+_NEW_FOLDER = re.compile(r"nova pasta|nieuwe map|ny mappe?")  # each word alone may be a name
+_MAKES = frozenset(
+    """
+    canon eos powershot ixus nikon coolpix sony ilce dsc fuji fujifilm finepix olympus panasonic lumix dmc pentax ricoh
+    leica kodak gopro dji mavic osmo insta iphone ipad pixel samsung galaxy huawei xiaomi redmi oneplus nokia motorola
+    """.split()  # noqa: SIM905
+)
+# Filler only beside a make: Max and Mark are children too.
+_MODELS = frozenset(
+    """
+    rebel mark ii iii iv alpha rx zv om em dc gh gx tz fz gr hero black pocket action air pro
+    max mini plus ultra se xs xr
     """.split()  # noqa: SIM905
 )
 _DEVICES = frozenset({"iphone", "ipad", "phone", "pixel", "galaxy", "android", "camera", "kamera", "handy", "gopro"})
@@ -48,8 +59,10 @@ def is_chosen_name(name: str, *, cameras: Iterable[str] = ()) -> bool:
     """Whether the name says something about its photos. `cameras` are the cameras that took them."""
     if _CODE.fullmatch(name.lower()):
         return False
-    words = _words(name)
-    camera_words = {word for camera in cameras for word in _words(camera)}
+    words = _words(_NEW_FOLDER.sub("", name.lower()))
+    camera_words = _MAKES.union(*map(_words, cameras))
+    if not camera_words.isdisjoint(words):
+        camera_words |= _MODELS
     telling = [word for word in words if word not in _FILLER and word not in camera_words and not _is_letter(word)]
     names_an_owner = len(telling) == 1 and not _DEVICES.isdisjoint(words) and _is_owned(name, words)
     return bool(telling) and not names_an_owner

@@ -1,7 +1,7 @@
 """What the times of a folder's photos say: whether it holds one occasion, and whether two folders hold the same one."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from photoevents.times import DAY
@@ -12,11 +12,21 @@ _LEAST_SWITCHES = 3  # with two, one folder merely lies in a pause of the other
 _LEAST_OVERLAP = 0.25  # a guess: one stray photo mustn't join a morning's folder to the afternoon's
 
 
-def is_occasion(times: Sequence[int], *, min_photos: int) -> bool:
-    """Whether photos with these sorted times are one occasion, however detection would cut them."""
-    if not times or len(times) < min_photos or times[-1] - times[0] > LONGEST_SECONDS:
-        return False
-    return all(later - earlier <= LONGEST_PAUSE_SECONDS for earlier, later in pairwise(times))
+def occasion_span(times: Iterable[int], *, min_photos: int) -> tuple[int, int] | tuple[None, None]:
+    """The first and the last of the times, if they are one occasion, however detection would cut them.
+
+    The times come in any order. Of a phone's whole roll, only the first month's are looked at.
+    """
+    seen: list[int] = []
+    for time in times:
+        if seen and abs(time - seen[0]) > LONGEST_SECONDS:
+            return None, None
+        seen.append(time)
+    seen.sort()
+    if len(seen) < min_photos or not seen or seen[-1] - seen[0] > LONGEST_SECONDS:
+        return None, None
+    has_long_pause = any(later - earlier > LONGEST_PAUSE_SECONDS for earlier, later in pairwise(seen))
+    return (None, None) if has_long_pause else (seen[0], seen[-1])
 
 
 def interleave(one: Sequence[int], other: Sequence[int]) -> bool:

@@ -1,23 +1,121 @@
-"""For `refile`: lifting the pins that the user didn't make."""
+"""For `refile` and `release`: giving photos back to detection."""
 
+import os
+from collections.abc import Iterable
+
+from photoevents.errors import NotFound
+from photoevents.filing.disk import ancestors
+from photoevents.filing.folder_roles import Role, is_named_by_person, role_of
+from photoevents.filing.names import Templates
+from photoevents.service.catalog.albums import add_to_album
 from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.catalog.lookups import event_named
 from photoevents.service.events.pins import gather_indexed
 from photoevents.service.library import Library
-from photoevents.service.requests import Refile
-from photoevents_store.events import Hold
-from photoevents_store.photos import Pin
+from photoevents.service.requests import Refile, Release
+from photoevents.text import escaped
+from photoevents.titles.folder_names import is_chosen_name
+from photoevents.titles.occasions import LONGEST_SECONDS
+from photoevents_store.albums import Albums
+from photoevents_store.events import Event, Hold
+from photoevents_store.files import State
+from photoevents_store.photos import Kept, Photo, Pin
 
 
-def unsettle(catalog: Catalog, _: Library, request: Refile) -> None:
-    store = catalog.store
-    events = store.events.page(*request.seconds())
+def unsettle(catalog: Catalog, library: Library, request: Refile) -> None:
+    """Lift the pins that nobody made. In the folders that the request names, lift all."""
+    store, templates = catalog.store, library.templates
+    first, last = request.seconds()
+    events = store.events.page(first, last)
+    folders = {_library_folder(library, path) for path in request.folders} - {"."}
+    if folders:
+        for folder in sorted(folders):
+            _sort_folder(catalog, templates, folder, request)
+        below = [each.id for folder in folders for each in store.folders.below(folder)]
+        inside = {event.id for event in store.events.in_folders(below)}
+        events = [event for event in events if event.id in inside]
     catalog.events.review(event.id for event in events)
     catalog.events.hold([event.id for event in events if event.hold == Hold.SETTLED], Hold.FOLLOWS)
     for event in events:
-        photos = [photo for photo in store.photos.of_event(event.id) if photo.pin <= Pin.SETTLED]
+        photos = [photo for photo in store.photos.of_event(event.id) if photo.pin not in (Pin.ANCHOR, Pin.GUEST)]
         catalog.photos.pin([photo for photo in photos if photo.pin == Pin.SETTLED], Pin.NONE)
         catalog.photos.regroup(photos)
-        gather_indexed(catalog, photos)
-    if request.is_whole:
+        paths = store.folders.paths(photo.kept_in for photo in photos)
+        heaps = {folder for folder, path in paths.items() if not _named_folder(templates, path)}
+        gather_indexed(catalog, [photo for photo in photos if photo.kept_in in heaps and not folders])
+    if request.is_whole and not folders:
         # `undated_folder` may have changed. Undated photos that lie elsewhere stay: that place is all that dates them.
         catalog.photos.review(store.photos.of_event(None))
+
+
+def release(catalog: Catalog, library: Library, request: Release) -> None:
+    """Take the pins and the name off an event. A heap that was taken for an event stays where it lies."""
+    event = event_named(catalog.store, request.id)
+    photos = catalog.store.photos.of_event(event.id)
+    start, finish = catalog.store.outline.span(event.id)
+    if event.hold == Hold.BY_HAND and event.folder and not event.is_small:
+        path = catalog.store.folders.path(event.folder)
+        is_heap = finish - start > LONGEST_SECONDS or not is_chosen_name(os.path.basename(path))
+        if is_heap and not library.templates.read_event(path):
+            catalog.photos.keep([photo for photo in photos if not photo.kept], Kept.INDEXED, event.folder)
+            catalog.events.set_folder(event.id, None)
+    _free(catalog, photos, [event])
+
+
+def _free(catalog: Catalog, photos: list[Photo], events: Iterable[Event]) -> None:
+    albums = Albums(catalog.store.db)
+    for album in albums.holding(photo.id for photo in photos if photo.pin.draws_neighbours):
+        if album.start is not None:
+            albums.save(album._replace(released=True), "released")
+    catalog.photos.pin(photos, Pin.NONE)
+    catalog.photos.regroup(photos)
+    catalog.photos.assign([photo for photo in photos if photo.taken is None], None)
+    catalog.photos.review(photos)
+    for event in events:
+        catalog.events.name(event.id, None)
+        catalog.events.hold([event.id], Hold.FOLLOWS)
+        catalog.events.restart_settling(event.id)
+
+
+def _library_folder(library: Library, path: str) -> str:
+    root = library.location.root
+    folder = os.path.relpath(os.path.realpath(os.path.join(root, path)), root)
+    if folder.split("/")[0] == ".." or not os.path.isdir(library.disk.path(folder)):
+        raise NotFound(f"{path} is no folder in the library {root}. `photoevents import` files one from outside.")
+    return folder
+
+
+def _sort_folder(catalog: Catalog, templates: Templates, top: str, request: Refile) -> None:
+    """Free all that lies in the folder, but for its events' own folders and the subfolders that a person named."""
+    store = catalog.store
+    first, last = request.seconds()
+    below = {folder.id: folder.path for folder in store.folders.below(top)}
+    of_events = {event.folder for event in store.events.in_folders(below)}
+    folders = [store.folders.id_of(top)]
+    folders += [
+        id for id, path in below.items() if id not in of_events and not _named_folder(templates, path, below=top)
+    ]
+    files = [file for file in store.files.in_folders(set(folders)) if file.state == State.PRESENT and file.photo]
+    photos = store.photos.get({file.photo for file in files})
+    photos = [p for p in photos if (request.is_whole if p.taken is None else first <= p.taken <= last)]
+    chosen = {photo.id for photo in photos}
+    events = [event for event in store.events.in_folders(folders[:1]) if first <= event.start <= event.finish <= last]
+    own = {event.id for event in events}
+    # A photo of an event elsewhere goes back to it, with whatever pin it has.
+    _free(catalog, [p for p in photos if p.event in own or (p.kept_in in folders and p.pin <= Pin.SETTLED)], events)
+    catalog.photos.gather([photo for photo in photos if photo.kept_in in folders])
+    catalog.files.keep([file.id for file in files if file.kept and file.photo in chosen], Kept.NO)
+    catalog.photos.review(photos)
+    if is_chosen_name(name := escaped(os.path.basename(top))) and role_of(top) is not Role.PART:
+        add_to_album(catalog, f"library:{escaped(top)}", name, chosen, released=True)
+
+
+def _named_folder(templates: Templates, path: str, *, below: str = ".") -> str | None:
+    """The nearest folder at or above the path, and under `below`, that a person named."""
+    for folder in (path, *ancestors(path)):
+        if folder == below:
+            break
+        is_ours = templates.is_snapshots(folder) or folder == templates.undated()
+        if not is_ours and is_named_by_person(folder):
+            return folder
+    return None

@@ -8,6 +8,7 @@ from photoevents.service.events.pins import put
 from photoevents.service.events.summaries import place_of
 from photoevents.service.hand_edits.folder_labels import label_of, main_run
 from photoevents.service.hand_edits.placements import Placements, Way
+from photoevents.titles.folder_names import is_chosen_name
 from photoevents_store import Store
 from photoevents_store.events import Event, Hold
 from photoevents_store.photos import Photo, Pin
@@ -26,7 +27,9 @@ def event_from_folder(
     earlier = [photo for photo in store.photos.kept_in(folder) if photo.id not in placements]
     photos = placed + earlier
     by_hand = any(placements[photo.id].by_hand for photo in placed)
-    inside = _run_of(templates, path, label, photos)
+    if label.name and not (label.is_dated or by_hand or is_chosen_name(label.name)):
+        return None  # a heap such as "iPhone backup", however few days it holds so far
+    inside = _run_of(templates, path, label, photos, by_hand)
     if not inside or not (label.is_dated or label.name is None or _stands_out(store, inside, by_hand)):
         return None
     event = _whole_event(store, photos) or catalog.events.create()
@@ -44,13 +47,13 @@ def event_from_folder(
     return store.events.get([event])[0]
 
 
-def _run_of(templates: Templates, path: str, label: Fit, photos: list[Photo]) -> list[Photo]:
+def _run_of(templates: Templates, path: str, label: Fit, photos: list[Photo], by_hand: bool) -> list[Photo]:
     """The photos of the event's own time; none if the folder has no such time."""
     dated = [photo for photo in photos if photo.taken is not None]
     times = [photo.time for photo in dated]
     if label.is_dated and times and path.startswith(templates.event(min(times), max(times), label.name)):
         return dated  # its name gives just these dates, however long the pauses
-    first, last = main_run(times) or (1, 0)
+    first, last = main_run(times, is_deliberate=by_hand or label.is_dated) or (1, 0)
     return [photo for photo in dated if first <= photo.time <= last]
 
 

@@ -8,17 +8,22 @@ from photoevents.filing.names import Fit, Templates
 from photoevents.spans import PAUSE_SECONDS, spans
 from photoevents.text import one_line
 from photoevents.times import DAY
+from photoevents.titles.occasions import LONGEST_PAUSE_SECONDS, LONGEST_SECONDS
 
-# Guesses, wide enough for a long trip with a few wrongly dated photos in its folder.
-_RUN_LENGTH_SECONDS, _RUN_SHARE = 120 * DAY, 0.8
+_RUN_SHARE = 0.8  # a guess, which allows for a few wrongly dated photos
+_MOST_BY_HAND_SECONDS = 120 * DAY  # a guess, wide enough for a long trip
 
 
-def main_run(times: Iterable[int]) -> tuple[int, int] | None:
-    """The first and last time of the run that holds nearly all of them, if there is one."""
+def main_run(times: Iterable[int], *, is_deliberate: bool = False) -> tuple[int, int] | None:
+    """The first and last time of the occasion that holds nearly all of them, if there is one.
+
+    It may be longer if the user has just moved the photos together, or has put its date in the folder's name.
+    """
     ordered = sorted(times)
-    for first, last in spans(ordered, join_within=PAUSE_SECONDS):
+    longest_seconds = _MOST_BY_HAND_SECONDS if is_deliberate else LONGEST_SECONDS
+    for first, last in spans(ordered, join_within=PAUSE_SECONDS if is_deliberate else LONGEST_PAUSE_SECONDS):
         inside = bisect_right(ordered, last) - bisect_left(ordered, first)
-        if inside >= _RUN_SHARE * len(ordered) and last - first <= _RUN_LENGTH_SECONDS:
+        if inside >= _RUN_SHARE * len(ordered) and last - first <= longest_seconds:
             return first, last
     return None
 

@@ -1,0 +1,24 @@
+"""Putting photos in albums, so that the later stages know of it."""
+
+from collections.abc import Collection
+
+from photoevents.service.catalog.catalog import Catalog
+from photoevents_store.albums import Albums
+
+
+def add_to_album(catalog: Catalog, source: str, name: str, photos: Collection[int], *, released: bool = False) -> None:
+    """The album is made if need be. One that is there takes the name, and stays released if it is."""
+    albums = Albums(catalog.store.db)
+    album = albums.find(source) or albums.create(source, name)
+    changed = catalog.store.photos.get(albums.add_photos(album.id, photos))
+    updated = album._replace(name=name, released=album.released or released)
+    if updated != album:
+        albums.save(updated, "name", "released")
+        changed = albums.photos_of(album.id)
+    catalog.photos.review(changed)
+
+
+def inherit_albums(catalog: Catalog, photo: int, heir: int) -> None:
+    """When two photos turn out to be one, the one that remains is in the albums of both."""
+    for album in Albums(catalog.store.db).holding([photo]):
+        add_to_album(catalog, album.source, album.name, [heir])

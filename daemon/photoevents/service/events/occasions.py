@@ -1,0 +1,176 @@
+"""Albums that hold one occasion make pinned events of their names, and withdraw them when they no longer do.
+
+What is pinned depends only on the albums and their photos' times, and so not on the order in which they came.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from photoevents.media.folderdates import without_date
+from photoevents.service.catalog.catalog import Catalog
+from photoevents.spans import merged
+from photoevents.titles.occasions import LONGEST_SECONDS, interleave, occasion_span
+from photoevents_store import Store
+from photoevents_store.albums import Album, Albums, counts_in_album
+from photoevents_store.events import Event, Hold, NamedBy
+from photoevents_store.photos import Photo, Pin
+
+_PERSONS = (Pin.ANCHOR, Pin.GUEST)
+
+
+@dataclass
+class _Occasion:
+    """One event to be: the photos of an album, and of the smaller ones that turn out to be of the same occasion."""
+
+    name: str
+    photos: dict[int, Photo]
+
+    def times(self) -> list[int]:
+        return sorted(photo.time for photo in self.photos.values())
+
+
+def pin_occasions(catalog: Catalog, *, min_photos: int) -> None:
+    """Judge the albums of the photos that have changed, and redo the pins of the time around them."""
+    store, albums = catalog.store, Albums(catalog.store.db)
+    if not (touched := albums.holding(catalog.changes.photos)):
+        return
+    # Deleting photos from an event doesn't take its name away.
+    with_news = {
+        album.id for album in albums.holding(p.id for p in store.photos.get(catalog.changes.photos) if p.present)
+    }
+    stretches = []
+    formerly_pinned: set[int] = set()
+    for album in touched:
+        was_occasion = album.start is not None
+        if was_occasion and album.id not in with_news:
+            continue
+        start, finish = occasion_span(albums.times_of(album.id), min_photos=1 if was_occasion else min_photos)
+        if (start, finish) != (album.start, album.finish):
+            albums.save(album._replace(start=start, finish=finish), "start", "finish")
+        stretches += [(album.start, album.finish), (start, finish)]
+        if was_occasion:
+            formerly_pinned.update(photo.id for photo in albums.photos_of(album.id) if photo.pin == Pin.FOLDER)
+    known = [(start, finish) for start, finish in stretches if start is not None and finish is not None]
+    occasions = [
+        occasion for rivals in _rival_albums(albums, known) for occasion in _occasions(albums, rivals, min_photos)
+    ]
+    _withdraw(catalog, formerly_pinned.difference(*(occasion.photos for occasion in occasions)))
+    taken: set[int] = set()
+    for occasion in occasions:
+        _pin(catalog, occasion, taken)
+
+
+def _rival_albums(albums: Albums, stretches: list[tuple[int, int]]) -> Iterator[list[Album]]:
+    """For each stretch of time, the occasions that overlap it, or overlap one that does."""
+    seen: set[int] = set()
+    for first, last in merged(stretches):
+        rivals: list[Album] = []
+        while len(found := albums.occasions_touching(first, last, longest_seconds=LONGEST_SECONDS)) > len(rivals):
+            rivals = found
+            first = min(first, *(album.start or 0 for album in rivals))
+            last = max(last, *(album.finish or 0 for album in rivals))
+        if unseen := [album for album in rivals if album.id not in seen]:
+            seen.update(album.id for album in unseen)
+            yield unseen
+
+
+def _occasions(albums: Albums, rivals: list[Album], min_photos: int) -> list[_Occasion]:
+    """The largest album names an occasion. Of equals, a folder comes before an export's album, the outermost first."""
+    photos = {album: list(filter(counts_in_album, albums.photos_of(album.id))) for album in rivals}
+
+    def precedence(album: Album) -> tuple[int, bool, int, str]:
+        return -len(photos[album]), not album.source.startswith("/"), album.source.count("/"), album.name
+
+    occasions: list[_Occasion] = []
+    claimed: set[int] = set()
+    for album in sorted(rivals, key=precedence):
+        if not photos[album] or (album.released and all(photo.pin != Pin.FOLDER for photo in photos[album])):
+            continue  # a released album has pins only if the release was undone
+        own = _Occasion(without_date(album.name) or album.name, {p.id: p for p in photos[album] if p.id not in claimed})
+        claimed.update(own.photos)
+        if same := _same_occasion(occasions, own, photos[album], min_photos):
+            same.photos.update(own.photos)
+        else:
+            occasions.append(own)
+    return occasions
+
+
+def _same_occasion(
+    occasions: list[_Occasion], own: _Occasion, photos: list[Photo], min_photos: int
+) -> _Occasion | None:
+    """The one that has most of the album's photos already, or else one that its other photos take turns with."""
+    if len(own.photos) < len(photos) and len(own.photos) < max(min_photos, len(photos) / 2):
+        return max(occasions, key=lambda other: sum(photo.id in other.photos for photo in photos))
+    return next((other for other in occasions if interleave(other.times(), own.times())), None)
+
+
+def _withdraw(catalog: Catalog, photo_ids: set[int]) -> None:
+    """Give the photos back to detection, with the rest of each event that has lost its last such pin."""
+    store = catalog.store
+    photos = store.photos.get(photo_ids)
+    _unpin(catalog, photos)
+    for event in store.events.get({photo.event for photo in photos}):
+        members = store.photos.of_event(event.id)
+        if event.named_by == NamedBy.FOLDER and all(photo.pin in (Pin.NONE, Pin.SETTLED) for photo in members):
+            _unpin(catalog, members)
+            catalog.events.name(event.id, None)
+            catalog.events.hold([event.id], Hold.FOLLOWS)
+
+
+def _unpin(catalog: Catalog, photos: list[Photo]) -> None:
+    catalog.photos.pin(photos, Pin.NONE)
+    catalog.photos.regroup(photos)
+    catalog.photos.assign([photo for photo in photos if photo.taken is None], None)
+
+
+def _pin(catalog: Catalog, occasion: _Occasion, taken: set[int]) -> None:
+    """Make the occasion one event. `taken` has the events of other occasions, and gains this one's."""
+    store = catalog.store
+    photos = store.photos.get(occasion.photos)
+    free = [photo for photo in photos if photo.pin not in _PERSONS]
+    if 2 * len(free) <= len(photos):
+        _join_persons_event(catalog, photos)
+        return
+    event = _inherited_event(store, free, taken) or store.events.get([catalog.events.create()])[0]
+    taken.add(event.id)
+    joining = [photo for photo in free if (photo.event, photo.pin) != (event.id, Pin.FOLDER)]
+    lying = _found_lying(store, joining)
+    joining = [photo for photo in joining if photo.event == event.id or photo.id not in lying]
+    catalog.photos.assign(joining, event.id)
+    catalog.photos.pin(joining, Pin.FOLDER)
+    catalog.photos.regroup(joining)
+    if (event.name, event.named_by) != (occasion.name, NamedBy.FOLDER):
+        catalog.events.name(event.id, occasion.name, NamedBy.FOLDER)
+        if event.hold == Hold.SETTLED and (event.is_small or not lying):
+            catalog.events.request_folder(event.id)
+
+
+def _join_persons_event(catalog: Catalog, photos: list[Photo]) -> None:
+    """The user has reshaped or renamed this occasion, so its late photos go to their event that is nearest in time."""
+    anchors = [photo for photo in photos if photo.pin == Pin.ANCHOR]
+    for photo in photos:
+        if anchors and photo.pin == Pin.NONE:
+            _, event = min((abs(anchor.time - photo.time), anchor.event) for anchor in anchors)
+            catalog.photos.assign([photo], event)
+            catalog.photos.pin([photo], Pin.ANCHOR)
+
+
+def _inherited_event(store: Store, photos: list[Photo], taken: set[int]) -> Event | None:
+    """The event that has most of the photos keeps its id, unless it is mainly something else."""
+    ids = {photo.id for photo in photos}
+    shares = Counter(photo.event for photo in photos if photo.event and photo.event not in taken)
+    for event in sorted(store.events.get(shares), key=lambda event: (-shares[event.id], event.id)):
+        members = store.photos.of_event(event.id)
+        pins = {photo.pin for photo in members if photo.id not in ids}
+        is_anothers = not pins.isdisjoint((*_PERSONS, Pin.FOLDER))
+        is_ours = any(photo.pin == Pin.FOLDER for photo in members)
+        if not is_anothers and (is_ours or 2 * shares[event.id] >= len(members)):
+            return event
+    return None
+
+
+def _found_lying(store: Store, photos: list[Photo]) -> set[int]:
+    """Those that were indexed in their event's folder. Their paths change only when the user asks."""
+    held = [photo.id for photo in photos if photo.pin == Pin.SETTLED and not photo.kept]
+    return {file.photo for file in store.files.of_photos(held) if file.photo and file.origin < 0}
