@@ -14,6 +14,7 @@ from photoevents.service.location import Location
 from photoevents.service.replies import Reply
 from photoevents.service.requests import Request
 from photoevents.service.views import deferred, outline, photos, state
+from photoevents.service.views.import_stops import stop_import
 from photoevents.service.views.requests import ApplyRegroup, FindEvents, ShowPhoto, ShowStrip, ShowYear
 from photoevents.service.views.state import View
 from photoevents.settings import Settings
@@ -49,6 +50,7 @@ ROUTES = {
     "tree": reading("/v1/tree", requests.Range, deferred.tree),
     "preview": reading("/v1/preview", requests.Regroup, deferred.preview),
     "import": Route("POST", "/v1/import", requests.Import),
+    "stop_import": Route("POST", "/v1/import/stop", requests.StopImport, stop_import),
     "rescale": Route("POST", "/v1/rescale"),
     "rename": Route("PATCH", "/v1/events/{id}", requests.Rename),
     "split": Route("POST", "/v1/events/{id}/split", requests.Split),
