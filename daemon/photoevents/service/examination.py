@@ -1,4 +1,4 @@
-"""Reading one file, once: its facts, its checksum and its copy. Runs in the workers."""
+"""Reading one file, once: its facts, its checksums and its copy. Runs in the workers."""
 
 import errno
 import io
@@ -8,19 +8,25 @@ import struct
 import time
 from collections.abc import Iterator
 from enum import IntEnum
-from typing import BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from blake3 import blake3
 
 from photoevents import system
 from photoevents.filing.disk import CHUNK_BYTES, Disk
 from photoevents.media.facts import Facts, Kind
+from photoevents.media.leftovers import HEAD_BYTES, head_may_hold_media
+
+if TYPE_CHECKING:
+    from photoevents.exports.archives import Member
 
 DIGEST_BYTES = 16
 QUIET_SECONDS = 2.0  # how long a file must rest when nothing else says that its writer is done
 _STALL_SECONDS = 5.0
 _FAT_TICK_NS = 2_000_000_000
-_SIGNATURE = struct.Struct("<qqQq")
+_SIGNATURE = struct.Struct("<qqQq")  # size, modification time, inode and change time
+_CHANGE_TIME_BYTES = 8
+_BEING_WRITTEN = "it is still being written"
 
 
 class Outcome(IntEnum):
@@ -41,6 +47,8 @@ class Job(NamedTuple):
     take_incomplete: bool = False
     patient: bool = False  # wait for a file that may still be growing
     trust_mtime: bool = True
+    folders: tuple[str, ...] = ()  # the names above it, which may give its date or its genre
+    member: "Member | None" = None  # where it lies, if that is in a zip
 
 
 class Examined(NamedTuple):
@@ -49,12 +57,14 @@ class Examined(NamedTuple):
     signature: bytes = b""
     facts: Facts = Facts(Kind.OTHER)
     digest: bytes = b""
+    picture_digest: bytes | None = None
     size: int = 0
     mtime_ns: int = 0  # the copy's, if one was made
     copied: bool = False
     linked: bool = False
     time_refused: bool = False  # the copy couldn't be given the source's modification time
     stalled: bool = False  # it is open for writing, but hasn't changed for a while
+    may_hold_media: bool = False  # of one that is ignored
 
 
 class _Unwritable(Exception):
@@ -62,9 +72,18 @@ class _Unwritable(Exception):
 
 
 def signature_of(found: os.stat_result) -> bytes:
-    """Changes whenever the file does. The change time is left out for hard links, since our renames move it."""
-    changed_ns = found.st_ctime_ns if found.st_nlink == 1 else 0
-    return _SIGNATURE.pack(found.st_size, found.st_mtime_ns % 2**63, found.st_ino, changed_ns % 2**63)
+    """Changes whenever the file does, on a disk that keeps change times."""
+    return _SIGNATURE.pack(found.st_size, found.st_mtime_ns % 2**63, found.st_ino, found.st_ctime_ns % 2**63)
+
+
+def member_signature(member: "Member") -> bytes:
+    """The same for a file in a zip, whose own checksum stands in for the inode."""
+    return _SIGNATURE.pack(member.size, member.mtime, member.crc, 0)
+
+
+def looks_the_same(one: bytes, other: bytes) -> bool:
+    """Whether two signatures differ at most in the change time, which a new or renamed hard link moves too."""
+    return one[:-_CHANGE_TIME_BYTES] == other[:-_CHANGE_TIME_BYTES]
 
 
 def same_time(exact_ns: int, found_ns: int) -> bool:
@@ -77,6 +96,7 @@ def _tick_ns(time_ns: int) -> int:
 
 
 def digest_of(file: io.RawIOBase | BinaryIO) -> bytes:
+    """The checksum by which the library knows a file."""
     hasher = blake3()
     for chunk in _chunks(file):
         hasher.update(chunk)
@@ -92,12 +112,7 @@ def _chunks(file: io.RawIOBase | BinaryIO) -> Iterator[bytes]:
 def examine(disk: Disk, job: Job) -> Examined:
     """Never raises for a fault of the file or the disk, and leaves no copy unless it says so."""
     try:
-        # O_NONBLOCK, so that a pipe put in the file's place can't hang us.
-        descriptor = os.open(job.path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK | os.O_NOCTTY)
-        try:
-            examined = _examine_open(disk, job, descriptor)
-        finally:
-            os.close(descriptor)
+        examined = _examine_member(disk, job, job.member) if job.member else _examine_file(disk, job)
     except _Unwritable as unwritable:
         code, cause = unwritable.args
         outcome = Outcome.FAILED if code == errno.EFBIG else Outcome.NO_ROOM
@@ -112,65 +127,127 @@ def examine(disk: Disk, job: Job) -> Examined:
     return examined
 
 
-def _examine_open(disk: Disk, job: Job, descriptor: int) -> Examined:
-    from photoevents.media.reading import read  # only those who read files pay for exifread
+def _examine_member(disk: Disk, job: Job, member: "Member") -> Examined:
+    """The zip's own checksum tells whether it has changed meanwhile."""
+    from photoevents.exports.archives import open_member
 
+    archive, mtime_ns = os.stat(member.archive), member.mtime * 10**9
+    # As a file that came into being with the zip, so that a time which only says when it was packed dates nothing.
+    found = os.stat_result(
+        (archive.st_mode, 0, 0, 1, 0, 0, member.size, member.mtime, member.mtime, int(archive.st_mtime)),
+        {"st_atime_ns": mtime_ns, "st_mtime_ns": mtime_ns, "st_ctime_ns": archive.st_mtime_ns},
+    )
+    with open_member(member) as opened:
+        return _examine_content(disk, job, opened, found, member_signature(member), is_closed=True)
+
+
+def _examine_file(disk: Disk, job: Job) -> Examined:
+    # O_NONBLOCK, so that a pipe put in the file's place can't hang us.
+    descriptor = os.open(job.path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK | os.O_NOCTTY)
+    try:
+        return _examine_open(disk, job, descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _examine_open(disk: Disk, job: Job, descriptor: int) -> Examined:
     found = os.fstat(descriptor)
     if not stat.S_ISREG(found.st_mode):
         return Examined(Outcome.IGNORED)
     signature, writer = signature_of(found), system.has_writer(descriptor)
-    busy = Examined(Outcome.BUSY, "it is still being written", signature)
     if writer:
-        return busy._replace(stalled=time.time() - found.st_ctime > _STALL_SECONDS)
+        return Examined(Outcome.BUSY, _BEING_WRITTEN, signature, stalled=time.time() - found.st_ctime > _STALL_SECONDS)
     with open(descriptor, "rb", closefd=False) as opened:
-        file = io.BytesIO(opened.read(found.st_size)) if found.st_size <= CHUNK_BYTES else opened
-        facts, problem, end_checked, _ = read(file, job.path, found, trust_mtime=job.trust_mtime)
-        if problem and not (job.take_incomplete and found.st_size and facts.kind != Kind.OTHER):
-            return Examined(Outcome.INCOMPLETE, problem, signature, facts)
-        if facts.kind == Kind.OTHER:
-            return Examined(Outcome.IGNORED, None, signature)
-        if job.patient and (writer is None or not end_checked) and abs(time.time() - found.st_ctime) < QUIET_SECONDS:
-            return busy
-        digest, mtime_ns, copied, linked = _take(disk, job, file, found)
+        examined = _examine_content(disk, job, opened, found, signature, is_closed=writer is not None)
+    if examined.outcome != Outcome.READ:
+        return examined
     after = os.fstat(descriptor)
-    if linked:
-        signature = signature_of(after)
-        if not os.path.samestat(after, os.lstat(disk.path(job.copy_to or ""))):
-            return busy
-    if signature_of(after) != signature or (after.st_size, after.st_mtime_ns) != (
-        found.st_size,
-        found.st_mtime_ns,
-    ):
-        return busy._replace(reason="it changed while it was being read")
-    refused = not same_time(found.st_mtime_ns, mtime_ns)
-    return Examined(Outcome.READ, problem, signature, facts, digest, found.st_size, mtime_ns, copied, linked, refused)
+    if examined.linked and not os.path.samestat(after, os.lstat(disk.path(job.copy_to or ""))):
+        return Examined(Outcome.BUSY, _BEING_WRITTEN, signature)
+    signature_after = signature_of(after)
+    has_links = max(found.st_nlink, after.st_nlink) > 1
+    if signature_after == signature or (has_links and looks_the_same(signature_after, signature)):
+        return examined
+    return Examined(Outcome.BUSY, "it changed while it was being read", signature)
 
 
-def _take(disk: Disk, job: Job, file: BinaryIO, found: os.stat_result) -> tuple[bytes, int, bool, bool]:
-    """The file's digest; its copy's modification time; whether there is a copy; whether that is a link."""
-    if job.copy_to is None or job.unless or job.link:
-        digest = digest_of(file)
-        if job.copy_to is None or digest in job.unless:
-            return digest, found.st_mtime_ns, False, False
-    hasher, size = blake3(), 0
-    failed_reads: list[OSError] = []
+def _examine_content(
+    disk: Disk, job: Job, opened: BinaryIO, found: os.stat_result, signature: bytes, *, is_closed: bool
+) -> Examined:
+    """`is_closed` says that no program has the file open for writing."""
+    from photoevents.media.reading import read  # only those who read files pay for exifread
 
-    def chunks() -> Iterator[bytes]:
-        nonlocal size
+    file = io.BytesIO(opened.read(found.st_size)) if found.st_size <= CHUNK_BYTES else opened
+    reading = read(file, job.path, found, trust_mtime=job.trust_mtime, folders=job.folders)
+    facts, problem = reading.facts, reading.problem
+    if problem and not (job.take_incomplete and found.st_size and facts.kind != Kind.OTHER):
+        return Examined(Outcome.INCOMPLETE, problem, signature, facts)
+    if facts.kind == Kind.OTHER:
+        file.seek(0)
+        may_hold_media = head_may_hold_media(os.path.basename(job.path), file.read(HEAD_BYTES))
+        return Examined(Outcome.IGNORED, None, signature, may_hold_media=may_hold_media)
+    if job.patient and not (is_closed and reading.end_checked) and abs(time.time() - found.st_ctime) < QUIET_SECONDS:
+        return Examined(Outcome.BUSY, _BEING_WRITTEN, signature)
+    read_pass, mtime_ns, copied, linked = _take(disk, job, file, found)
+    return Examined(
+        Outcome.READ,
+        problem,
+        signature,
+        facts,
+        digest=read_pass.digest(),
+        picture_digest=read_pass.picture.digest(),
+        size=found.st_size,
+        mtime_ns=mtime_ns,
+        copied=copied,
+        linked=linked,
+        time_refused=not same_time(found.st_mtime_ns, mtime_ns),
+    )
+
+
+class _Pass:
+    """One pass over a file, which gives its chunks and makes both of its digests."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        from photoevents.media.picture_digest import PictureHasher
+
+        self._file, self._whole, self.picture = file, blake3(), PictureHasher(file)
+        self._size = 0
+        self._error: OSError | None = None
+
+    def chunks(self) -> Iterator[bytes]:
+        """A failed read only ends them, so that whoever writes them doesn't take it for a failed write."""
         try:
-            for chunk in _chunks(file):
-                hasher.update(chunk)
-                size += len(chunk)
+            for chunk in _chunks(self._file):
+                self._whole.update(chunk)
+                self.picture.update(chunk)
+                self._size += len(chunk)
                 yield chunk
         except OSError as error:
-            failed_reads.append(error)
+            self._error = error
 
+    def check(self, size: int) -> None:
+        if self._error or self._size != size:
+            raise self._error or OSError(errno.EIO, "its size changed while it was read")
+
+    def digest(self) -> bytes:
+        return self._whole.digest(DIGEST_BYTES)
+
+
+def _take(disk: Disk, job: Job, file: BinaryIO, found: os.stat_result) -> tuple[_Pass, int, bool, bool]:
+    """The pass that has read it; its copy's modification time; whether there is a copy; whether that is a link."""
+    if job.copy_to is None or job.unless or job.link:
+        first = _Pass(file)
+        for _ in first.chunks():
+            pass
+        first.check(found.st_size)
+        if job.copy_to is None or first.digest() in job.unless:
+            return first, found.st_mtime_ns, False, False
+    copying = _Pass(file)
     try:
         if job.link and disk.link(job.path, job.copy_to):
-            return digest, found.st_mtime_ns, True, True
-        mtime_ns = disk.write(job.copy_to, chunks(), found)
+            return first, found.st_mtime_ns, True, True
+        mtime_ns = disk.write(job.copy_to, copying.chunks(), found)
     except OSError as error:
         raise _Unwritable(error.errno, error.strerror) from None
-    if failed_reads or size != found.st_size:
-        raise failed_reads[0] if failed_reads else OSError(errno.EIO, "its size changed while it was read")
-    return hasher.digest(DIGEST_BYTES), mtime_ns, True, False
+    copying.check(found.st_size)
+    return copying, mtime_ns, True, False
