@@ -59,7 +59,7 @@ ROUTES = {
     "regroup": Route("POST", "/v1/regroup", ApplyRegroup),
     "shift": Route("POST", "/v1/shift", requests.Shift),
     "refile": Route("POST", "/v1/refile", requests.Refile),
-    "undo": Route("POST", "/v1/undo"),
+    "undo": Route("POST", "/v1/undo", requests.Undo),
     "verify": Route("POST", "/v1/verify"),
     "learn": Route("POST", "/v1/learn", requests.Learn),
 }
