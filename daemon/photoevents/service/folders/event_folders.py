@@ -6,6 +6,7 @@ from itertools import count
 from photoevents.filing.names import Templates, numbered, unnumbered
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.changes import Changes
+from photoevents.service.events.sizes import belongs_in_snapshots
 from photoevents_store import Store
 from photoevents_store.events import Event, Hold
 from photoevents_store.folders import fold
@@ -21,7 +22,7 @@ def choose_folders(
         if _is_free(changes, event):
             start, finish = store.outline.span(event.id)
             requested = changes.requested_folders.get(event.id)
-            is_small = event.is_small if requested else event.count < min_photos and event.name is None
+            is_small = event.is_small if requested else belongs_in_snapshots(store, event, min_photos)
             if is_small:
                 snapshots[event.id] = requested or templates.snapshots(start)
             wanted = None if is_small else requested or templates.event(start, finish, event.name or event.place)
