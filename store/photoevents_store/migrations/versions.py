@@ -1,0 +1,13 @@
+"""Format 2: what it takes to find a photo's smaller copies, and to name and replace its files."""
+
+VERSIONS = (
+    "ALTER TABLE files ADD COLUMN given_name PATH BLOB",
+    "ALTER TABLE files ADD COLUMN replaced_in INTEGER",
+    "CREATE INDEX files_replaced ON files (replaced_in) WHERE replaced_in IS NOT NULL",
+    "CREATE INDEX pictures_by_time ON files (seconds) WHERE camera IS NOT NULL OR time_source = 'metadata'",
+    "CREATE INDEX bare_by_time ON photos (taken) WHERE camera IS NULL",
+    "CREATE INDEX undated_by_mtime ON files (mtime_ns) WHERE seconds IS NULL AND camera IS NULL AND kind = 0",
+    # So that a name can be looked up in a large folder, in any letter case.
+    "DROP INDEX files_by_folder",
+    "CREATE INDEX files_by_folder ON files (folder, lower(name))",
+)
