@@ -100,6 +100,11 @@ class Photos(Table):
         """The undated photos, the screenshots and those from a trash."""
         return PHOTOS.select(self.db, "WHERE event IS NULL AND present = 1")
 
+    def unassigned_between(self, first: int, last: int) -> list[Photo]:
+        """The photos on the tracks that have no event yet."""
+        clauses = f"WHERE event IS NULL AND present = 1 AND taken BETWEEN ? AND ? AND {DETECTED}"
+        return PHOTOS.select(self.db, clauses, first, last)
+
     def of_genre(self, genre: int, first: int, last: int) -> list[Photo]:
         """Between two times. The genre is any but 0."""
         clauses = "WHERE genre != 0 AND genre = ? AND trashed = 0 AND taken BETWEEN ? AND ? ORDER BY taken, digest"

@@ -5,8 +5,10 @@ from datetime import timedelta
 import pytest
 
 from photoevents.demo import samples
+from photoevents.service.events import members
 from tests.harness import Home, put, shoot
 from tests.library.support import JUNE, LISBON, MAY, Follower, arrive, at, edit, move, notice, outline
+from tests.library.test_any_order import shuffle_through
 
 SNAPSHOTS = "2024/2024-05 Snapshots"
 
@@ -194,3 +196,9 @@ def test_screenshots_play_no_part_in_detection(home):
     home.take()
     assert home.sizes() == {SNAPSHOTS: 3, "2024/2024 Screenshots": 8}
     assert (home.call("undated")["count"], home.problems()) == (0, [])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_short_way_for_large_events_gives_the_same_events(tmp_path, monkeypatch, seed):
+    monkeypatch.setattr(members, "LARGE_EVENT_PHOTOS", 1)
+    shuffle_through(tmp_path, seed)

@@ -17,6 +17,8 @@ from photoevents_store import Store
 from photoevents_store.photos import Pin
 from photoevents_store.timeline import Point
 
+LARGE_EVENT_PHOTOS = 500  # reading a smaller one costs about as much as asking whether that is needed
+
 
 def regroup(catalog: Catalog, *, min_photos: int) -> None:
     """Give every unpinned photo near the catalog's changes its event."""
@@ -35,8 +37,30 @@ def regroup(catalog: Catalog, *, min_photos: int) -> None:
 
 
 def _changed_groups(catalog: Catalog) -> list[list[Point]]:
-    points = catalog.store.timeline.points
-    return [group for first, last in _stretches(catalog) for group in groups_of(points(first, last))]
+    """Detection's groups around the changes, but for those that are a large event already."""
+    groups = []
+    for first, last in _stretches(catalog):
+        if event := _lone_large_event(catalog, first, last):
+            catalog.photos.assign(catalog.store.photos.unassigned_between(first, last), event)
+        else:
+            groups += groups_of(catalog.store.timeline.points(first, last))
+    return groups
+
+
+def _lone_large_event(catalog: Catalog, first: int, last: int) -> int | None:
+    """The event that is all of the stretch, but for new photos. This spares an arrival the reading of its photos."""
+    store, changes = catalog.store, catalog.changes
+    events = store.events.touching(first, last)
+    # The stored dates of an event that has been touched may be out of date, so its photos could be anywhere.
+    if len(events) != 1 or changes.events_before or changes.in_snapshots:
+        return None
+    (event,) = events
+    if event.count < LARGE_EVENT_PHOTOS or event.is_small or event.start < first or event.finish > last:
+        return None
+    owners = [owner for owner in store.timeline.owners() if store.timeline.after(owner, first - 1) <= last]
+    if len(owners) != 1 or store.timeline.segment_start(owners[0], last) > first:
+        return None
+    return event.id
 
 
 def _join_pinned(catalog: Catalog, group: list[Point]) -> list[Point]:
