@@ -1,16 +1,20 @@
 """Timing commands, and running a daemon to time."""
 
 import os
+import shutil
 import socket
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from benchmarks.libraries import COMMAND
 from photoevents.api.remote import RemoteClient
+
+Commands = Callable[[Path], Sequence[Sequence[str | Path]]]
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -24,8 +28,29 @@ def command_seconds(*commands: Sequence[str | Path]) -> float:
     return seconds(lambda: [subprocess.run(words, check=True, capture_output=True) for words in commands])
 
 
-def row(work: str, measured: str, target: str = "") -> None:
-    print(f"{work:<58} {measured}{f'  (target: {target})' if target else ''}", flush=True)
+def row(work: str, measured: str) -> None:
+    print(f"{work:<58} {measured}", flush=True)
+
+
+def race(scratch: Path, runners: dict[str, Commands], rounds: int) -> dict[str, float]:
+    """Each runner's median, taking turns. The last runner's output stays in `scratch / "out"`.
+
+    Each starts with nothing waiting to be written, and with the memory that the one before it used. In a virtual
+    machine, a first touch of memory can cost more than the copy.
+    """
+    times: dict[str, list[float]] = {name: [] for name in runners}
+    for number in range(rounds):
+        for name, commands in runners.items():
+            shutil.rmtree(scratch / "out", ignore_errors=True)
+            (scratch / "out").mkdir()
+            os.sync()
+            times[name].append(command_seconds(*commands(scratch / "out" / f"{name}{number}")))
+    return {name: median(listed) for name, listed in times.items()}
+
+
+def importing(*words: str | Path) -> Commands:
+    """A runner that imports into a new library."""
+    return lambda out: [[*COMMAND, "import", *words, "--library", out]]
 
 
 class Running(NamedTuple):

@@ -9,13 +9,15 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import datetime, timedelta
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 from statistics import median, quantiles
 
 from benchmarks.libraries import COMMAND, HOME, picture, synthetic_library, write_card
 from benchmarks.measuring import Running, command_seconds, daemon, row, seconds
+from photoevents.demo.samples import jpeg
 from photoevents.service.location import locate
+from tests.harness import put
 
 SIZES = (1_000, 10_000, 100_000, 1_000_000)
 BASE, WHOLE = 10_000, 100_000
@@ -50,6 +52,39 @@ def main(scratch: Path, sizes: Sequence[int] = SIZES) -> None:
     _start_up(libraries[max(sizes)], "alone")
     _regrouping(libraries[max(sizes)], max(sizes))
     _whole_library(libraries[WHOLE], WHOLE)
+    _crowds(scratch / "crowds")
+
+
+def _crowds(scratch: Path, sizes: Sequence[int] = (300, 30_000)) -> None:
+    """One arrival in a crowded event, and in a crowded Undated folder."""
+    times: Times = defaultdict(lambda: defaultdict(list))
+    with ExitStack() as stack:
+        daemons = {}
+        for size in sizes:
+            library = synthetic_library(scratch / str(size), size + 2000, big_event=size)
+            for number in range(size):
+                put(scratch / "scans" / f"scan{number}.jpg", jpeg(None, salt=number))
+            command_seconds([*COMMAND, "import", scratch / "scans", "--mode", "move", "--library", library])
+            daemons[size] = stack.enter_context(daemon(library, library.parent / "inbox"))
+        for _, (size, running) in product(range(11), daemons.items()):
+            end, number = datetime.fromisoformat(running.client.call("current")["end"]), next(_serial)
+            arrivals = {
+                "an event": picture((end + timedelta(seconds=3), HOME), number),
+                "Undated": jpeg(None, salt=number),
+            }
+            for where, content in arrivals.items():
+                running.wait_until_idle()
+                ticks = running.processor_seconds()
+                (running.inbox / f"LATE_{next(_serial)}.JPG").write_bytes(content)
+                running.wait_until_idle()
+                times[where][size].append(running.processor_seconds() - ticks)
+    for where, by_size in times.items():
+        few, many = (median(by_size[size]) * 1000 for size in sizes)
+        row(
+            f"one arrival in {where} of {sizes[1]:,}",
+            f"{many:.0f} ms of CPU, {many / few:.2f} times that at {sizes[0]}",
+        )
+    shutil.rmtree(scratch)
 
 
 def _events_around(running: Running, share: float, turn: int) -> list[dict]:
@@ -119,7 +154,6 @@ def _table(times: Times, sizes: Sequence[int]) -> None:
     row(
         "arrival: 95th percentile",
         "".join(f"{quantiles(waits[size], n=20)[-1] * 1000:>11.1f}" for size in sizes),
-        "1 s",
     )
 
 
@@ -131,7 +165,7 @@ def _reselection(running: Running, size: int) -> None:
         while not rescale.done():
             time.sleep(0.05)
             answers.append(seconds(lambda: running.client.call("status")))
-    row(f"reselection at {size:,}", f"{rescale.result():.2f} s; slowest status meanwhile {max(answers):.2f} s", "5 s")
+    row(f"reselection at {size:,}", f"{rescale.result():.2f} s; slowest status meanwhile {max(answers):.2f} s")
 
 
 def _idle(running: Running, size: int, *, duration: int = 10) -> None:
@@ -142,7 +176,7 @@ def _idle(running: Running, size: int, *, duration: int = 10) -> None:
     measured = (
         f"{running.megabytes():.0f} MB, {wake_ups / duration:.1f} wake-ups a second, {used / duration:.2%} of a core"
     )
-    row(f"the idle daemon at {size:,}", measured, {100_000: "120 MB", 1_000_000: "250 MB"}.get(size, ""))
+    row(f"the idle daemon at {size:,}", measured)
 
 
 def _start_up(library: Path, how: str) -> None:
@@ -154,7 +188,6 @@ def _start_up(library: Path, how: str) -> None:
         row(
             f"`{name}`, {how}",
             f"{took[name] * 1000:.0f} ms, {took[name] / took['click']:.2f} times importing click",
-            "2",
         )
 
 
@@ -165,7 +198,7 @@ def _regrouping(library: Path, size: int) -> None:
     nothing = library.parent / "empty"
     os.makedirs(nothing, exist_ok=True)
     took = command_seconds([*COMMAND, "import", nothing, "--library", library, "--config", config])
-    row(f"a full rebuild of the tree and the events at {size:,}", f"{took:.2f} s, start-up included", "5 s")
+    row(f"a full rebuild of the tree and the events at {size:,}", f"{took:.2f} s, start-up included")
     command_seconds([*COMMAND, "import", nothing, "--library", library])
 
 
