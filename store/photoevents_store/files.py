@@ -18,6 +18,7 @@ class State(IntEnum):
     DELETED = 1  # by the user; only `import --again` brings it back
     UNDONE = 2  # watched inboxes skip it, and `import` takes it again
     LOST = 3  # its copy vanished before it was filed, so any source may bring it again
+    REPLACED = 4  # a newer save has taken its name, and it lies among the files that were set aside
 
 
 class File(NamedTuple):
@@ -32,9 +33,11 @@ class File(NamedTuple):
     size: int = 0
     mtime_ns: int = 0
     original_name: PathName = "?"
+    given_name: PathName | None = None  # the name that we gave it, unless that is its original name
     companion_key: PathName = "?"
     origin: int = 0  # the folder that it came from; below zero for the library's own
     action: int | None = None  # the import that brought it
+    replaced_in: int | None = None  # the import that brought its newer save
     is_copy: bool = False  # a smaller or recompressed copy of another file of its photo
     damage: str | None = None  # what is known to be wrong with its bytes
     kind: int = 0  # this and the rest are what it says about itself, in values that the daemon defines

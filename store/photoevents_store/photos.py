@@ -30,6 +30,7 @@ class Kept(IntEnum):
     NO = 0
     INDEXED = 1  # it lay there when it was indexed; `refile` moves it
     BY_HAND = 2
+    IN_PART = 3  # we put it in the subfolder of its part of the event
 
 
 class Photo(NamedTuple):

@@ -14,6 +14,7 @@ from photoevents_store.migrations.format_2 import FORMAT_2
 from photoevents_store.migrations.record import RECORD
 from photoevents_store.migrations.search import SEARCH
 from photoevents_store.migrations.sources import SOURCES
+from photoevents_store.migrations.versions import VERSIONS
 
 migrations = Migrations("photoevents")
 
@@ -26,7 +27,7 @@ def format_1(db: Database) -> None:
 
 @migrations()
 def format_2(db: Database) -> None:
-    for statement in chain(FORMAT_2, ALBUMS, SEARCH, RECORD, SOURCES, ["PRAGMA user_version = 2"]):
+    for statement in chain(FORMAT_2, VERSIONS, ALBUMS, SEARCH, RECORD, SOURCES, ["PRAGMA user_version = 2"]):
         db.execute(statement)
 
 

@@ -23,6 +23,7 @@ class Changes(NamedTuple):
     grown: Set[int]  # events that gained photos
     flows: Mapping[tuple[int, int], int]  # how many photos went from one event to another
     requested_folders: Mapping[int, str | None]  # held events that get a new folder; None for the template's
+    requested_names: Set[int]  # photos whose files get the names that today's template gives
     in_snapshots: Set[int]  # photos that were found in a Snapshots folder, and so join no pinned event
     suspect_folders: Set[str]  # folders that aren't as their rows say
 
@@ -45,6 +46,7 @@ class Tracker:
         self.grown: set[int] = set()
         self.flows: Counter[tuple[int, int]] = Counter()
         self.requested_folders: dict[int, str | None] = {}
+        self.requested_names: set[int] = set()
         self.in_snapshots: set[int] = set()
         self.suspect_folders: set[str] = set()
 

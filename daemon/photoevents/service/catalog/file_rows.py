@@ -25,6 +25,14 @@ class FileRows(Part):
     def rename(self, file: int, name: str) -> None:
         self._write.files.update([file], name=name)
 
+    def set_given_names(self, names: Iterable[tuple[int, str | None]]) -> None:
+        """Remember the (file, name) that a plan gives each, so as to tell it from a name that the user gives."""
+        self._write.files.save([File(b"", id=file, given_name=name) for file, name in names], "given_name")
+
+    def save_versions(self, files: Sequence[File]) -> None:
+        """Write back which photo each is a version of, what sort of version, and where it lies."""
+        self._write.files.save(files, "photo", "is_copy", "state", "replaced_in", "kept", "folder", "name")
+
     def set_original_name(self, file: int, name: str) -> None:
         self._write.files.update([file], original_name=name, companion_key=companion_key(name))
 

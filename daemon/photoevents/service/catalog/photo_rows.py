@@ -101,6 +101,16 @@ class PhotoRows(Part):
     def note_in_snapshots(self, ids: Iterable[int]) -> None:
         self._track.in_snapshots.update(ids)
 
+    def request_names(self, photos: Sequence[Photo]) -> None:
+        """Have their files named as today's template says."""
+        self._track.note(photos)
+        self._track.requested_names.update(photo.id for photo in photos)
+
+    def save_filing(self, photos: Sequence[Photo]) -> None:
+        """Write back each one's own suffix, and its folder below Undated."""
+        self._track.touch(photo.event for photo in photos)
+        self._write.photos.save(photos, "suffix", "undated_in")
+
     def set_suffix(self, photos: Members, suffix: str) -> None:
         self._update(photos, suffix=suffix)
 
