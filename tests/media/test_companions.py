@@ -202,6 +202,7 @@ def test_the_best_original_leads_among_copies():
         member("w.jpg", **whole | {"width": 2000})._replace(size=9),
         member("v.jpg", **whole, edited=True)._replace(size=9),
         member("u.jpg", width=4000, height=3000)._replace(size=9),
+        member("t.jpg", **whole)._replace(size=9, is_copy=True),
     ]
     assert all(sorted(shuffled, key=rank) == order for shuffled in permutations(order))
 
@@ -250,6 +251,12 @@ def test_companions_fill_in_time_place_and_camera_in_any_order():
 def test_each_file_listens_first_to_the_sidecar_that_names_it():
     photo = [member("a.jpg"), member("a.mov"), member("a.jpg.json", NOON), member("a.mov.json", NOON + 2)]
     assert [facts.seconds for facts in combine(photo)[:2]] == [NOON, NOON + 2]
+
+
+def test_a_trashed_copy_does_not_take_its_original_along():
+    exported = [member("a.jpg", NOON, origin=1)._replace(is_copy=True), member("a.jpg.json", origin=1, trashed=True)]
+    assert combine(exported)[0].trashed
+    assert not combine([member("a.jpg", NOON), *exported])[0].trashed
 
 
 def test_a_day_takes_its_time_from_a_companion_on_that_day():

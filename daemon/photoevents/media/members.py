@@ -23,6 +23,7 @@ class Member(NamedTuple):
     origin: int  # equal for files that came from the same folder
     size: int = 0  # in bytes
     told: Facts | None = None  # what its own sidecar says; see `with_sidecars`
+    is_copy: bool = False  # its look shows it to be a smaller or recompressed copy of another
 
     @property
     def is_sidecar(self) -> bool:
@@ -35,37 +36,40 @@ class Member(NamedTuple):
         return bool(name.edit_mark) or name.cut_edit_of is not None
 
 
-def rank(member: Member) -> tuple[int, bool, bool, bool, Kind, float, bool, int, str]:
-    """A sort key whose minimum is the best original, which leads the photo.
+class Rank(NamedTuple):
+    """How far a file is from being the best original. The first field that differs decides."""
 
-    Stills come before videos, sound and sidecars. Then the camera's own files come before edits and stripped
-    copies, a JPEG before its raw file, more pixels before fewer, and more bytes before fewer.
-    """
+    tier: int  # stills, then videos, sound and sidecars
+    is_copy: bool
+    is_derived: bool  # by its name: an edit, a proxy or a chat download
+    lacks_camera: bool = False
+    is_edited: bool = False
+    kind: Kind = Kind.SIDECAR  # a JPEG before its raw file
+    fewer_pixels: float = 0
+    is_lesser_format: bool = False
+    fewer_bytes: int = 0
+    name: str = ""
+
+
+def rank(member: Member) -> Rank:
+    """A sort key whose minimum is the best original, which leads the photo."""
     facts, extension = member.facts, split_name(member.name).extension
+    is_derived = member.is_marked_edit or facts.genre is Genre.CHAT
     if member.is_sidecar:
-        return (
-            _TIERS[facts.kind],
-            member.is_marked_edit,
-            False,
-            False,
-            facts.kind,
-            0,
-            extension == "json",
-            0,
-            member.name,
-        )
+        return Rank(_TIERS[facts.kind], False, is_derived, is_lesser_format=extension == "json", name=member.name)
     # A copy mustn't win only because the original's size isn't known.
     pixels = facts.width * facts.height if facts.width and facts.height else math.inf
-    return (
-        _TIERS[facts.kind],
-        member.is_marked_edit or facts.genre is Genre.CHAT,
-        facts.camera is None,
-        facts.edited,
-        facts.kind,
-        -pixels,
-        extension not in _CAMERAS_OWN,
-        -member.size,
-        member.name,
+    return Rank(
+        tier=_TIERS[facts.kind],
+        is_copy=member.is_copy,
+        is_derived=is_derived,
+        lacks_camera=facts.camera is None,
+        is_edited=facts.edited,
+        kind=facts.kind,
+        fewer_pixels=-pixels,
+        is_lesser_format=extension not in _CAMERAS_OWN,
+        fewer_bytes=-member.size,
+        name=member.name,
     )
 
 

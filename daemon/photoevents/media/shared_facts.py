@@ -61,7 +61,7 @@ def _corrections(ranked: list[Member]) -> Iterator[tuple[Member, Facts]]:
     """Each file whose time a person corrected, with the time that they gave it. Sidecars come first."""
     media = [member for member in ranked if not member.is_sidecar]
     for sidecar in ranked[len(media) :]:
-        file = described_file(sidecar, media) or _by_name_alone(sidecar, media)
+        file = _file_of(sidecar, media)
         is_editable = split_name(sidecar.name).extension in _EDITABLE
         if file and is_editable and is_for_version(sidecar, file) and corrects(sidecar.facts, file.facts):
             yield file, sidecar.facts
@@ -74,9 +74,10 @@ def _corrections(ranked: list[Member]) -> Iterator[tuple[Member, Facts]]:
             yield file, file.facts
 
 
-def _by_name_alone(sidecar: Member, media: list[Member]) -> Member | None:
-    """For a sidecar that came with another copy of its file, from another folder."""
-    return described_file(sidecar, [file._replace(origin=sidecar.origin) for file in media])
+def _file_of(sidecar: Member, media: list[Member]) -> Member | None:
+    """The file that a sidecar is for. It may have come with a duplicate of that file, from another folder."""
+    as_if_beside = (described_file(sidecar._replace(origin=file.origin), media) for file in media)
+    return described_file(sidecar, media) or next(filter(None, as_if_beside), None)
 
 
 def _completed(member: Member, ranked: list[Member], corrections: list[tuple[Member, Facts]]) -> Facts:
@@ -146,7 +147,8 @@ def _most_trusted(witnesses: list[Facts]) -> Facts:
 
 
 def _is_trashed(ranked: list[Member]) -> bool:
-    """Only if every export of its original says so: a photo may have been restored since, or only its edit deleted."""
-    exported = [member for member in ranked if split_name(member.name).extension == "json"]
-    of_original = [member for member in exported if not split_name(member.name).edit_mark] or exported
-    return ranked[0].facts.trashed or (bool(of_original) and all(member.facts.trashed for member in of_original))
+    """Only if every export of its lead says so: it may have been restored since, or only a copy deleted."""
+    lead, media = ranked[0], [member for member in ranked if not member.is_sidecar]
+    exported = (member for member in ranked if split_name(member.name).extension == "json")
+    of_lead = [sidecar for sidecar in exported if _file_of(sidecar, media) == lead]
+    return lead.facts.trashed or (bool(of_lead) and all(sidecar.facts.trashed for sidecar in of_lead))

@@ -28,6 +28,7 @@ def file_row(
     """The row of a file that arrived as `name`, with that companion key, and now lies in `folder`."""
     return File(
         digest=examined.digest,
+        picture_digest=examined.picture_digest,
         folder=folder,
         name=stored_as,
         size=examined.size,
@@ -70,7 +71,7 @@ def member_of(file: File) -> Member:
     facts = Facts._make(_facts_in_row(file))._replace(
         kind=Kind(file.kind), clock=Clock(file.clock), time_source=TimeSource(file.time_source), genre=Genre(file.genre)
     )
-    return Member(file.original_name, facts, file.origin, file.size)
+    return Member(file.original_name, facts, file.origin, file.size, is_copy=file.is_copy)
 
 
 def facts_of(photo: Photo) -> Facts:
