@@ -26,6 +26,7 @@ MODULES = {
     "move": "corrections",
     "shift": "shift",
     "refile": "refile",
+    "release": "refile",
     "undo": "undo",
     "verify": "verify",
     "inspect": "inspect",

@@ -7,7 +7,9 @@ from photoevents.errors import BadInput
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.feed import announce
 from photoevents.service.events import scale
+from photoevents.service.events.calendar_names import name_from_calendars
 from photoevents.service.events.inferred_times import infer_times
+from photoevents.service.events.occasions import pin_occasions
 from photoevents.service.events.search_words import update_search_words
 from photoevents.service.events.summaries import summarise
 from photoevents.service.events.wrong_clocks import flag_wrong_clocks
@@ -56,17 +58,19 @@ def propagate(library: Library, catalog: Catalog, *, reselect: bool = False, wis
     """From the catalog's changes to times, cuts, events, a plan of moves in the journal, and the feed."""
     store, settings, changes, rescaled = library.store, library.settings, catalog.changes, False
     reselect = reselect and (bool(changes.times) or scale.is_stale(store) or scale.is_outdated(store, settings))
+    infer_times(catalog)
+    pin_occasions(catalog, min_photos=settings.min_photos)
     if changes.times or changes.times_to_regroup or reselect:
         from photoevents.service.events.cuts import update_cuts  # numpy is slow to import
         from photoevents.service.events.members import regroup
 
-        infer_times(catalog)
         if changes.times or reselect:
             rescaled = update_cuts(catalog, settings, reselect=reselect)
         regroup(catalog, min_photos=settings.min_photos)
     if not (changes.events_before or changes.photos or rescaled):
         return Effects([], Plan())
     summarise(catalog, settle_at=library.now() + settings.settle_days * DAY)
+    name_from_calendars(catalog, settings)
     plan = plan_moves(catalog, library.disk, library.templates, min_photos=settings.min_photos, wishes=wishes)
     store.journal.add(plan.steps)
     flag_wrong_clocks(store, changes, now=library.now())

@@ -3,6 +3,7 @@
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.feed import announce
 from photoevents.service.events import scale
+from photoevents.service.events.calendar_names import have_calendars_changed, note_calendars
 from photoevents.service.library import Library
 from photoevents.service.operations.hand_edits import transact_around_hand_edits
 from photoevents.service.operations.transaction import propagate, transact
@@ -26,16 +27,17 @@ def apply_settings(library: Library) -> None:
 
 
 def follow_settings(library: Library) -> None:
-    """Events that haven't settled follow new templates and a new granularity."""
+    """Events that haven't settled follow new templates, calendars and granularity."""
     store, layout = library.store, library.layout
     outdated = bool(store.meta.get("photos")) and scale.is_outdated(store, library.settings)
 
     def work(catalog: Catalog) -> None:
         catalog.events.review(store.events.following())
         store.meta.set("layout", layout)
+        note_calendars(store, library.settings)
         propagate(library, catalog, reselect=outdated)
 
-    if outdated or store.meta.get("layout") != layout:
+    if outdated or store.meta.get("layout") != layout or have_calendars_changed(store, library.settings):
         settle(library)
         transact_around_hand_edits(library, work)
 
