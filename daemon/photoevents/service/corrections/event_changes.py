@@ -16,7 +16,7 @@ from photoevents.service.library import Library
 from photoevents.service.replies import Reply
 from photoevents.service.requests import Merge, Move, Regroup, Rename, Split, parse_period
 from photoevents.text import one_line
-from photoevents_store.events import Event, Hold
+from photoevents_store.events import Event, Hold, NamedBy
 from photoevents_store.parts import decode_parts
 from photoevents_store.photos import Kept, Photo, Pin
 
@@ -73,8 +73,8 @@ def merge(catalog: Catalog, library: Library, request: Merge) -> None:
     survivor, *others = events
     anchor(catalog, [survivor.id])
     _move_as_they_are(catalog, list(chain(*(store.photos.of_event(event.id) for event in others))), survivor.id)
-    chosen = max(events, key=lambda event: (event.name is not None, event.name is None and _has_users_folder(event)))
-    catalog.events.name(survivor.id, chosen.name)
+    chosen = max(events, key=_claim_to_name)
+    catalog.events.name(survivor.id, chosen.name, chosen.named_by)
     _renew_folders(catalog, [survivor.id])
     if chosen is survivor:
         return
@@ -110,15 +110,23 @@ def regroup(catalog: Catalog, library: Library, request: Regroup) -> None:
     groups = [
         group for group in groups if any(sizes[p.event] != len(group) or p.event != group[0].event for p in group)
     ]
-    names = {event.id: event.name for event in store.events.get({p.event for group in groups for p in group})}
+    named = {e.id: e for e in store.events.get({p.event for group in groups for p in group}) if e.name is not None}
     ids = [event or catalog.events.create() for event in inherited_ids(store, groups, from_anchored=True)]
     for group, event in zip(groups, ids, strict=True):
         catalog.photos.assign(group, event)
         catalog.photos.pin(group, Pin.ANCHOR)
-        absorbed = (names[point.event] for point in group if point.event and point.event not in ids)
-        if not names.get(event) and (name := next(filter(None, absorbed), None)):
-            catalog.events.name(event, name)
+        absorbed = [point.event for point in group if point.event not in ids]
+        if rivals := [named[rival] for rival in (event, *absorbed) if rival in named]:
+            chosen = max(rivals, key=_claim_to_name)
+            catalog.events.name(event, chosen.name, chosen.named_by)
     _renew_folders(catalog, ids)
+
+
+def _claim_to_name(event: Event) -> int:
+    """A person's name outranks their folder's, that a folder which they chose, and that their calendar's."""
+    if event.name is None:
+        return 2 if _has_users_folder(event) else 0
+    return {NamedBy.PERSON: 4, NamedBy.FOLDER: 3, NamedBy.CALENDAR: 1}[event.named_by]
 
 
 def _move_as_they_are(catalog: Catalog, photos: list[Photo], event: int) -> None:

@@ -75,7 +75,8 @@ def _is_new_evidence(catalog: Catalog, group: Sequence[Point], events: list[Even
     enough_in_all = is_in_snapshots and len(group) >= 2 * min_photos - 1
     if all(point.event for point in free) or (len(free) < min_photos and not enough_in_all):
         return False
-    late = [photo for photo in catalog.store.photos.get(point.id for point in free) if not photo.kept]
+    late = catalog.store.photos.get(point.id for point in free)
+    late = [photo for photo in late if photo.kept in (Kept.NO, Kept.IN_PART)]
     if all(photo.event for photo in late):  # only files that were indexed where they lay are new
         return False
     if count_shots(late) >= min_photos:
