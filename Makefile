@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test lint bench
+.PHONY: run demo test oldest lint bench
 
 run: .venv/core
 	@$(BIN)/photoevents run $(ARGS)
@@ -12,6 +12,9 @@ demo: .venv/core
 
 test: .venv/test
 	$(BIN)/pytest -q -n auto $(ARGS)
+
+oldest:
+	PYTHON=$(PYTHON) .ci/oldest $(ARGS)
 
 lint: .venv/lint
 	$(BIN)/ruff check .
