@@ -17,6 +17,10 @@ class Outline(Table):
     def times(self, event: int) -> list[int]:
         return self.db.column(_TIMES.format("?"), event)
 
+    def all_times(self, event: int) -> list[int | None]:
+        """Those of all its photos, guests and undated ones included, as `Photos.of_event` lists them."""
+        return self.db.column("SELECT taken FROM photos WHERE event = ? AND present = 1 ORDER BY taken", event)
+
     def span(self, event: int) -> tuple[int, int]:
         """The first and the last of `times`."""
         ((start, finish),) = self.db.rows(f"SELECT {_START}, {_FINISH} FROM events WHERE id = ?", event)

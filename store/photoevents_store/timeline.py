@@ -13,10 +13,10 @@ from photoevents_store.rows import Rows
 
 EARLIEST, LATEST = -(2**40), 2**40  # beyond every photo
 
-GAP_COLUMNS = ("level", "cut")
+GAP_COLUMNS = ("level", "strength", "cut", "reason")
 """What a photo holds of the gap before it."""
 
-TrackRow = tuple[int, int, float | None, float | None, int, int]
+TrackRow = tuple[int, int, float | None, float | None, int, int, int, int]
 
 
 class Point(NamedTuple):
@@ -28,14 +28,18 @@ class Point(NamedTuple):
     lat: float | None
     lon: float | None
     level: int
+    strength: int | None  # none until it is computed
     cut: bool
+    reason: int
     event: int | None
     pin: Pin
 
 
 _POINTS = Rows("photos", Point)
+_CHOSEN = "pin IN (2, 4)"  # `Pin.ANCHOR` and `Pin.FOLDER`, spelled as the index `chosen` has them
 _TRACK = f"FROM photos WHERE owner = ? AND {DETECTED}"
 _CUTS = f"FROM photos INDEXED BY cuts WHERE owner = ? AND cut = 1 AND {DETECTED}"
+_MEMBERS = f"WHERE event = ? AND present = 1 AND taken IS NOT NULL AND pin != {Pin.GUEST:d} AND {DETECTED}"
 _BETWEEN = f"WHERE {ANY_OWNER} AND taken BETWEEN ? AND ? AND {DETECTED}"
 
 
@@ -71,8 +75,8 @@ class Timeline(Table):
         return default if found is None else int(found)
 
     def track(self, owner: int, first: int = EARLIEST, last: int = LATEST) -> Iterable[TrackRow]:
-        """Each (id, taken, lat, lon, level, cut); the last two are -1 where not yet computed."""
-        sql = f"""SELECT id, taken, lat, lon, ifnull(level, -1), ifnull(cut, -1)
+        """Each photo's id, time, lat, lon and `GAP_COLUMNS`. A value not yet computed is below any real one."""
+        sql = f"""SELECT id, taken, lat, lon, ifnull(level, -1), ifnull(strength, -999), ifnull(cut, -1), reason
             {_TRACK} AND taken BETWEEN ? AND ? ORDER BY taken, digest"""
         return self.db.run(sql, owner, first, last)
 
@@ -80,6 +84,34 @@ class Timeline(Table):
         """All owners' photos."""
         clauses = f"{_BETWEEN} ORDER BY taken, digest"
         return _POINTS.select(self.db, clauses, first, last)
+
+    def members(self, event: int, *, limit: int = -1) -> list[Point]:
+        """The event's photos that are on a track, without its guests."""
+        return _POINTS.select(self.db, f"{_MEMBERS} ORDER BY taken, digest LIMIT ?", event, limit)
+
+    def events_of(self, photos: Iterable[int]) -> set[int | None]:
+        """The events that these photos are in."""
+        return {event for (event,) in self.db.among("SELECT DISTINCT event FROM photos WHERE id IN ({})", photos)}
+
+    def owners_of(self, event: int) -> list[int]:
+        """Those of its `members`."""
+        return self.db.column(f"SELECT DISTINCT owner FROM photos {_MEMBERS}", event)
+
+    def has_inner_gap(self, event: int, *, over_strength: int) -> bool:
+        """Whether a gap that strong lies before any of its `members` but the earliest."""
+        sql = f"SELECT max(taken) FILTER (WHERE strength > ?) > min(taken) FROM photos {_MEMBERS}"
+        return bool(self.db.value(sql, over_strength, event))
+
+    def chosen_events(self, *, limit: int) -> list[int]:
+        """The events that the user shaped or brought as folders, the last made first."""
+        sql = f"SELECT DISTINCT event FROM photos INDEXED BY chosen WHERE {_CHOSEN} ORDER BY event DESC LIMIT ?"
+        return self.db.column(sql, limit)
+
+    def any_chosen(self, events: Iterable[int]) -> bool:
+        """Whether any of these is among the `chosen_events`."""
+        sql = f"""SELECT id FROM events WHERE id IN ({{}})
+            AND EXISTS (SELECT 1 FROM photos INDEXED BY chosen WHERE event = events.id AND {_CHOSEN})"""
+        return bool(self.db.among(sql, events))
 
     def count(self, first: int, last: int, *, limit: int) -> int:
         """How many photos lie between two times, counting no further than `limit`."""

@@ -174,19 +174,19 @@ def test_events_follow_the_selected_scale():
     timeline, _ = published("scored", "family.csv")
     analysis = Analysis.of(timeline, AUTO)
     counts = [
-        AUTO.cut(timeline, analysis.levels[0], replace(analysis.profile, level=level), 0).sum()
+        replace(analysis, profile=replace(analysis.profile, level=level)).events(AUTO).max()
         for level in range(COARSEST_LEVEL, FINEST_LEVEL + 1)
     ]
     assert counts == sorted(counts)
     assert counts[-1] > 1.2 * counts[0]
 
 
-def test_events_follow_the_tree(life):
+def test_two_outings_on_a_day_are_parted_by_their_novelty(life):
     timeline = life.shoot("a", 0, (10, 14), 30).shoot("b", 0, (19, 23), 30).timeline
     analysis = Analysis.of(timeline, AUTO)
     flat = np.full(len(timeline) - 1, len(AUTO.scales_seconds), dtype=np.int8)
-    assert AUTO.cut(timeline, analysis.levels[0], analysis.profile, 0).sum() == 1
-    assert AUTO.cut(timeline, flat, analysis.profile, 0).sum() == 0
+    assert analysis.events(AUTO).max() == 1
+    assert replace(analysis, levels={0: flat}).events(AUTO).max() == 0
 
 
 def test_a_thin_day_beside_an_outing_belongs_to_it_only_where_snapshots_are_rare(seed):

@@ -12,6 +12,7 @@ from photoevents.detect.auto import Auto
 from photoevents.detect.homes import Home
 from photoevents.detect.incremental import Analysis, Habit, Profile
 from photoevents.detect.similarity import Similarity
+from photoevents.detect.strength import cuts
 from photoevents.detect.timeline import Timeline
 from photoevents.times import DAY, HOUR
 from tests.detect.lives import BERLIN, HAMBURG, Life, erratic, published
@@ -40,10 +41,10 @@ def test_a_gap_depends_only_on_the_profile_and_the_photos_in_reach(method, seed)
         {0: (Habit(0), Habit(middle, ordinary_weight=seed % 5, level_shift=-2, snapshot_percent=60, lasting=True))},
     )
     gaps = method.gaps(track, levels, profile, 0)
-    cuts = gaps.strength > -100 * method.granularity
-    assert 0 < cuts.sum() < len(cuts)
-    assert not cuts[np.diff(track.seconds) == 0].any()
-    for gap in np.flatnonzero((np.diff(track.seconds) > HOUR) | (np.arange(len(cuts)) % 20 == 0)):
+    cut = cuts(gaps.strength, method.granularity)
+    assert 0 < cut.sum() < len(cut)
+    assert not cut[np.diff(track.seconds) == 0].any()
+    for gap in np.flatnonzero((np.diff(track.seconds) > HOUR) | (np.arange(len(cut)) % 20 == 0)):
         window = context(track.seconds, gap, method)
         part = track.take(window)
         part_levels = method.levels(part.seconds)
@@ -57,9 +58,9 @@ def test_a_gap_depends_only_on_the_profile_and_the_photos_in_reach(method, seed)
 def test_a_finer_granularity_keeps_every_boundary(method, seed):
     analysis = Analysis.of(erratic(seed), method)
     steps = [replace(method, granularity=step / 2) for step in range(-6, 7)]
-    cuts = np.array([np.diff(analysis.events(step)) for step in steps])
-    assert (np.diff(cuts, axis=0) >= 0).all()
-    assert cuts[0].sum() < cuts[-1].sum()
+    found = np.array([np.diff(analysis.events(step)) for step in steps])
+    assert (np.diff(found, axis=0) >= 0).all()
+    assert found[0].sum() < found[-1].sum()
 
 
 @both_methods
@@ -90,7 +91,7 @@ def test_no_owners_and_owners_without_photos_select_alike(method):
     profile = method.select({3: empty}, {3: levels})
     assert profile == method.select({}, {})
     assert len(profile.confidence) == len(method.scales_seconds)
-    assert method.cut(empty, levels, profile, 3).tolist() == profile.homes_at(0) == []
+    assert method.gaps(empty, levels, profile, 3).strength.tolist() == profile.homes_at(0) == []
 
 
 @both_methods

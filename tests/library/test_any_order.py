@@ -10,6 +10,7 @@ import pytest
 
 from photoevents.demo import samples
 from photoevents.detect.incremental import Analysis
+from photoevents.detect.strength import cuts
 from photoevents.service.events import scale
 from photoevents.service.events.detector import detector_of, stored_profile
 from photoevents.service.events.members import timeline_of
@@ -51,12 +52,12 @@ def assert_as_one_pass(home):
         detector, profile = detector_of(library.store, library.settings), stored_profile(library.store)
     if not points:
         return
-    fresh = Analysis.of(timeline_of(points), detector)
-    fresh = Analysis(fresh.timeline, fresh.indices, fresh.tracks, fresh.levels, profile)
-    for owner, track in fresh.tracks.items():
-        own = [point for point in points if point.owner == owner][1:]
-        assert [point.level for point in own] == fresh.levels[owner].tolist()
-        assert [point.cut for point in own] == detector.cut(track, fresh.levels[owner], profile, owner).tolist()
+    fresh = Analysis.of(timeline_of(points), detector, profile)
+    for owner, levels in fresh.levels.items():
+        assert [point.level for point in points if point.owner == owner][1:] == levels.tolist()
+    gaps = fresh.gaps_before(detector)
+    assert [(point.strength, point.reason) for point in points] == list(zip(*gaps, strict=True))
+    assert [point.cut for point in points] == cuts(gaps.strength, detector.granularity).tolist()
     assert partition([point.event for point in points]) == partition(fresh.events(detector))
 
 

@@ -6,12 +6,12 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from photoevents.analysis.timeline_records import Records
-from photoevents.detect.incremental import Analysis, Incremental, Profile
+from photoevents.detect.incremental import Analysis, Gaps, Incremental, Profile
 from photoevents.detect.methods import make_detector
 from photoevents.detect.novelty import novelty
 from photoevents.detect.parts import part_labels
 from photoevents.detect.reasons import in_words
-from photoevents.detect.strength import STRONGEST, Gaps, cuts
+from photoevents.detect.strength import STRONGEST, cuts
 from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Timeline
 from photoevents.errors import BadInput
 from photoevents.times import to_datetime

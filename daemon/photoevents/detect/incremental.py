@@ -8,15 +8,15 @@ for bit, as the whole track. All that needs the whole timeline is decided by ``s
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from photoevents.detect.homes import Home, home_at
 from photoevents.detect.household import join
 from photoevents.detect.parts import part_labels
-from photoevents.detect.strength import STRONGEST, Gaps, cuts
-from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Timeline, labels_from_cuts
+from photoevents.detect.strength import STRONGEST, WEAKEST, cuts
+from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Reasons, Strengths, Timeline, labels_from_cuts
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,18 @@ class Profile:
         return sorted({(home.lat, home.lon) for home in (home_at(h, seconds) for h in self.homes.values())})
 
 
+class Gaps(NamedTuple):
+    """What a method says of each of a track's n - 1 gaps, whatever the granularity."""
+
+    strength: Strengths  # see `photoevents.detect.strength`
+    reason: Reasons  # see `photoevents.detect.reasons`
+
+    @classmethod
+    def weakest(cls, count: int) -> "Gaps":
+        """So many gaps that are never cut."""
+        return cls(np.full(count, WEAKEST, dtype=np.int16), np.zeros(count, dtype=np.int8))
+
+
 class Incremental(Protocol):
     """A method that the daemon can file with. A track is one owner's timeline."""
 
@@ -94,13 +106,13 @@ class Incremental(Protocol):
         """Decide the scale and all else that needs every photo, from each owner's track and tree."""
 
     def gaps(self, track: Timeline, levels: Levels, profile: Profile, owner: int) -> Gaps:
-        """The strength and the reason of each gap of a track, or of a slice of it."""
+        """Each gap of a track, or of a slice of it. A gap of 0 seconds is the weakest."""
+
+    def cut(self, track: Timeline, levels: Levels, profile: Profile, owner: int) -> Bools:
+        """Which of the gaps part two events."""
 
     def granularity_of(self, level: int, profile: Profile) -> float:
         """The granularity at which the tree is cut to show one of `scales_seconds`. It rises with the level."""
-
-    def cut(self, track: Timeline, levels: Levels, profile: Profile, owner: int) -> Bools:
-        """Which gaps of a track, or of a slice of it, part two events. A gap of 0 seconds never does."""
 
     def detect(self, timeline: Timeline) -> Ints:
         """Each photo's event, for all owners, numbered from 0 in order of first appearance."""
@@ -117,12 +129,13 @@ class Analysis:
     profile: Profile
 
     @classmethod
-    def of(cls, timeline: Timeline, method: Incremental) -> "Analysis":
+    def of(cls, timeline: Timeline, method: Incremental, profile: Profile | None = None) -> "Analysis":
+        """A slice of a timeline takes the `profile` of the whole."""
         indices = dict(timeline.by_owner())
         bare = Timeline(timeline.seconds, timeline.lat, timeline.lon)
         tracks = {owner: bare.take(which) for owner, which in indices.items()}
         levels = {owner: method.levels(track.seconds) for owner, track in tracks.items()}
-        return cls(timeline, indices, tracks, levels, method.select(tracks, levels))
+        return cls(timeline, indices, tracks, levels, profile or method.select(tracks, levels))
 
     def gaps_before(self, method: Incremental) -> Gaps:
         """For each photo, the gap before it in its owner's track. An owner's first photo has the strongest."""

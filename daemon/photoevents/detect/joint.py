@@ -12,6 +12,7 @@ from photoevents.detect.incremental import Profile
 from photoevents.detect.labels import cut_at
 from photoevents.detect.novelty import kernel_novelty, time_similarity
 from photoevents.detect.similarity import Similarity
+from photoevents.detect.strength import cuts
 from photoevents.detect.timeline import Floats, Ints, Timeline
 from photoevents.detect.tree import levels_from_novelty
 from photoevents.errors import BadInput
@@ -64,4 +65,5 @@ class Joint:
         )
         levels = levels_from_novelty(novelties, timeline.seconds)
         scores = summed_confidence({0: timeline}, {0: levels}, printed.scales_seconds)
-        return cut_at(timeline, printed.cut(timeline, levels, Profile(int(np.argmax(scores)), scores), 0))
+        gaps = printed.gaps(timeline, levels, Profile(int(np.argmax(scores)), scores), 0)
+        return cut_at(timeline, cuts(gaps.strength, self.granularity))

@@ -3,8 +3,8 @@
 import numpy as np
 
 from photoevents.detect.household import REACH_SECONDS
-from photoevents.detect.strength import PART_GRANULARITY, Strengths, cuts
-from photoevents.detect.timeline import Bools, Ints, Timeline
+from photoevents.detect.strength import PART_GRANULARITY, cuts
+from photoevents.detect.timeline import Bools, Ints, Strengths, Timeline
 
 
 def opens_part(timeline: Timeline, events: Ints, strength: Strengths) -> Bools:

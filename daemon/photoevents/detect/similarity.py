@@ -8,8 +8,8 @@ import numpy as np
 
 from photoevents.detect.confidence import summed_confidence
 from photoevents.detect.homes import find_homes
-from photoevents.detect.incremental import Analysis, Profile
-from photoevents.detect.strength import STEP, STRONGEST, WEAKEST, Gaps, cuts
+from photoevents.detect.incremental import Analysis, Gaps, Profile
+from photoevents.detect.strength import STEP, STRONGEST, WEAKEST, cuts
 from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Timeline
 from photoevents.detect.tree import REACH_PHOTOS, time_levels
 from photoevents.times import MINUTE

@@ -2,35 +2,23 @@
 
 A strength is in hundredths of a step of granularity. A gap is cut at granularity ``g`` if its strength is
 over ``-100 * g``, so a finer cut keeps every boundary of a coarser one. Events are the cut at 0 unless a
-setting says otherwise, and their parts are the cut at `PART_GRANULARITY`.
+setting says otherwise, and their parts are the cut at `PART_GRANULARITY`. Importing this doesn't load numpy.
 """
 
-from typing import NamedTuple
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
-from photoevents.detect.timeline import Bools
-
-Strengths = NDArray[np.int16]
+if TYPE_CHECKING:
+    from photoevents.detect.timeline import Bools, Strengths
 
 STEP = 100
 WEAKEST, STRONGEST = -4 * STEP, 4 * STEP
 """No granularity cuts the weakest gaps, and every granularity cuts the strongest."""
 
 PART_GRANULARITY = 2
-
-
-class Gaps(NamedTuple):
-    """What a method says of each of a track's n - 1 gaps, whatever the granularity."""
-
-    strength: Strengths
-    reason: NDArray[np.int8]  # see `photoevents.detect.reasons.Reason`
-
-    @classmethod
-    def weakest(cls, count: int) -> "Gaps":
-        """So many gaps that are never cut."""
-        return cls(np.full(count, WEAKEST, dtype=np.int16), np.zeros(count, dtype=np.int8))
+PART_STRENGTH = -STEP * PART_GRANULARITY
+"""A stronger gap ends a part."""
 
 
 def cuts(strength: Strengths, granularity: float = 0.0) -> Bools:
@@ -38,7 +26,8 @@ def cuts(strength: Strengths, granularity: float = 0.0) -> Bools:
 
     Examples
     --------
+    >>> import numpy as np
     >>> cuts(np.array([150, -50, -250]), granularity=1).tolist()
     [True, True, False]
     """
-    return strength > -STEP * granularity
+    return strength > min(max(-STEP * granularity, WEAKEST), STRONGEST - 1)

@@ -14,6 +14,8 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 Levels = NDArray[np.int8]
+Strengths = NDArray[np.int16]
+Reasons = NDArray[np.int8]
 
 
 @dataclass(frozen=True, eq=False)

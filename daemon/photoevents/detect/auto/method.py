@@ -18,11 +18,11 @@ from photoevents.detect.auto.rules import verdicts
 from photoevents.detect.auto.scale import SCALES_SECONDS, Evidence
 from photoevents.detect.auto.taste import Taste
 from photoevents.detect.homes import find_homes
-from photoevents.detect.incremental import Analysis, Profile
+from photoevents.detect.incremental import Analysis, Gaps, Profile
 from photoevents.detect.labels import Example
 from photoevents.detect.methods import MOST_GRANULARITY
-from photoevents.detect.strength import PART_GRANULARITY, STEP, STRONGEST, WEAKEST, Gaps, Strengths, cuts
-from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Timeline
+from photoevents.detect.strength import PART_GRANULARITY, STEP, STRONGEST, WEAKEST, cuts
+from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Strengths, Timeline
 from photoevents.detect.tree import REACH_PHOTOS, time_levels
 from photoevents.times import HOUR
 

@@ -9,14 +9,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from photoevents.detect.auto.bouts import EVENT_PHOTOS, JOURNEY_SECONDS, PAUSE_SECONDS
 from photoevents.detect.auto.cues import DAY_TRIP_KM, NEARBY_SECONDS, Cues
 from photoevents.detect.auto.model import Model
 from photoevents.detect.homes import HOME_KM
 from photoevents.detect.reasons import Reason
-from photoevents.detect.timeline import Bools, Floats
+from photoevents.detect.timeline import Bools, Floats, Reasons
 from photoevents.times import DAY, HOUR, MINUTE
 
 # A bout stands on its own from this many photos an hour. Finer scales than this one ask for fewer.
@@ -33,7 +32,7 @@ class Verdict(NamedTuple):
     """For each gap: by how many doublings it is longer than a boundary must be, and why it is one if it is."""
 
     margin: Floats
-    reason: NDArray[np.int8]
+    reason: Reasons
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,17 @@
 """Keeping the stored boundary tree and cuts up to date: in windows as photos come, and whole at rescale."""
 
+from collections.abc import Set
+
 import msgspec
 import numpy as np
 
 from photoevents.detect.incremental import Incremental, Profile
-from photoevents.detect.timeline import Bools, Levels
+from photoevents.detect.strength import PART_STRENGTH, STRONGEST, WEAKEST, cuts
+from photoevents.detect.timeline import Bools, Floats, Levels
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.events import scale
 from photoevents.service.events.detector import Track, context, detector_of, read_track, stored_profile
+from photoevents.service.events.learned import FOLLOWED, LEARNED
 from photoevents.settings import Settings
 from photoevents.spans import merged, spans
 from photoevents.times import MINUTE
@@ -16,11 +20,11 @@ from photoevents_store.timeline import EARLIEST
 
 
 def update_cuts(catalog: Catalog, settings: Settings, *, reselect: bool) -> bool:
-    """Returns whether another scale has been selected. A grown timeline causes a reselection too."""
+    """Returns whether another scale has been selected. A grown timeline or a new taste causes a reselection too."""
     store, changed_times = catalog.store, catalog.changes.times
     detector, profile = detector_of(store, settings), stored_profile(store)
     outdated = profile is None or scale.is_outdated(store, settings)
-    if profile is None or outdated or reselect or scale.has_grown(store):
+    if profile is None or outdated or reselect or scale.has_grown(store) or scale.has_new_taste(store):
         return _reselect(catalog, settings, profile, keep_tree=not outdated and not changed_times)
     store.meta.set("stale", 1)
     for owner, times in changed_times.items():
@@ -45,13 +49,14 @@ def _recut(catalog: Catalog, detector: Incremental, profile: Profile, owner: int
     track = read_track(catalog.store, owner, *context(catalog.store, detector, owner, first, last))
     seconds = track.timeline.seconds
     if len(seconds):
-        levels = detector.levels(seconds)
         within = (np.append(EARLIEST, seconds[:-1]) >= first) & (seconds <= last)
-        _write(catalog, track, levels, detector.cut(track.timeline, levels, profile, owner), within)
+        _write(catalog, detector, profile, owner, track, detector.levels(seconds), within)
 
 
 def _reselect(catalog: Catalog, settings: Settings, old: Profile | None, *, keep_tree: bool) -> bool:
-    store, detector = catalog.store, detector_of(catalog.store, settings)
+    store = catalog.store
+    store.meta.set(FOLLOWED, store.meta.get(LEARNED))
+    detector = detector_of(store, settings)
     tracks = {owner: read_track(store, owner) for owner in store.timeline.owners()}
     levels = {
         owner: track.levels[1:] if keep_tree else detector.levels(track.timeline.seconds)
@@ -59,23 +64,48 @@ def _reselect(catalog: Catalog, settings: Settings, old: Profile | None, *, keep
     }
     profile = detector.select({owner: track.timeline for owner, track in tracks.items()}, levels)
     for owner, track in tracks.items():
-        _write(catalog, track, levels[owner], detector.cut(track.timeline, levels[owner], profile, owner))
+        _write(catalog, detector, profile, owner, track, levels[owner])
     if old is not None and old.homes != profile.homes:
         catalog.events.review(store.events.following())  # home isn't named
     scale_minutes = detector.scales_seconds[profile.level] / MINUTE
     rescaled: bool = store.meta.get("scale_minutes", scale_minutes) != scale_minutes
     store.meta.set("scale_minutes", scale_minutes)
     store.meta.set("profile", msgspec.json.encode(profile).decode())
-    store.meta.set("recipe", scale.recipe(store, settings))
+    store.meta.set("recipe", scale.recipe(settings))
     store.meta.set("photos_at_selection", store.meta.get("photos"))
     store.meta.set("stale", 0)
     return rescaled
 
 
-def _write(catalog: Catalog, track: Track, levels: Levels, cuts: Bools, within: Bools | bool = True) -> None:
-    """Store the gaps that changed. A timeline's first photo counts as a cut at the coarsest level."""
-    new_levels, new_cuts = np.append(np.int8(0), levels), np.append(np.int8(1), cuts)
-    recut = (new_cuts != track.cuts) & within
-    changed = recut | ((new_levels != track.levels) & within)
-    columns = (new_levels[changed].tolist(), new_cuts[changed].tolist(), track.ids[changed].tolist())
-    catalog.photos.set_gaps(zip(*columns, strict=True), track.timeline.seconds[recut].astype(np.int64).tolist())
+def _write(
+    catalog: Catalog,
+    detector: Incremental,
+    profile: Profile,
+    owner: int,
+    track: Track,
+    levels: Levels,
+    within: Bools | bool = True,
+) -> None:
+    """Store the gaps that changed. A track's first photo counts as the strongest cut, at the coarsest level."""
+    seconds, gaps = track.timeline.seconds, detector.gaps(track.timeline, levels, profile, owner)
+    levels, reasons = np.append(np.int8(0), levels), np.append(np.int8(0), gaps.reason)
+    strengths = np.append(np.int16(STRONGEST), gaps.strength)
+    is_cut = cuts(strengths, detector.granularity).astype(np.int8)
+    recut, new_reason = is_cut != track.cuts, reasons != track.reasons
+    changed = within & (recut | new_reason | (levels != track.levels) | (strengths != track.strengths))
+    columns = (values[changed].tolist() for values in (levels, strengths, is_cut, reasons, track.ids))
+    catalog.photos.set_gaps(zip(*columns, strict=True), seconds[within & recut].astype(np.int64).tolist())
+
+    # An event's record tells its parts, and why it and they begin. New photos' events are touched anyway.
+    new_part = (strengths > PART_STRENGTH) != (track.strengths > PART_STRENGTH)
+    new_length = _follows_a_change(seconds, catalog.changes.times.get(owner, set()))
+    never_told = track.strengths < WEAKEST
+    retold = within & (track.cuts >= 0) & (never_told | recut | new_part | new_reason | new_length)
+    catalog.events.review(catalog.store.timeline.events_of(track.ids[retold].tolist()))
+
+
+def _follows_a_change(seconds: Floats, changed_times: Set[int]) -> Bools:
+    """Which photos come first after a time where a photo has come or gone."""
+    follows = np.zeros(len(seconds) + 1, dtype=np.bool_)
+    follows[np.searchsorted(seconds, list(changed_times), side="right")] = True
+    return follows[:-1]

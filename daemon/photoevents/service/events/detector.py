@@ -1,6 +1,6 @@
 """The detector that a library files with, and its stored timeline as arrays."""
 
-import dataclasses
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -9,32 +9,39 @@ import numpy as np
 from photoevents.detect.auto import Auto
 from photoevents.detect.incremental import Incremental, Profile
 from photoevents.detect.similarity import Similarity
-from photoevents.detect.timeline import Ints, Levels, Timeline
+from photoevents.detect.strength import STRONGEST, WEAKEST
+from photoevents.detect.timeline import Ints, Levels, Reasons, Strengths, Timeline
+from photoevents.service.events.learned import FOLLOWED, read_learned
 from photoevents.settings import Settings
 from photoevents_store import Store
-from photoevents_store.timeline import EARLIEST, LATEST
+from photoevents_store.timeline import EARLIEST, LATEST, Point
 
-_ROW = np.dtype([("id", "i8"), ("taken", "f8"), ("lat", "f8"), ("lon", "f8"), ("level", "i1"), ("cut", "i1")])
+_GAP_TYPES = [("level", "i1"), ("strength", "i2"), ("cut", "i1"), ("reason", "i1")]
+_ROW = np.dtype([("id", "i8"), ("taken", "f8"), ("lat", "f8"), ("lon", "f8"), *_GAP_TYPES])
 
 
 class Track(NamedTuple):
-    """One owner's photos. Each has the stored level and cut of the gap before it, or -1."""
+    """One owner's photos, each with what is stored of the gap before it. A level or a cut of -1 is unknown."""
 
     ids: Ints
     timeline: Timeline
     levels: Levels
+    strengths: Strengths
     cuts: Levels
+    reasons: Reasons
 
 
-def learned_auto(store: Store) -> Auto:
-    return msgspec.json.decode(store.meta.get("learned", "{}"), type=Auto)
-
-
-def detector_of(store: Store, settings: Settings, *, finer: float = 0) -> Incremental:
+def detector_of(store: Store, settings: Settings) -> Incremental:
+    """The method of the settings, with the taste that the stored tree follows."""
     if settings.method == "similarity":
-        return Similarity(granularity=settings.granularity + finer)
-    auto = learned_auto(store)
-    return dataclasses.replace(auto, granularity=auto.granularity + settings.granularity + finer)
+        return Similarity(granularity=settings.granularity)
+    return Auto(granularity=settings.granularity, taste=read_learned(store, FOLLOWED).taste)
+
+
+def strengths_of(points: Sequence[Point]) -> Strengths:
+    """A library from before there were strengths goes by its cuts, until its next operation computes them."""
+    known = ((STRONGEST if p.cut else WEAKEST) if p.strength is None else p.strength for p in points)
+    return np.fromiter(known, dtype=np.int16, count=len(points))
 
 
 def stored_profile(store: Store) -> Profile | None:
@@ -47,7 +54,14 @@ def stored_profile(store: Store) -> Profile | None:
 def read_track(store: Store, owner: int, first: int = EARLIEST, last: int = LATEST) -> Track:
     rows = np.fromiter(store.timeline.track(owner, first, last), dtype=_ROW)
     seconds, lat, lon = (np.ascontiguousarray(rows[column]) for column in ("taken", "lat", "lon"))
-    return Track(rows["id"].copy(), Timeline(seconds, lat, lon), rows["level"].copy(), rows["cut"].copy())
+    return Track(
+        ids=rows["id"].copy(),
+        timeline=Timeline(seconds, lat, lon),
+        levels=rows["level"].copy(),
+        strengths=rows["strength"].copy(),
+        cuts=rows["cut"].copy(),
+        reasons=rows["reason"].copy(),
+    )
 
 
 def context(store: Store, detector: Incremental, owner: int, first: int, last: int) -> tuple[int, int]:

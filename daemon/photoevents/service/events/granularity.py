@@ -1,12 +1,10 @@
 """The events that a range of time would have if detection were finer or coarser."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
-import numpy as np
-
+from photoevents.detect.strength import cuts
 from photoevents.errors import BadInput
-from photoevents.service.events.detector import context, detector_of, read_track, stored_profile
+from photoevents.service.events.detector import strengths_of
 from photoevents.service.events.members import groups_of
 from photoevents.service.requests import Regroup
 from photoevents.settings import Settings
@@ -25,22 +23,19 @@ def refuse_large(store: Store, first: int, last: int) -> None:
 def regrouped(store: Store, settings: Settings, request: Regroup) -> Sequence[list[Point]]:
     """How detection would group the photos of the events in a range, made finer or coarser. Guests stay put."""
     events = store.outline.touching(*request.seconds())
-    profile = stored_profile(store)
-    if not events or profile is None:
+    if not events:
         return []
     first, last = events[0].start, max(event.finish for event in events)
     refuse_large(store, first, last)
-    detector = detector_of(store, settings, finer=request.granularity)
-    segment_of: dict[int, int] = {}
-    for owner in store.timeline.owners():
-        track = read_track(store, owner, *context(store, detector, owner, first, last))
-        if len(track.ids):
-            cuts = detector.cut(track.timeline, detector.levels(track.timeline.seconds), profile, owner)
-            segment_of.update(zip(track.ids.tolist(), np.cumsum(np.append(1, cuts)).tolist(), strict=True))
-    wanted, points = {event.id for event in events}, []
-    current: defaultdict[int, int] = defaultdict(int)
-    for point in store.timeline.points(first, last):
+    wanted, everyone = {event.id for event in events}, store.timeline.points(first, last)
+    is_cut = cuts(strengths_of(everyone), settings.granularity + request.granularity).tolist()
+    points: list[Point] = []
+    # A cut before a photo that is left out passes to its owner's next photo.
+    passed_cut: set[int] = set()
+    for point, cut in zip(everyone, is_cut, strict=True):
+        if cut:
+            passed_cut.add(point.owner)
         if point.event in wanted and point.pin != Pin.GUEST:
-            points.append(point._replace(cut=segment_of[point.id] != current[point.owner]))
-            current[point.owner] = segment_of[point.id]
+            points.append(point._replace(cut=point.owner in passed_cut))
+            passed_cut.discard(point.owner)
     return groups_of(points)

@@ -13,6 +13,12 @@ if TYPE_CHECKING:
 LEARNED = "learned"
 """The key in the store's meta table. Its value is a decision, which a rebuild must keep."""
 
+FOLLOWED = "learned_at_selection"
+"""The key of the value that the stored tree follows. It catches up at the next reselection."""
+
+LABELS_CHANGED = "labels_changed"
+"""The key that is set when there may be something new to learn."""
+
 
 @dataclass(frozen=True)
 class Learned:
@@ -29,9 +35,9 @@ class Learned:
         return Taste(**self.numbers)
 
 
-def read_learned(store: Store) -> Learned:
+def read_learned(store: Store, key: str = LEARNED) -> Learned:
     """What is stored, by this release or by an earlier one."""
-    stored = json.loads(store.meta.get(LEARNED, "{}"))
+    stored = json.loads(store.meta.get(key, "{}"))
     return _from_tolerances(stored) if "patience" in stored else Learned(**stored)
 
 

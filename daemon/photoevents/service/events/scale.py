@@ -1,20 +1,27 @@
 """Whether the stored scale is still good. Light to import, since most operations need no more than this."""
 
 from photoevents import __version__
+from photoevents.service.events.learned import FOLLOWED, LEARNED
 from photoevents.settings import Settings
 from photoevents_store import Store
 
 _GROWTH = 1.1
+_REVISION = 2  # of what detection decides; raise it to have libraries recompute their trees
 
 
-def recipe(store: Store, settings: Settings) -> str:
-    """Everything besides the photos that the stored tree and cuts came from."""
-    return f"{__version__} {settings.method} {settings.granularity} {store.meta.get('learned', '')}"
+def recipe(settings: Settings) -> str:
+    """Everything besides the photos and the taste that the stored tree and cuts came from."""
+    return f"{__version__}/{_REVISION} {settings.method} {settings.granularity}"
 
 
 def is_outdated(store: Store, settings: Settings) -> bool:
     """Whether other settings or another version made the stored tree."""
-    return bool(store.meta.get("recipe") != recipe(store, settings))
+    return bool(store.meta.get("recipe") != recipe(settings))
+
+
+def has_new_taste(store: Store) -> bool:
+    """Whether something has been learned or forgotten that the stored tree doesn't follow yet."""
+    return bool(store.meta.get(FOLLOWED) != store.meta.get(LEARNED))
 
 
 def has_grown(store: Store) -> bool:

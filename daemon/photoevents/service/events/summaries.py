@@ -1,13 +1,15 @@
-"""Each touched event's dates, size and place, and when it will settle."""
+"""Each touched event's dates, size, place, reason and parts, and when it will settle."""
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.events.boundaries import Position, parts_of, reason_of
+from photoevents.service.events.learned import LABELS_CHANGED, read_learned
 from photoevents_store import Store
 from photoevents_store.events import Event, Hold
+from photoevents_store.parts import encode_parts
 
-Position = tuple[float, float]
 HomesAt = Callable[[float], list[Position]]
 
 
@@ -28,9 +30,15 @@ def summarise(catalog: Catalog, *, settle_at: float) -> None:
             event = event._replace(settle_at=settle_at)
         event = event._replace(count=extent.photos)
         lies_in = middle_folder(store, event) if extent.kept == extent.photos else None
-        events.append(event._replace(place=place_of(store, event.id, homes), lies_in=lies_in))
+        # A settled event's parts may be folders, so only a change of its own photos changes them.
+        if event.hold == Hold.FOLLOWS or event.reason is None or event.id in catalog.changes.altered:
+            name_place = partial(_place_name, store, event.id, homes)
+            event = event._replace(parts=encode_parts(parts_of(store, event.id, name_place)))
+        event = event._replace(place=place_of(store, event.id, homes), reason=reason_of(store, event.id))
+        events.append(event._replace(lies_in=lies_in))
     catalog.events.delete(emptied)
     catalog.events.save_derived(events)
+    _note_new_labels(catalog)
 
 
 def middle_folder(store: Store, event: Event) -> int | None:
@@ -40,7 +48,13 @@ def middle_folder(store: Store, event: Event) -> int | None:
 
 def place_of(store: Store, event: int, homes: Callable[[], HomesAt | None] = lambda: None) -> str | None:
     """The name of where the event took place, unless that is home."""
-    if not (positions := store.outline.positions(event)):
+    return _place_name(store, event, homes, store.outline.positions(event))
+
+
+def _place_name(
+    store: Store, event: int, homes: Callable[[], HomesAt | None], positions: Sequence[Position]
+) -> str | None:
+    if not positions:
         return None
     from photoevents.places.names import place_name
 
@@ -53,6 +67,15 @@ def _homes(store: Store) -> HomesAt | None:
 
     profile = stored_profile(store)
     return profile.homes_at if profile else None
+
+
+def _note_new_labels(catalog: Catalog) -> None:
+    """The user's events have changed if one was touched, or if a correction may have taken the last pins off one."""
+    store, changes = catalog.store, catalog.changes
+    corrected = not changes.times
+    touched = changes.events_before if corrected else changes.altered
+    if store.timeline.any_chosen(touched) or (corrected and read_learned(store).by_itself):
+        store.meta.set(LABELS_CHANGED, 1)
 
 
 def _settle_in_snapshots(catalog: Catalog) -> None:

@@ -1,46 +1,75 @@
-"""`learn`: fitting the default method to the user's own events, where that shows a gain."""
+"""Learning the user's taste from the events that they chose: by itself, and on `learn`."""
 
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import msgspec
-import numpy as np
-
-from photoevents.analysis.timeline_sources import as_example, read_records
-from photoevents.detect.labels import UNLABELLED
-from photoevents.detect.timeline import Ints, Timeline
-from photoevents.detect.tuning import tune
 from photoevents.errors import BadInput
-from photoevents.service.events.detector import learned_auto
-from photoevents.service.events.members import timeline_of
+from photoevents.service.events.learned import LABELS_CHANGED, Learned, read_learned, write_learned
 from photoevents.service.library import Library
+from photoevents.service.operations.journal import carry_out_journal
 from photoevents.service.operations.upkeep import rescale
 from photoevents.service.replies import Reply
 from photoevents.service.requests import Learn
-from photoevents_store import Store
-from photoevents_store.photos import Pin
-from photoevents_store.timeline import EARLIEST, LATEST
+
+if TYPE_CHECKING:
+    from photoevents.detect.auto.lessons import Lesson
+
+# Unasked, a taste is taken up only if it would have helped on so many separate occasions.
+_STEADY_OCCASIONS = 3
 
 
 def learn(library: Library, request: Learn) -> Reply:
-    store = library.store
+    """Take up a taste now if cross-validation agrees, or forget the one in use and stop learning."""
     if request.forget:
-        store.meta.set("learned", None)
+        _store(library, Learned(off=True))
         rescale(library)
-        return {"applied": True, "summary": "Detection is back to its defaults."}
+        return {"applied": True, "summary": "Detection is back to its defaults, and learns nothing until `learn`."}
     if library.settings.method != "auto":
         raise BadInput("`learn` tunes the method auto, and the settings choose another.")
-    timeline, labels = as_example(read_records(Path(request.tree))) if request.tree else _own_events(store)
-    tuned = tune(timeline, labels, base=learned_auto(store))
-    if tuned.gain:
-        store.meta.set("learned", msgspec.json.encode(tuned.method).decode())
+    lesson = _lesson_of_tree(Path(request.tree)) if request.tree else _lesson_of_library(library, least_occasions=0)
+    before = read_learned(library.store)
+    _store(library, Learned(asdict(lesson.taste)) if lesson.accepted else replace(before, off=False))
+    if lesson.accepted:
         rescale(library)
-    scores = {"events": tuned.events, "f_before": tuned.base_f, "f_after": tuned.tuned_f}
-    return {"applied": tuned.gain, "summary": tuned.summary, **scores}
+    scores = {"events": lesson.events, "f_before": lesson.f_before, "f_after": lesson.f_after}
+    return {"applied": lesson.accepted, "summary": lesson.summary, **scores}
 
 
-def _own_events(store: Store) -> tuple[Timeline, Ints]:
-    """The whole timeline, labelled only where the user has named or corrected an event."""
-    points = [point for point in store.timeline.points(EARLIEST, LATEST) if point.pin != Pin.GUEST]
-    chosen = {point.event for point in points if point.pin == Pin.ANCHOR}
-    labels = [point.event if point.event in chosen else UNLABELLED for point in points]
-    return timeline_of(points), np.array(labels, dtype=np.int64)
+def learn_by_itself(library: Library) -> None:
+    """After an operation that changed the events that the user chose, learn from them again.
+
+    No event changes yet, so that the next correction finds them as the user saw them.
+    """
+    store = library.store
+    if not store.meta.get(LABELS_CHANGED):
+        return
+    before = read_learned(store)
+    if library.settings.method == "auto" and not before.off:
+        enough = len(store.timeline.chosen_events(limit=_STEADY_OCCASIONS)) == _STEADY_OCCASIONS
+        lesson = _lesson_of_library(library, least_occasions=_STEADY_OCCASIONS) if enough else None
+        if lesson and lesson.accepted:
+            _store(library, Learned(asdict(lesson.taste), by_itself=True))
+        elif before.by_itself:
+            _store(library, Learned())
+    store.meta.set(LABELS_CHANGED, None)
+
+
+def _store(library: Library, learned: Learned) -> None:
+    if learned != read_learned(library.store):
+        with library.store.transaction():
+            write_learned(library.store, learned)
+        carry_out_journal(library)
+
+
+def _lesson_of_library(library: Library, *, least_occasions: int) -> "Lesson":
+    from photoevents.service.events.chosen_events import lesson_of_chosen_events  # needs numpy
+
+    return lesson_of_chosen_events(library.store, least_occasions=least_occasions)
+
+
+def _lesson_of_tree(tree: Path) -> "Lesson":
+    from photoevents.analysis.timeline_sources import as_example, read_records
+    from photoevents.detect.auto import Auto
+
+    return Auto().lesson([as_example(read_records(tree))])

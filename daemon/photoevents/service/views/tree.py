@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from photoevents.detect.strength import cuts
 from photoevents.service.events.detector import detector_of, read_track, stored_profile
 from photoevents.service.events.granularity import refuse_large, regrouped
 from photoevents.service.replies import Reply
@@ -20,9 +21,10 @@ def tree(view: View, request: Range) -> Reply:
     parents: dict[int, np.ndarray] = {}
     for level, scale_seconds in enumerate(detector.scales_seconds):
         events: list[Reply] = []
+        granularity = detector.granularity_of(level, profile) if profile else 0
         for owner, track in tracks.items():
             seconds = track.timeline.seconds.astype(np.int64)
-            is_start = (track.levels <= level) | (np.arange(len(seconds)) == 0)
+            is_start = cuts(track.strengths, granularity) | (np.arange(len(seconds)) == 0)
             starts = np.flatnonzero(is_start)
             above = parents[owner][starts].tolist() if level else [None] * len(starts)
             parents[owner] = np.cumsum(is_start) - 1 + len(events)
