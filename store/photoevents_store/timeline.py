@@ -107,11 +107,15 @@ class Timeline(Table):
         sql = f"SELECT DISTINCT event FROM photos INDEXED BY chosen WHERE {_CHOSEN} ORDER BY event DESC LIMIT ?"
         return self.db.column(sql, limit)
 
-    def any_chosen(self, events: Iterable[int]) -> bool:
+    def any_chosen_event(self, events: Iterable[int]) -> bool:
         """Whether any of these is among the `chosen_events`."""
         sql = f"""SELECT id FROM events WHERE id IN ({{}})
             AND EXISTS (SELECT 1 FROM photos INDEXED BY chosen WHERE event = events.id AND {_CHOSEN})"""
         return bool(self.db.among(sql, events))
+
+    def any_chosen_photo(self, photos: Iterable[int]) -> bool:
+        """Whether any of these makes its event one of the `chosen_events`."""
+        return bool(self.db.among(f"SELECT 1 FROM photos WHERE id IN ({{}}) AND {_CHOSEN} LIMIT 1", photos))
 
     def count(self, first: int, last: int, *, limit: int) -> int:
         """How many photos lie between two times, counting no further than `limit`."""

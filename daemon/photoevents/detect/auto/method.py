@@ -28,6 +28,8 @@ from photoevents.times import HOUR
 
 # The finest granularity cuts every longer gap.
 _OUTING_SECONDS = 3 * HOUR
+# The top of the tree lies beyond every setting, and joins events up to three months apart.
+_SEASONS_GRANULARITY = -3.6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +90,7 @@ class Auto:
 
     def granularity_of(self, level: int, profile: Profile) -> float:
         known_levels = 0, profile.level, len(self.scales_seconds) - 1
-        return float(np.interp(level, known_levels, (-MOST_GRANULARITY, self.granularity, MOST_GRANULARITY)))
+        return float(np.interp(level, known_levels, (_SEASONS_GRANULARITY, self.granularity, MOST_GRANULARITY)))
 
     def detect(self, timeline: Timeline) -> Ints:
         return Analysis.of(timeline, self).events(self)
@@ -108,8 +110,13 @@ def _strength(event_margin: Floats, part_margin: Floats, cues: Cues) -> Strength
     # Real events reach for each other faster than snapshots do: each step coarser triples their reach.
     reach = np.log(1 + cues.seconds / PAUSE_SECONDS) / np.log(3)
     as_event = np.where(cues.full_sides == 2, np.minimum(event_margin, reach), event_margin)
-    shortfall = np.abs(event_margin)
-    as_part = -PART_GRANULARITY * shortfall / (shortfall + 2)
+    as_event = np.minimum(as_event, MOST_GRANULARITY) + _squeezed(np.maximum(as_event - MOST_GRANULARITY, 0))
+    as_part = -PART_GRANULARITY * _squeezed(np.abs(event_margin))
     as_pause = np.minimum(np.log2(cues.seconds / _OUTING_SECONDS) / 3 - MOST_GRANULARITY, -PART_GRANULARITY)
     steps = np.select([event_margin > 0, part_margin > 0], [as_event, as_part], as_pause)
     return np.asarray(np.clip(np.ceil(STEP * steps), WEAKEST, STRONGEST), dtype=np.int16)
+
+
+def _squeezed(steps: Floats) -> Floats:
+    """From any number of steps to less than one, keeping their order."""
+    return steps / (steps + 2)

@@ -18,9 +18,9 @@ from photoevents.spans import merged
 from photoevents_store import Store
 from photoevents_store.photos import Pin
 
-_MOST_EVENTS, _MOST_PHOTOS = 200, 20_000
+_MOST_EVENTS, _MOST_PHOTOS = 50, 20_000
 # However large they are, so many events are read.
-_LEAST_EVENTS = 30
+_LEAST_EVENTS = 20
 
 
 def lesson_of_chosen_events(store: Store, *, least_occasions: int) -> Lesson:

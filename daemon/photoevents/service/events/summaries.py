@@ -70,11 +70,13 @@ def _homes(store: Store) -> HomesAt | None:
 
 
 def _note_new_labels(catalog: Catalog) -> None:
-    """The user's events have changed if one was touched, or if a correction may have taken the last pins off one."""
+    """Arrivals teach something only if they come pinned. A correction may also take the last pins off an event."""
     store, changes = catalog.store, catalog.changes
-    corrected = not changes.times
-    touched = changes.events_before if corrected else changes.altered
-    if store.timeline.any_chosen(touched) or (corrected and read_learned(store).by_itself):
+    if changes.times:
+        has_news = store.timeline.any_chosen_photo(changes.photos)
+    else:
+        has_news = store.timeline.any_chosen_event(changes.events_before) or read_learned(store).by_itself
+    if has_news:
         store.meta.set(LABELS_CHANGED, 1)
 
 
