@@ -68,8 +68,8 @@ def _opening(browser: Browser, url: str) -> None:
         firsts.append(page.evaluate("window.firstThumbnail") / 1000)
         page.close()
         time.sleep(_WORKERS_GONE_SECONDS)
-    for what, times, target in (("first thumbnail", firsts, "1 s"), ("every thumbnail on screen", alls, "")):
-        row(f"{what}, {PHOTOS:,} photos", f"{statistics.median(times):.2f} s, at worst {max(times):.2f} s", target)
+    for what, times in (("first thumbnail", firsts), ("every thumbnail on screen", alls)):
+        row(f"{what}, {PHOTOS:,} photos", f"{statistics.median(times):.2f} s, at worst {max(times):.2f} s")
 
 
 def _scrolling(page: Page) -> None:
@@ -83,7 +83,7 @@ def _scrolling(page: Page) -> None:
             page.wait_for_function(_ALL_SHOWN)
             counts.append(_elements(page))
         halves = f"at most {max(counts[: STOPS // 2])} in the first half, {max(counts[STOPS // 2 :])} in the second"
-        row(f"elements while scrolling {where}", halves, "no growth")
+        row(f"elements while scrolling {where}", halves)
 
 
 def _elements(page: Page) -> int:
@@ -92,7 +92,7 @@ def _elements(page: Page) -> int:
 
 def _idling(running: Running) -> None:
     time.sleep(_WORKERS_GONE_SECONDS)
-    row(f"daemon and workers, {_WORKERS_GONE_SECONDS} s later", f"{running.megabytes():.0f} MB", "120 MB")
+    row(f"daemon and workers, {_WORKERS_GONE_SECONDS} s later", f"{running.megabytes():.0f} MB")
 
 
 if __name__ == "__main__":

@@ -26,10 +26,8 @@ class Term(NamedTuple):
 
 
 _MEMBERS = "photos.event = ?1 AND photos.present = 1"
-_ALBUMS = f"""WITH RECURSIVE around (id) AS (
-        SELECT album FROM photos CROSS JOIN album_photos ON photo = photos.id WHERE {_MEMBERS}
-        UNION SELECT parent FROM around JOIN albums USING (id)
-    ) SELECT name FROM around JOIN albums USING (id)"""
+_ALBUMS = f"""SELECT name FROM albums WHERE id IN (
+    SELECT album FROM photos CROSS JOIN album_photos ON photo = photos.id WHERE {_MEMBERS})"""
 _FILE_NAMES = f"""SELECT CAST(group_concat(
         CASE name WHEN original_name THEN name ELSE name || '/' || original_name END, '/') AS BLOB)
     FROM photos CROSS JOIN files ON photo = photos.id WHERE {_MEMBERS} AND state = 0"""
@@ -43,7 +41,7 @@ class Search(Table):
         return self.db.column("SELECT event FROM outdated_words")
 
     def labels(self, event: int) -> Labels:
-        """Its albums include those around them."""
+        """Of the event's present photos."""
         return Labels(
             albums=self.db.column(_ALBUMS, event),
             cameras=self.db.column(_CAMERAS, event),

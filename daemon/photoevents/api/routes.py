@@ -58,6 +58,7 @@ ROUTES = {
     "move": Route("POST", "/v1/move", requests.Move),
     "regroup": Route("POST", "/v1/regroup", ApplyRegroup),
     "shift": Route("POST", "/v1/shift", requests.Shift),
+    "release": Route("POST", "/v1/events/{id}/release", requests.Release),
     "refile": Route("POST", "/v1/refile", requests.Refile),
     "undo": Route("POST", "/v1/undo", requests.Undo),
     "verify": Route("POST", "/v1/verify"),
