@@ -67,7 +67,11 @@ def _in_jpeg(source: ByteReader) -> Iterator[Extent]:
 
 def _is_text(comment: bytes) -> bool:
     """Some cameras keep data of their own in comments, which no editor writes."""
-    return "\ufffd" not in comment.decode(errors="replace")
+    try:
+        comment.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def _in_png(source: ByteReader) -> Iterator[Extent]:
