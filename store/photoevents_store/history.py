@@ -10,7 +10,8 @@ from photoevents_store.events import Hold, NamedBy
 from photoevents_store.photos import Kept, Pin
 from photoevents_store.rows import Rows
 
-DEPTH = 100  # how many actions can be undone
+DEPTH = 100  # how many arrivals can be undone, and how many other actions
+ARRIVAL = "arrival"  # the kind of an import that nobody asked for just then
 
 
 class Action(NamedTuple):
@@ -76,6 +77,7 @@ _TRIGGERS = {
     "keep_gone_event": ("DELETE ON events", _KEEP_EVENT),
     "keep_folder": ("UPDATE OF path ON folders", _KEEP_FOLDER),
 }
+_NEWEST = f"WHERE (kind = '{ARRIVAL}') = ? ORDER BY id DESC"
 
 
 class History(Table):
@@ -84,7 +86,7 @@ class History(Table):
 
     def begin(self, kind: str, at: float) -> int:
         action = self.db.insert("INSERT INTO actions (kind, at) VALUES (?, ?)", kind, at)
-        for old in self.db.column("SELECT id FROM actions ORDER BY id DESC LIMIT -1 OFFSET ?", DEPTH):
+        for old in self.db.column(f"SELECT id FROM actions {_NEWEST} LIMIT -1 OFFSET ?", kind == ARRIVAL, DEPTH):
             self.drop(old)
         return action
 
@@ -95,8 +97,17 @@ class History(Table):
         rows = self.db.rows("SELECT id, kind, at FROM actions ORDER BY id DESC LIMIT 1")
         return Action._make(rows[0]) if rows else None
 
+    def undoable(self, *, arrival: bool = False) -> Action | None:
+        """The last import or correction that the user asked for, or else the last arrival."""
+        rows = self.db.rows(f"SELECT id, kind, at FROM actions {_NEWEST} LIMIT 1", arrival)
+        return Action._make(rows[0]) if rows else None
+
+    def file_count(self, action: int) -> int:
+        """How many files of the library the action has brought."""
+        return int(self.db.value("SELECT count(*) FROM files WHERE action = ? AND state = 0", action))
+
     def drop(self, action: int) -> None:
-        for table in ("former_photos", "former_files", "former_events", "former_leftovers"):
+        for table in ("former_photos", "former_files", "former_events", "former_leftovers", "spared"):
             self.db.run(f"DELETE FROM {table} WHERE action = ?", action)
         self.db.run("DELETE FROM actions WHERE id = ?", action)
 
@@ -127,6 +138,12 @@ class History(Table):
 
     def spare(self, *, photos: Iterable[int] = (), files: Iterable[int] = (), events: Iterable[int] = ()) -> None:
         """Keep undo away from what the user has since arranged by hand."""
-        self.db.among("DELETE FROM former_photos WHERE id IN ({})", photos)
-        self.db.among("DELETE FROM former_files WHERE id IN ({})", files)
-        self.db.among("DELETE FROM former_events WHERE id IN ({})", events)
+        for subject, ids in {"photos": list(photos), "files": list(files), "events": list(events)}.items():
+            self.db.among(
+                f"INSERT INTO spared SELECT action, ?, id FROM former_{subject} WHERE id IN ({{}})", ids, subject
+            )
+            self.db.among(f"DELETE FROM former_{subject} WHERE id IN ({{}})", ids)
+
+    def spared(self, action: int, subject: str) -> list[int]:
+        """The `photos`, `files` or `events` that the action changed, and that undo will leave as they are."""
+        return self.db.column("SELECT id FROM spared WHERE action = ? AND subject = ?", action, subject)

@@ -10,6 +10,7 @@ MARKER = ".photoevents"
 ID = f"{MARKER}/id"
 RECORD = f"{MARKER}/record.jsonl"
 INCOMING = f"{MARKER}/incoming"  # copies wait here, hidden, until they are durable and planned for
+DAMAGED = f"{MARKER}/damaged"  # where a repair puts the bytes that it replaces
 UNDONE = "Undone"  # where `undo` puts the files that have no other copy
 
 

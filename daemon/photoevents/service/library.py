@@ -74,6 +74,7 @@ class Library:
         """Long jobs call this between their steps."""
         if self.activity.stopping:
             raise Paused("The daemon was stopped before it had finished. Nothing is lost; try again.")
+        self.activity.check_not_interrupted()
 
     def mend_database(self) -> None:
         """Start over if the database has been found damaged, by any reader, or removed since it was opened."""

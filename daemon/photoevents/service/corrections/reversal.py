@@ -1,7 +1,7 @@
 """For `undo`: putting the rows back as they were before an import or a correction."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from photoevents.filing.disk import child
@@ -24,13 +24,37 @@ def affected_folders(store: Store, action: int) -> Iterable[str]:
     return store.folders.paths([file.folder for file in files] + [event.folder for event in events]).values()
 
 
+def what_stays(store: Store, action: int) -> list[str]:
+    """A sentence for each thing that the action changed, and that the user has since arranged by hand."""
+    history = store.history
+    events = {event.id: event for event in store.events.get(history.spared(action, "events"))}
+    moved_photos = [
+        photo.id for photo in store.photos.get(history.spared(action, "photos")) if photo.event not in events
+    ]
+    files = {*store.files.of_photos(moved_photos), *store.files.get(history.spared(action, "files"))}
+    counts = Counter(file.folder for file in files if file.state == State.PRESENT)
+    paths = store.folders.paths([*counts, *(event.shown_folder for event in events.values())])
+    return [
+        f"Kept the event in {paths[event.shown_folder]} as it is, because you have since arranged its folder by hand."
+        for event in events.values()
+    ] + [
+        f"Kept {count:,} {'file' if count == 1 else 'files'} in {paths[folder]}, where you have since put "
+        f"{'it' if count == 1 else 'them'} by hand."
+        for folder, count in counts.items()
+    ]
+
+
 def reverse(catalog: Catalog, action: int) -> Wishes:
     """Returns the former paths and names, for the plan to bring back."""
     store, history = catalog.store, catalog.store.history
     discards = _take_out(catalog, store.files.of_action(action))
     former_events = [former for former in history.former_events(action) if former.folder]
+    former_photos = history.former_photos(action)
+    if history.spared(action, "events"):
+        former_photos = _still_pinned(store, former_photos)
     _restore_events(catalog, former_events)
-    photo_folders = _restore_photos(catalog, history.former_photos(action))
+    photo_folders = _restore_photos(catalog, former_photos)
+    _free_late_photos(catalog, (former.id for former in history.former_events(action) if not former.folder))
     present = store.files.in_states((former.id for former in history.former_files(action)), [State.PRESENT])
     former_files = [former for former in history.former_files(action) if former.id in present]
     for former in former_files:
@@ -63,6 +87,20 @@ def _take_out(catalog: Catalog, files: list[File]) -> list[Step]:
     return discards + [Step(Phase.PRUNE, folder) for folder in folders.values()]
 
 
+def _still_pinned(store: Store, formers: list[FormerPhoto]) -> list[FormerPhoto]:
+    """Freed, the rest of a split event would join the part that the user has since made their own."""
+    anchored = {photo.id for photo in store.photos.get(former.id for former in formers) if photo.pin == Pin.ANCHOR}
+    return [f._replace(pin=Pin.ANCHOR) if f.id in anchored and f.pin == Pin.NONE else f for f in formers]
+
+
+def _free_late_photos(catalog: Catalog, made_events: Iterable[int]) -> None:
+    """Photos that have arrived in an event since a correction made it mustn't keep that event alive."""
+    for event in made_events:
+        late = [photo for photo in catalog.store.photos.of_event(event) if photo.pin <= Pin.SETTLED]
+        catalog.photos.pin(late, Pin.NONE)
+        catalog.photos.regroup(late)
+
+
 def _restore_events(catalog: Catalog, formers: list[FormerEvent]) -> None:
     catalog.events.review(former.id for former in formers)
     for former in formers:
@@ -91,11 +129,13 @@ def _restore_photos(catalog: Catalog, formers: list[FormerPhoto]) -> dict[int, s
         if former.kept_in:
             catalog.photos.keep(group, former.kept, store.folders.id_of(former.kept_in))
         else:
-            catalog.photos.gather(group)
+            catalog.photos.gather([photo for photo in group if photo.kept])
         catalog.photos.assign(group, event)
         catalog.photos.pin(group, former.pin if event else Pin.NONE)
         catalog.photos.set_suffix(group, former.suffix)
         catalog.photos.regroup(group)
         shifted = [photo for photo in group if photo.shift_seconds != former.shift_seconds]
         catalog.photos.shift(shifted, former.shift_seconds)
+        vouched = [photo for photo in group if photo.clock_is_right != former.clock_is_right]
+        catalog.photos.vouch_for(vouched, is_right=former.clock_is_right)
     return {former.id: former.kept_in for former in formers if former.kept_in and former.id in photos}

@@ -5,22 +5,23 @@ import os
 from photoevents.errors import BadInput
 from photoevents.filing.marker import UNDONE
 from photoevents.service.catalog.catalog import Catalog
-from photoevents.service.corrections.reversal import affected_folders, reverse
+from photoevents.service.corrections.reversal import affected_folders, reverse, what_stays
 from photoevents.service.folders.name_clashes import Clashes, give_names_back
 from photoevents.service.hand_edits.differences import edited_folders
 from photoevents.service.library import Library
 from photoevents.service.operations.hand_edits import take_in_hand_edits, transact_around_hand_edits
 from photoevents.service.operations.transaction import propagate, transact
 from photoevents.service.replies import Reply, changed_events
-from photoevents.service.requests import Request
+from photoevents.service.requests import Undo
+from photoevents_store.history import Action, History
 
 
-def undo(library: Library, _: Request) -> Reply:
+def undo(library: Library, request: Undo) -> Reply:
+    """Returns what has been taken back, the events that have changed, and what was `kept` and why."""
     store = library.store
-    if (action := store.history.last()) is None:
-        raise BadInput("There is nothing to undo.")
+    action = _chosen(store.history, request)
     take_in_hand_edits(library, edited_folders(library, affected_folders(store, action.id)))
-    imported = len(store.files.of_action(action.id))
+    imported, kept = store.history.file_count(action.id), what_stays(store, action.id)
 
     def work(catalog: Catalog) -> tuple[list[int], Clashes]:
         wishes = reverse(catalog, action.id)
@@ -33,4 +34,16 @@ def undo(library: Library, _: Request) -> Reply:
         transact(library, lambda catalog: store.journal.add(give_names_back(catalog, library.disk, former)))
     undone = library.disk.path(UNDONE)
     kept_in = undone if os.path.isdir(undone) else None
-    return {"undone": action.kind, "files": imported, "kept_in": kept_in} | changed_events(store, changed)
+    return {"undone": action.kind, "files": imported, "kept_in": kept_in, "kept": kept} | changed_events(store, changed)
+
+
+def _chosen(history: History, request: Undo) -> Action:
+    action = history.undoable(arrival=request.arrival)
+    if request.action and request.action != (action and action.id):
+        raise BadInput("That is no longer the last change, so nothing was undone.")
+    if action:
+        return action
+    if request.arrival:
+        raise BadInput("There is no arrival to undo.")
+    advice = " `photoevents undo --arrival` takes back the last arrival." if history.undoable(arrival=True) else ""
+    raise BadInput(f"There is nothing to undo.{advice}")
