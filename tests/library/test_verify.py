@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from photoevents.service.location import locate
-from tests.library.support import JUNE, MAY, edit, move, photo, two_outings
+from tests.library.support import JUNE, MAY, edit, move, notice, photo, two_outings
 
 
 def flip_a_bit(path):
@@ -18,12 +18,12 @@ def flip_a_bit(path):
 
 
 def assert_reported(home, kind, name):
-    before = home.files(), home.events(), home.call("status")
+    before = home.files(), home.events(), home.call("status")["seq"]
     for _ in range(2):
         (line, _) = home.cli("verify", expect=1).stdout.splitlines()
         assert line.startswith(f"{kind}: ")
         assert name in line
-    assert (home.files(), home.events(), home.call("status")) == before
+    assert (home.files(), home.events(), home.call("status")["seq"]) == before
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_damage_is_found_in_a_folder_that_was_renamed_and_is_never_taken_for_an_
     move(home, MAY, "Lake")
     for _ in range(2):
         assert [(p["kind"], p["path"]) for p in home.problems()] == [("damaged", f"{home.library}/Lake/A_0001.JPG")]
-        home.take()
+        notice(home)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from photoevents.cli.advice import advised
 from photoevents.cli.options import ask, library_options
 from photoevents.cli.output import json_option, say, say_json
 from photoevents.cli.reports import counted
@@ -22,7 +23,7 @@ def verify_command(settings: "Settings", as_json: bool) -> None:
         say_json(report)
     else:
         for finding in report["notes"] + report["problems"]:
-            say(f"{finding['kind'].capitalize()}: {finding['path']}: {finding['reason']}.")
+            say(f"{finding['kind'].capitalize()}: {finding['path']}: {advised(finding['reason'])}.")
         found = counted(len(report["problems"]), "problem") if report["problems"] else "all is well"
         say(f"Checked {counted(report['checked'], 'file')}: {found}.")
     if report["problems"]:

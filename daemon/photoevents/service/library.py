@@ -21,7 +21,10 @@ from photoevents_store.store import IN_MEMORY, set_aside
 
 log = logging.getLogger(__name__)
 
-_LAYOUT = ("method", "granularity", "min_photos", "settle_days", "event_folder", "snapshots_folder", "undated_folder")
+_LAYOUT = (
+    *("method", "granularity", "min_photos", "settle_days", "calendars"),
+    *("event_folder", "snapshots_folder", "undated_folder", "screenshots_folder", "part_folder", "file_name"),
+)
 
 
 class Library:

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from photoevents.media.companions import companion_key
 from photoevents.media.housekeeping import is_housekeeping, looks_like_media
 from photoevents.service.library import Library
 from photoevents.service.location import is_indexed
+from photoevents_store.damage import Damage
 from photoevents_store.files import Entry, State
 from photoevents_store.folders import ABSENT
 
@@ -52,7 +53,7 @@ class Differences:
 
 def compare_folders(library: Library, folders: Iterable[str] = (), *, everywhere: bool = False) -> Differences:
     """List these folders. With `everywhere`, or if a file has gone elsewhere, list all whose time has changed too."""
-    comparison = _Comparison(library)
+    comparison = _Comparison(library, doubted={file.id for file in Damage(library.store.db).files()})
     comparison.visit(folders)
     comparison.visit(comparison.likely_origins())
     if everywhere or comparison.has_lost_track():
@@ -73,8 +74,9 @@ def edited_folders(library: Library, folders: Iterable[str]) -> set[str]:
 
 
 class _Comparison:
-    def __init__(self, library: Library) -> None:
-        self.store, self.disk = library.store, library.disk
+    def __init__(self, library: Library, doubted: Container[int] = ()) -> None:
+        """The `doubted` files count as changed, whatever their sizes and times."""
+        self.store, self.disk, self._doubted = library.store, library.disk, doubted
         self.differences = Differences()
         self._visited = {INCOMING}
 
@@ -124,7 +126,7 @@ class _Comparison:
         for name, size, mtime_ns in listed:
             if (entry := entries.pop(name, None)) is None:
                 self.differences.unknown.append(Seen(folder, name, size, mtime_ns))
-            elif size != entry.size or mtime_ns != entry.mtime_ns:
+            elif size != entry.size or mtime_ns != entry.mtime_ns or entry.id in self._doubted:
                 self.differences.changed[entry.id] = Seen(folder, name, size, mtime_ns)
         self.differences.missing.update({entry.id: _as_known(folder, entry) for entry in entries.values()})
         new = [path for path in subfolders if is_indexed(path) and not self.store.folders.find(path)]

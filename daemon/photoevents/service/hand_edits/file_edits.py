@@ -1,7 +1,9 @@
 """Single files that the user has moved, edited or deleted."""
 
-from photoevents.media.facts import Kind, TimeSource
+from photoevents.media.facts import Kind
 from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.catalog.damage import note_damage
+from photoevents.service.catalog.descriptions import with_new_facts
 from photoevents.service.hand_edits.placements import Placement, Way
 from photoevents.service.hand_edits.recognition import Edits
 from photoevents_store.files import NEVER_PLACED, File, State
@@ -24,24 +26,19 @@ def take_moves(catalog: Catalog, edits: Edits, vanished: set[int]) -> list[Place
 
 
 def take_edits(catalog: Catalog, edits: Edits) -> None:
-    """Each is still the same photo. An editor that strips the metadata takes nothing from it."""
+    """Each is still the same photo."""
+    store = catalog.store
     for known, _, now in edits.edited:
-        (file,), facts = catalog.store.files.get([known.id]), now.facts
-        edited = file._replace(digest=now.digest, size=now.size, mtime_ns=now.mtime_ns)
-        if facts.time_source in (TimeSource.METADATA, TimeSource.SIDECAR):
-            edited = edited._replace(
-                seconds=facts.seconds,
-                clock=facts.clock,
-                offset_seconds=facts.offset_seconds,
-                time_source=facts.time_source,
-            )
-        if facts.lat is not None:
-            edited = edited._replace(lat=facts.lat, lon=facts.lon)
-        led = [photo for photo in catalog.store.photos.get([file.photo]) if photo.digest == file.digest]
-        catalog.files.note_edit(file, edited)
-        # The user has now corrected the clock in the file itself, and a shift on top would do it twice.
-        catalog.photos.shift(led if edited.seconds != file.seconds else [], 0)
+        (file,) = store.files.get([known.id])
+        photo = next(iter(store.photos.get([file.photo])), None)
+        edited = file._replace(digest=now.digest, picture_digest=now.picture_digest, size=now.size, damage=None)
+        catalog.files.note_edit(file, with_new_facts(edited._replace(mtime_ns=now.mtime_ns), now.facts, photo))
         catalog.photos.redescribe([file.photo])
+
+
+def take_damage(catalog: Catalog, edits: Edits) -> None:
+    """Remember which files have been found damaged, and which whole again."""
+    note_damage(catalog, {file.id: None for file in edits.mended} | {file.id: why for file, _, why in edits.damaged})
 
 
 def take_deletions(catalog: Catalog, gone: list[File]) -> list[Placement]:

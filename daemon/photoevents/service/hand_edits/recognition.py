@@ -1,10 +1,11 @@
 """What the differences between the folders and the database are: moves, edits, deletions or new files."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from photoevents.media.facts import Kind, TimeSource
 from photoevents.service.activity import Progress
+from photoevents.service.catalog.damage import CHANGED
 from photoevents.service.examination import Examined, Job, Outcome, same_time
 from photoevents.service.hand_edits.differences import Differences, Seen
 from photoevents.service.library import Library
@@ -18,14 +19,15 @@ _WORTH_A_BAR = 200
 class Edits:
     moved: list[tuple[File, Seen]] = field(default_factory=list)  # or only touched
     edited: list[tuple[File, Seen, Examined]] = field(default_factory=list)
-    damaged: list[tuple[File, Seen]] = field(default_factory=list)
+    damaged: list[tuple[File, Seen, str]] = field(default_factory=list)  # with what is wrong
+    mended: list[File] = field(default_factory=list)  # those of the moved that were damaged, and are whole again
     gone: list[File] = field(default_factory=list)
     new: list[tuple[Seen, Examined]] = field(default_factory=list)
     busy_folders: set[str] = field(default_factory=set)  # those with a file that is still being written
 
     def whereabouts(self) -> list[tuple[File, Seen]]:
         """Each known file that has been seen to differ, with where it lies now."""
-        return [*self.moved, *self.damaged, *((file, seen) for file, seen, _ in self.edited)]
+        return [*self.moved, *((file, seen) for file, seen, _ in (*self.damaged, *self.edited))]
 
 
 def recognise(library: Library, differences: Differences) -> Edits:
@@ -42,7 +44,7 @@ def recognise(library: Library, differences: Differences) -> Edits:
             missing.append(file)  # another photo was moved over it
             unknown.append(seen)
         else:
-            _judge_change(edits, file, seen, now)
+            judge_change(edits, file, seen, now)
     _match_by_content(edits, missing, [(seen, examined[seen]) for seen in unknown])
     _match_changed(edits)
     return edits
@@ -56,7 +58,7 @@ def _match_by_content(edits: Edits, missing: list[File], unknown: list[tuple[See
         if same := by_digest.get(now.digest):
             # Many sidecars are alike, so prefer the one of the same name.
             same.sort(key=lambda file: (file.name == seen.name, file.photo is not None))
-            edits.moved.append((same.pop(), seen))
+            judge_change(edits, same.pop(), seen, now)
         elif now.outcome == Outcome.READ:
             edits.new.append((seen, now))
         elif now.outcome != Outcome.IGNORED:
@@ -65,30 +67,34 @@ def _match_by_content(edits: Edits, missing: list[File], unknown: list[tuple[See
 
 
 def _match_changed(edits: Edits) -> None:
-    """A file that was changed and moved has its name still, and either its capture time or the same two folders as
-    a file that was only moved.
+    """A file that was changed and moved has its picture still. Or it has its name, and either its capture time or the
+    same two folders as a file that was only moved.
     """
     ways = {(file.folder, seen.folder) for file, seen in edits.moved}
-    gone: dict[str, list[File]] = {}
+    gone = {file.id: file for file in edits.gone}
+    by_trait: defaultdict[str | bytes | None, list[File]] = defaultdict(list)
     for file in edits.gone:
-        gone.setdefault(file.name, []).append(file)
-    unmatched, edits.new, edits.gone = edits.new, [], []
+        by_trait[file.name].append(file)
+        if file.picture_digest:
+            by_trait[file.picture_digest].append(file)
+    unmatched, edits.new = edits.new, []
     for seen, now in unmatched:
-        namesakes = gone.get(seen.name, [])
-        likely = [f for f in namesakes if same_shot(f, now)] or [
-            file for file in namesakes if (file.folder, seen.folder) in ways and not _other_shot(file, now)
+        alike = [file for file in by_trait[seen.name] + by_trait[now.picture_digest] if file.id in gone]
+        likely = [file for file in alike if same_shot(file, now)] or [
+            file for file in alike if (file.folder, seen.folder) in ways and not _other_shot(file, now)
         ]
         if likely and likely[0].size != NEVER_PLACED:
-            namesakes.remove(likely[0])
-            _judge_change(edits, likely[0], seen, now)
+            judge_change(edits, gone.pop(likely[0].id), seen, now)
         else:
             edits.new.append((seen, now))
-    edits.gone = [file for namesakes in gone.values() for file in namesakes]
+    edits.gone = list(gone.values())
 
 
 def same_shot(file: File, now: Examined) -> bool:
-    """Whether the same camera is said to have taken both in the same second."""
+    """Whether they hold the same picture, or the same camera is said to have taken both in the same second."""
     facts = now.facts
+    if file.picture_digest and file.picture_digest == now.picture_digest:
+        return True
     return facts.time_source == TimeSource.METADATA and (file.seconds, file.camera) == (facts.seconds, facts.camera)
 
 
@@ -126,15 +132,31 @@ def _read(library: Library, files: list[Seen]) -> dict[Seen, Examined]:
     return examined
 
 
-def _judge_change(edits: Edits, file: File, seen: Seen, now: Examined) -> None:
-    """New bytes with a new modification time are an edit. With the old time, or cut off, they are damage."""
+def judge_change(edits: Edits, file: File, seen: Seen, now: Examined) -> None:
+    """Add a known file that has been read again to the edits of its kind."""
     if now.outcome in (Outcome.BUSY, Outcome.GONE):
         edits.busy_folders.add(seen.folder)
     elif now.digest == file.digest:
         edits.moved.append((file, seen))
-    elif now.outcome != Outcome.READ or now.reason or same_time(file.mtime_ns, seen.mtime_ns):
-        edits.damaged.append((file, seen))
+        edits.mended += [file] if file.damage is not None else []
+    elif damage := damage_of(file, now):
+        edits.damaged.append((file, seen, damage))
     elif file.size == NEVER_PLACED:
         edits.gone.append(file)
     else:
         edits.edited.append((file, seen, now))
+
+
+def damage_of(file: File, now: Examined) -> str | None:
+    """What is wrong with a file that has other bytes than it had. None if it has been edited.
+
+    A whole file with the same picture is an edit, whatever its time. Any other change under the old time is damage.
+    """
+    if now.outcome != Outcome.READ or now.reason:
+        return now.reason or CHANGED
+    if file.picture_digest:
+        is_metadata_edit = file.picture_digest == now.picture_digest
+    else:  # a fault of the disk makes no file longer, and a sidecar is all metadata
+        is_metadata_edit = now.size > file.size or (file.kind == Kind.SIDECAR and now.size != file.size)
+    is_untouched = same_time(file.mtime_ns, now.mtime_ns) or (bool(file.damage) and now.size == file.size)
+    return CHANGED if is_untouched and not is_metadata_edit else None

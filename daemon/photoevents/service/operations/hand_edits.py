@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.hand_edits.differences import compare_folders
-from photoevents.service.hand_edits.file_edits import take_deletions, take_edits, take_moves
+from photoevents.service.hand_edits.file_edits import take_damage, take_deletions, take_edits, take_moves
 from photoevents.service.hand_edits.folder_moves import follow_folders
 from photoevents.service.hand_edits.new_files import index_in_place
 from photoevents.service.hand_edits.photo_moves import follow_photos
@@ -29,6 +29,7 @@ def take_in_hand_edits(library: Library, folders: Iterable[str] = (), *, everywh
         vanished = set(filter(None, map(store.folders.find, differences.vanished)))
         placements = take_moves(catalog, edits, vanished)
         take_edits(catalog, edits)
+        take_damage(catalog, edits)
         placements += take_deletions(catalog, edits.gone)
         placements += index_in_place(catalog, templates, edits.new, library.settings.owner)
         follow_photos(catalog, templates, deciding_placements(catalog, placements))

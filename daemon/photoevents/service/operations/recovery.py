@@ -8,14 +8,18 @@ from typing import TypeVar
 from photoevents.errors import BadInput, Paused
 from photoevents.filing.disk import child
 from photoevents.filing.marker import INCOMING
+from photoevents.media.filenames import KEY_VERSION, companion_key
+from photoevents.service.events.search_words import update_search_words
 from photoevents.service.faults import pausing
 from photoevents.service.intake.source_removal import remove_sources
 from photoevents.service.library import Library
 from photoevents.service.operations.hand_edits import take_in_hand_edits
 from photoevents.service.operations.journal import VANISHED, CopiesVanished, carry_out_journal
+from photoevents.service.operations.learn import learn_by_itself
 from photoevents.service.operations.rebuild import index_library
 from photoevents.service.operations.upkeep import follow_settings, settle
 from photoevents_store import CorruptDatabase, StoreError
+from photoevents_store.companion_keys import CompanionKeys
 
 T = TypeVar("T")
 
@@ -36,7 +40,9 @@ def _attempt(library: Library, operation: Callable[[], T]) -> T:
             _recover(library)
             follow_settings(library)
             settle(library)
-            return operation()
+            result = operation()
+            learn_by_itself(library)
+            return result
     except BaseException as error:
         library.is_recovered = library.is_recovered and isinstance(error, BadInput)
         if isinstance(error, OSError):
@@ -59,12 +65,16 @@ def _recover(library: Library) -> None:
         with suppress(CopiesVanished):  # their sources remain, and will be copied again
             carry_out_journal(library)
         library.disk.make_folder(INCOMING)
+        with store.transaction():
+            CompanionKeys(store.db).renew(companion_key, version=KEY_VERSION)
         if interrupted or store.meta.get(VANISHED):
             take_in_hand_edits(library, everywhere=True)
             store.meta.set(VANISHED, None)
         remove_sources(library)
     if not store.meta.get("indexed"):
         index_library(library)
+    with store.transaction():
+        update_search_words(store)  # after an upgrade, no event has any
     library.is_recovered = True
 
 

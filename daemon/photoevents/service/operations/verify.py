@@ -1,6 +1,7 @@
 """`verify`: every file against its checksum, the folders against the database, and the database itself.
 
-It changes nothing. What the user has moved or edited is noted; what is missing, stray or damaged is a problem.
+It changes no photo and no event, and remembers the damage that it finds. What the user has moved or edited is noted;
+what is missing, stray or damaged is a problem.
 """
 
 import os
@@ -9,56 +10,102 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 from photoevents import system
-from photoevents.filing.disk import child
+from photoevents.detect.strength import cuts
 from photoevents.media.facts import Kind
 from photoevents.service.activity import Progress
+from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.catalog.damage import ADVICE, have_read_again
 from photoevents.service.events.detector import detector_of, read_track, stored_profile
-from photoevents.service.examination import digest_of
-from photoevents.service.hand_edits.differences import compare_folders
-from photoevents.service.hand_edits.recognition import recognise
+from photoevents.service.examination import Job, digest_of, examine
+from photoevents.service.hand_edits.differences import Differences, Seen, compare_folders
+from photoevents.service.hand_edits.file_edits import take_damage
+from photoevents.service.hand_edits.recognition import Edits, judge_change, recognise
 from photoevents.service.library import Library
+from photoevents.service.operations.transaction import transact
 from photoevents.service.replies import Reply
 from photoevents_store.files import File
 
-_DAMAGED = "its bytes have changed without an edit. Restore it from a backup, or delete it and `import --again`"
 _AT_ONCE = 1000
 
 
 def verify(library: Library) -> Reply:
-    store, root = library.store, library.location.root
+    """Returns how many files were `checked`, the `problems` and the `notes`."""
+    store = library.store
     problems = [_finding("database", library.location.database, damage) for damage in store.damage()]
     differences = compare_folders(library, [".", *(folder.path for folder in store.folders.all())])
     edits = recognise(library, differences)
-    problems += [_finding("unreadable", folder, reason) for folder, reason in differences.unreadable.items()]
-    for file in edits.gone:
-        seen = differences.missing.get(file.id) or differences.changed[file.id]
-        problems.append(_finding("missing", seen.path, "it is no longer in the library"))
-    problems += [_finding("damaged", seen.path, _DAMAGED) for _, seen in edits.damaged]
-    strays = [seen for seen, examined in edits.new if examined.facts.kind != Kind.SIDECAR]
-    problems += [_finding("stray", seen.path, "it isn't indexed yet; `import` or `run` does that") for seen in strays]
-    notes = [_finding("edited", seen.path, "it has been edited") for _, seen, _ in edits.edited]
-    moved = {file.id: seen.path for file, seen in edits.moved}
-    notes += [
-        _finding("moved", moved[file], f"it was {seen.path}")
-        for file, seen in differences.missing.items()
-        if file in moved
-    ]
-    judged = (differences.missing.keys() | differences.changed.keys()) - moved.keys()
-    files = [(moved.get(f.id, child(folder, f.name)), f) for folder, f in store.files.present() if f.id not in judged]
-    problems += _checksums(library, files)
-    problems += _tree(library)
+    files = _unread_files(library, differences, edits)
+    for seen, file, fault in _mismatches(library, files):
+        if fault:
+            differences.unreadable[seen.path] = fault
+        else:
+            judge_change(
+                edits, file, seen, examine(library.disk, Job(library.disk.path(seen.path), take_incomplete=True))
+            )
+    problems += [*_problems(differences, edits), *_tree(library)]
+    notes = list(_notes(differences, edits))
+    if not store.is_unfit():
+        transact(library, lambda catalog: _remember(catalog, edits))
     for finding in problems + notes:
-        finding["path"] = os.path.normpath(os.path.join(root, finding["path"]))
-    return {"checked": len(files) + len(judged), "problems": problems, "notes": notes}
+        finding["path"] = os.path.normpath(os.path.join(library.location.root, finding["path"]))
+    checked = {*differences.missing, *differences.changed, *(file.id for _, file in files)}
+    return {"checked": len(checked), "problems": problems, "notes": notes}
 
 
 def _finding(kind: str, path: str, reason: str) -> Reply:
     return {"kind": kind, "path": path, "reason": reason}
 
 
-def _checksums(library: Library, files: list[tuple[str, File]]) -> Iterator[Reply]:
-    def check(some: list[tuple[str, File]]) -> list[Reply]:
-        return [finding for path, file in some if (finding := _check(library, path, file))]
+def _problems(differences: Differences, edits: Edits) -> Iterator[Reply]:
+    for path, reason in differences.unreadable.items():
+        yield _finding("unreadable", path, reason)
+    for file in edits.gone:
+        seen = differences.missing.get(file.id) or differences.changed[file.id]
+        yield _finding("missing", seen.path, "it is no longer in the library")
+    for _, seen, reason in edits.damaged:
+        yield _finding("damaged", seen.path, f"{reason}. {ADVICE}")
+    for seen, examined in edits.new:
+        if examined.facts.kind != Kind.SIDECAR:
+            yield _finding("stray", seen.path, "it isn't indexed yet; `photoevents events` does that")
+
+
+def _notes(differences: Differences, edits: Edits) -> Iterator[Reply]:
+    for _, seen, _ in edits.edited:
+        yield _finding("edited", seen.path, "it has been edited")
+    for file, seen in edits.moved:
+        if before := differences.missing.get(file.id):
+            yield _finding("moved", seen.path, f"it was {before.path}")
+
+
+def _remember(catalog: Catalog, edits: Edits) -> None:
+    take_damage(catalog, edits)
+    edited = [file._replace(damage=None) for file, _, _ in edits.edited]
+    have_read_again(catalog, edited)  # an edit in place changes no folder's time, and perhaps not even the file's
+
+
+def _unread_files(library: Library, differences: Differences, edits: Edits) -> list[tuple[Seen, File]]:
+    """Those that look as they should, where they lie now."""
+    moved = {file.id: seen for file, seen in edits.moved if file.id in differences.missing}
+    judged = (differences.missing.keys() | differences.changed.keys()) - moved.keys()
+    return [
+        (moved.get(file.id) or Seen(folder, file.name, file.size, file.mtime_ns), file)
+        for folder, file in library.store.files.present()
+        if file.id not in judged and folder not in differences.unreadable
+    ]
+
+
+def _mismatches(library: Library, files: list[tuple[Seen, File]]) -> Iterator[tuple[Seen, File, str | None]]:
+    """The files that have other bytes than they should, and with the fault those that can't be read."""
+
+    def check(some: list[tuple[Seen, File]]) -> list[tuple[Seen, File, str | None]]:
+        found: list[tuple[Seen, File, str | None]] = []
+        for seen, file in some:
+            try:
+                if _digest_on_disk(library.disk.path(seen.path)) != file.digest:
+                    found.append((seen, file, None))
+            except OSError as error:
+                found.append((seen, file, error.strerror or "it can't be read"))
+        return found
 
     progress = library.activity.progress = Progress("Verifying", len(files))
     remaining, threads = iter(files), os.cpu_count() or 1
@@ -66,20 +113,17 @@ def _checksums(library: Library, files: list[tuple[str, File]]) -> Iterator[Repl
         with ThreadPoolExecutor(threads) as pool:
             while some := list(islice(remaining, _AT_ONCE)):
                 library.check_not_stopping()
-                for findings in pool.map(check, (some[n::threads] for n in range(threads))):
-                    yield from findings
+                for found in pool.map(check, (some[n::threads] for n in range(threads))):
+                    yield from found
                 progress.done += len(some)
     finally:
         library.activity.progress = None
 
 
-def _check(library: Library, path: str, file: File) -> Reply | None:
-    try:
-        with open(library.disk.path(path), "rb", buffering=0) as opened:
-            system.drop_cache(opened.fileno())
-            return None if digest_of(opened) == file.digest else _finding("damaged", path, _DAMAGED)
-    except OSError as error:
-        return _finding("unreadable", path, error.strerror or "")
+def _digest_on_disk(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as opened:
+        system.drop_cache(opened.fileno())
+        return digest_of(opened)
 
 
 def _tree(library: Library) -> Iterator[Reply]:
@@ -90,7 +134,11 @@ def _tree(library: Library) -> Iterator[Reply]:
         levels = detector.levels(track.timeline.seconds)
         if profile is None or (levels != track.levels[1:]).any():
             yield _finding("database", database, "its boundary tree differs from a recomputation")
-        elif (detector.cut(track.timeline, levels, profile, owner) != track.cuts[1:]).any():
+            continue
+        strengths = detector.gaps(track.timeline, levels, profile, owner).strength
+        if (strengths != track.strengths[1:]).any() or (
+            cuts(track.strengths, detector.granularity) != track.cuts
+        ).any():
             yield _finding("database", database, "its cuts differ from a recomputation")
     if wrong := store.events.inconsistent():
         yield _finding("database", database, f"{wrong} of its events or photos disagree with each other")
