@@ -47,6 +47,8 @@ FORMAT_2 = (
     "DROP INDEX anchors",
     "CREATE INDEX anchors ON photos (owner, taken) WHERE pin IN (1, 2, 4)",
     "CREATE INDEX chosen ON photos (event) WHERE pin IN (2, 4)",  # the events that detection learns from
+    "CREATE INDEX part_openers ON photos (event, taken) WHERE strength > -200",  # see detect/strength.py
+    "CREATE INDEX placed ON photos (event, digest) WHERE lat IS NOT NULL AND event IS NOT NULL",  # to sample from
     *_columns("events", f"named_by {_ZERO}", "reason TEXT", "parts TEXT NOT NULL DEFAULT '[]'"),
     *_columns("changes", "was TEXT"),
     *_columns("former_photos", "shifted_from INTEGER", f"clock_is_right {_ZERO}"),
