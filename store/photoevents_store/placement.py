@@ -1,18 +1,21 @@
-"""Which files aren't in the folder where they belong."""
+"""Which files aren't in the folder where they belong, and which names are taken there."""
 
 from collections.abc import Iterable
+from os import fsencode
 from typing import NamedTuple
 
 from photoevents_store.connection import Table
 
-_MISPLACED = """SELECT files.id, photo, files.folder, files.name, original_name,
-        coalesce(kept_in, events.folder, ?) AS target, suffix, photos.digest
+NO_EVENT = 0  # the target of a file whose photo has neither an event nor a folder that it is kept in
+
+_MISPLACED = f"""SELECT files.id, photo, files.folder, files.name, original_name,
+        coalesce(kept_in, events.folder, {NO_EVENT}) AS target, suffix, photos.digest
     FROM photos CROSS JOIN files ON photo = photos.id LEFT JOIN events ON events.id = event
     WHERE state = 0 AND NOT files.kept AND files.folder != target AND """
 
 
 class Misplaced(NamedTuple):
-    """A file that isn't in the folder where it belongs."""
+    """A file that isn't in the folder where it belongs, or lacks the name that it should have."""
 
     id: int
     photo: int
@@ -25,8 +28,29 @@ class Misplaced(NamedTuple):
 
 
 class Placement(Table):
-    def misplaced(self, *, events: Iterable[int], photos: Iterable[int], undated: int) -> list[Misplaced]:
-        """Among the files of those events, and of those photos that have no event."""
-        rows = self.db.among(_MISPLACED + "event IN ({})", events, undated)
-        rows += self.db.among(_MISPLACED + "+event IS NULL AND photos.id IN ({})", photos, undated)
-        return list(map(Misplaced._make, rows))
+    def misplaced(self, *, events: Iterable[int], photos: Iterable[int]) -> list[Misplaced]:
+        """Among the files of those events and of those photos. All that are bound for `NO_EVENT` are listed."""
+        rows = self.db.among(_MISPLACED + "event IN ({})", events)
+        rows += self.db.among(_MISPLACED + "photos.id IN ({})", photos)
+        return list(map(Misplaced._make, dict.fromkeys(rows)))
+
+    def joined_from(self, folder: int | None) -> set[int]:
+        """The photos with a file in that folder, and another that lies elsewhere or came under the same name."""
+        sql = """SELECT new.photo FROM files new CROSS JOIN files other ON other.photo = new.photo
+            WHERE new.folder = ?1 AND new.state = 0 AND other.id != new.id AND other.state = 0
+            AND (other.folder != ?1 OR lower(other.original_name) = lower(new.original_name))"""
+        return set(self.db.column(sql, folder))
+
+    def with_given_names(self, photos: Iterable[int]) -> set[int]:
+        """Those of the photos that have a file which we named."""
+        sql = "SELECT photo FROM files WHERE state = 0 AND given_name IS NOT NULL AND photo IN ({})"
+        return {photo for (photo,) in self.db.among(sql, photos)}
+
+    def some_names(self, folder: int, limit: int) -> list[str]:
+        """Of the files in the folder."""
+        return self.db.column("SELECT name FROM files WHERE folder = ? AND state = 0 LIMIT ?", folder, limit)
+
+    def spellings(self, folder: int, name: str) -> list[str]:
+        """The names in the folder that differ from this one at most in the case of ASCII letters."""
+        sql = "SELECT name FROM files WHERE folder = ? AND lower(name) = lower(?) AND state = 0"
+        return self.db.column(sql, folder, fsencode(name))

@@ -4,15 +4,21 @@ A plan runs phase by phase, and each phase is durable before the next begins. Wi
 target is another's source, so after a crash the whole phase can simply run again.
 """
 
+import os
 from collections.abc import Callable, Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
 from photoevents.filing.disk import ancestors
+from photoevents.filing.marker import MARKER
+
+REPLACED = f"{MARKER}/replaced"  # for earlier saves, whose names newer ones have taken
+DAMAGED = f"{MARKER}/damaged"  # for what a repair has replaced
+_STEM_BYTES = 200
 
 
 class Phase(IntEnum):
-    DISCARD = 1  # remove a file if the witness has the same bytes; else move it
+    DISCARD = 1  # remove a file if a witness has the same bytes; else move it out of the way
     PARK = 2  # rename a folder out of another's way
     FOLDER = 3  # rename a folder
     FILE = 4  # move a file
@@ -28,6 +34,18 @@ class Step(NamedTuple):
     target: str | None = None
     file: int | None = None
     witness: str | None = None
+
+
+def set_aside(path: str, digest: bytes, *, under: str) -> Step:
+    """The step that clears a file's name for other bytes, before anything else moves. Its own bytes are kept."""
+    return Step(Phase.DISCARD, path, aside_path(os.path.basename(path), digest, under=under))
+
+
+def aside_path(name: str, digest: bytes, *, under: str) -> str:
+    """Where `set_aside` puts a file: `DSC_0001.NEF.xmp` becomes `DSC_0001.NEF.5d41402a.xmp`."""
+    stem, extension = os.path.splitext(name)
+    stem = os.fsencode(stem)[:_STEM_BYTES].decode(errors="ignore")
+    return f"{under}/{stem}.{digest.hex()[:8]}{extension}"
 
 
 def plan_renames(

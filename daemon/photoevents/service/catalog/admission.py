@@ -1,23 +1,26 @@
 """Files that have been read become photos: duplicates are recognised, and companions find each other."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from photoevents.media.companions import Member, pairing, rank
-from photoevents.media.facts import Kind
+from photoevents.media.companions import Member, joining_order, pairing, rank, with_sidecars
+from photoevents.media.facts import Facts, Kind
 from photoevents.service.catalog.catalog import Catalog
-from photoevents.service.catalog.descriptions import described, member_of
-from photoevents.times import DAY
+from photoevents.service.catalog.descriptions import described, member_of, with_new_facts
+from photoevents.service.catalog.namesakes import Namesakes
 from photoevents_store.files import File, State
-from photoevents_store.photos import Photo
+from photoevents_store.photos import Kept, Photo
+
+# All else a newer save takes over from the earlier one, unless it says otherwise.
+_OWN_TO_A_SAVE = ("digest", "picture_digest", "size", "mtime_ns", "folder", "name", "origin", "action", "damage")
 
 
 class Fate(StrEnum):
     NEW = "filed"
     DUPLICATE = "duplicate"
-    EDITED = "edited"  # the library has it, but the user has since changed that copy
+    EDITED = "edited"  # the library has it, but the user has since changed that copy or saved a newer one
     DELETED = "deleted"
     ORPHAN = "orphan"
 
@@ -30,6 +33,11 @@ class Arrival(NamedTuple):
     owner: str
     shift_seconds: int = 0
     claims: bool = True  # whether its owner may take over a photo that is already there
+    undated_in: str | None = None  # its source's subfolders
+    previous: File | None = None  # what its source's path was filed as before, which may be another photo
+    succeeds: File | None = None  # the file that it is a newer save of
+    displaces: bool = False  # whether it takes that file's place
+    joins: bytes | None = None  # the digest of a file of its photo, where that is known and needn't be worked out
 
 
 class Neighbour(NamedTuple):
@@ -49,21 +57,58 @@ def fate_of(digest: bytes, known: Iterable[File], retake: Container[int]) -> tup
     if len(standing) > 1:
         standing.sort(key=lambda file: (file.state, file.digest != digest, file.photo is None))
     file = standing[0]
+    if file.state == State.REPLACED:
+        return Fate.EDITED, file
     if file.state != State.PRESENT:
         return Fate.DELETED, file
     return Fate.DUPLICATE if file.digest == digest else Fate.EDITED, file
 
 
 def admit(
-    catalog: Catalog, arrivals: Sequence[Arrival], neighbours: Iterable[Neighbour], *, retake: Container[int]
+    catalog: Catalog,
+    arrivals: Sequence[Arrival],
+    neighbours: Iterable[Neighbour],
+    *,
+    retake: Container[int],
+    restored: set[int] | None = None,
 ) -> list[tuple[Fate, File | None]]:
-    """Add what is new. Returns each arrival's fate, and the file that stands for its content."""
-    admission = _Admission(catalog, arrivals, neighbours, retake)
-    # Leads first, so that a sidecar finds its photo; then by name, so that bursts keep their order.
-    order = sorted(range(len(arrivals)), key=lambda i: (arrivals[i].file.kind, arrivals[i].file.original_name))
-    fates = {index: admission.take(arrivals[index]) for index in order}
+    """Add what is new. Returns each arrival's fate, and the file that stands for its content.
+
+    `restored` gains the new files that take the place of lost ones.
+    """
+    families: defaultdict[str, list[int]] = defaultdict(list)
+    for index, arrival in enumerate(arrivals):
+        families[arrival.file.companion_key].append(index)
+    arrivals = _with_sidecars(arrivals)
+    admission = _Admission(catalog, arrivals, neighbours, retake, families)
+    fates = {index: admission.take(arrivals[index]) for index in _joining_order(arrivals, families)}
     admission.save()
+    if restored is not None:
+        restored |= admission.restored
     return [fates[index] for index in range(len(arrivals))]
+
+
+def _with_sidecars(arrivals: Sequence[Arrival]) -> Sequence[Arrival]:
+    """Each learns the time that the sidecar beside it gives."""
+    dated = [arrival.file for arrival in arrivals if arrival.file.kind == Kind.SIDECAR and arrival.file.seconds]
+    beside: dict[tuple[str, int], list[int]] = {(file.companion_key, file.origin): [] for file in dated}
+    if not beside:
+        return arrivals
+    for index, arrival in enumerate(arrivals):
+        beside.get((arrival.file.companion_key, arrival.file.origin), []).append(index)
+    told = list(arrivals)
+    for indexes in beside.values():
+        for index, member in zip(indexes, with_sidecars([arrivals[i].member for i in indexes]), strict=True):
+            told[index] = arrivals[index]._replace(member=member)
+    return told
+
+
+def _joining_order(arrivals: Sequence[Arrival], families: Mapping[str, list[int]]) -> list[int]:
+    """By name, so that bursts keep their order; originals before their edits; sidecars last, to find their photos."""
+    order = []
+    for _, family in sorted(families.items()):
+        order += family if len(family) == 1 else sorted(family, key=lambda i: joining_order(arrivals[i].member))
+    return sorted(order, key=lambda index: arrivals[index].file.kind == Kind.SIDECAR)
 
 
 class _Admission:
@@ -73,26 +118,34 @@ class _Admission:
         arrivals: Sequence[Arrival],
         neighbours: Iterable[Neighbour],
         retake: Container[int],
+        families: Mapping[str, list[int]],
     ) -> None:
         self.catalog, self.store, self.retake = catalog, catalog.store, retake
-        self.known = self.store.files.with_digests(arrival.file.digest for arrival in arrivals)
-        # One query rules out most arrivals, which would otherwise each ask whether they have a companion.
-        times = [arrival.file.seconds for arrival in arrivals if arrival.file.seconds is not None] or [0]
-        keys = {arrival.file.companion_key for arrival in arrivals}
-        self.keys_in_use = self.store.files.keys_between(keys, min(times) - DAY, max(times) + DAY)
+        self.joined: dict[bytes, int | None] = {arrival.joins: None for arrival in arrivals if arrival.joins}
+        self.known = self.store.files.with_digests([*self.joined, *(arrival.file.digest for arrival in arrivals)])
+        times = [arrival.file.seconds for arrival in arrivals if arrival.file.seconds is not None]
+        repeated = {key for key, family in families.items() if len(family) > 1}
+        self.namesakes = Namesakes(self.store, families, times, repeated=repeated)
         self.next_file, self.next_photo = self.store.files.next_id(), self.store.photos.next_id()
         self.new_files: list[File] = []
         self.new_photos: dict[int, Photo] = {}
+        self.replaced: list[File] = []
+        self.restored: set[int] = set()
         self.files_of: dict[int | None, list[File]] = {}  # a photo's files, in any state
+        self.told: dict[int, Facts] = {}  # by new file, what its sidecar says, which joins the photo only later
         self.by_folder: defaultdict[tuple[str, int], list[Neighbour]] = defaultdict(list)
-        self.by_day: defaultdict[tuple[str, int], list[int]] = defaultdict(list)
         self.claims: defaultdict[str, set[int]] = defaultdict(set)  # the photos that each owner brought again
         self.owner_ids: dict[str, int] = {}
         for neighbour in neighbours:
             self.by_folder[neighbour.companion_key, neighbour.origin].append(neighbour)
 
     def take(self, arrival: Arrival) -> tuple[Fate, File | None]:
-        fate, file = self._take_sidecar(arrival) if arrival.file.kind == Kind.SIDECAR else self._take_media(arrival)
+        if arrival.succeeds:
+            fate, file = self._take_newer_save(arrival, arrival.succeeds)
+        elif arrival.file.kind == Kind.SIDECAR:
+            fate, file = self._take_sidecar(arrival)
+        else:
+            fate, file = self._take_media(arrival)
         if file and file.kind != Kind.SIDECAR:
             key, origin = arrival.file.companion_key, arrival.file.origin
             self.by_folder[key, origin].append(Neighbour(origin, key, arrival.member.name, file))
@@ -102,24 +155,28 @@ class _Admission:
         return fate, file
 
     def _take_media(self, arrival: Arrival) -> tuple[Fate, File | None]:
-        known = self.known.get(arrival.file.digest, [])
-        fate, file = fate_of(arrival.file.digest, known, self.retake)
+        digest = arrival.file.digest
+        known = self.known.get(digest, [])
+        fate, file = fate_of(digest, known, self.retake)
         if fate != Fate.NEW:
             return fate, file
         if known:  # it comes back
             self.catalog.files.set_state([file.id for file in known], State.LOST)
             for former in self.store.photos.get([known[-1].photo]):
                 arrival = arrival._replace(shift_seconds=former.shift_seconds)
-        photo, _ = self._best_photo(arrival)
-        photo = photo or self._new_photo(arrival)
-        file = self._add(arrival.file, photo)
-        self.known[file.digest] = [file]
-        if file.seconds is not None:
-            self.by_day[file.companion_key, file.seconds // DAY].append(photo)
+        bond = arrival.joins or digest
+        photo = self._photo_with(bond) or (None if arrival.joins else self._best_photo(arrival)[0])
+        file = self._add(arrival, arrival.file, photo or self._new_photo(arrival))
+        if bond in self.joined:
+            self.joined[bond] = file.photo
+        if known and all(former.state == State.LOST for former in known):
+            self.restored.add(file.id)
+        self.known[digest] = [file]
         return Fate.NEW, file
 
     def _take_sidecar(self, arrival: Arrival) -> tuple[Fate, File | None]:
-        photo, beside = self._best_photo(arrival)
+        photo = self._photo_with(arrival.joins) if arrival.joins else None
+        photo, beside = (photo, None) if photo else self._best_photo(arrival)
         if photo is None:
             neighbours = self.by_folder[arrival.file.companion_key, arrival.file.origin]
             gone = [n.file for n in neighbours if n.file.state in (State.DELETED, State.UNDONE)]
@@ -129,57 +186,87 @@ class _Admission:
         fate, file = fate_of(digest, same, self.retake)
         if fate != Fate.NEW:
             return fate, file
-        file = self._add(arrival.file._replace(original_name=_matching_name(arrival.member.name, beside)), photo)
+        file = arrival.file
+        if beside and file.original_name == arrival.member.name:
+            file = file._replace(original_name=_matching_name(arrival.member.name, beside))
+        file = self._add(arrival, file, photo)
         self.known.setdefault(digest, []).append(file)
         return Fate.NEW, file
 
+    def _take_newer_save(self, arrival: Arrival, earlier: File) -> tuple[Fate, File | None]:
+        """Bytes that an earlier save had are new again: the person has gone back to them."""
+        new, known = arrival.file, self.known.setdefault(arrival.file.digest, [])
+        same = [file for file in known if new.kind != Kind.SIDECAR or file.photo == earlier.photo]
+        fate, file = fate_of(new.digest, (file for file in same if file.state != State.REPLACED), self.retake)
+        if fate != Fate.NEW:
+            return fate, file
+        (photo,) = self.store.photos.get([earlier.photo])
+        own = {name: getattr(new, name) for name in _OWN_TO_A_SAVE}
+        new = with_new_facts(earlier, arrival.member.facts, photo)._replace(**own)
+        files = self._files_of(photo.id)
+        if arrival.displaces:
+            self.replaced.append(earlier._replace(state=State.REPLACED, replaced_in=new.action))
+            files[:] = [file for file in files if file.id != earlier.id]
+        else:
+            new = new._replace(given_name=None, kept=Kept.NO)
+        known.append(file := self._add(arrival, new, photo.id))
+        return Fate.NEW, file
+
+    def _photo_with(self, digest: bytes) -> int | None:
+        """The photo that the files which name this digest in `joins` make up."""
+        if digest not in self.joined:
+            return None
+        present = (file.photo for file in self.known.get(digest, ()) if file.state == State.PRESENT and file.photo)
+        return self.joined[digest] or next(present, None)
+
     def _best_photo(self, arrival: Arrival) -> tuple[int | None, Neighbour | None]:
         """The photo that the arrival is a companion of, and its file in the arrival's folder."""
-        key, seconds = arrival.file.companion_key, arrival.file.seconds
+        key = arrival.file.companion_key
         neighbours = self.by_folder.get((key, arrival.file.origin), ())
         beside = {n.file.photo: n for n in neighbours if n.file.state == State.PRESENT and n.file.kind != Kind.SIDECAR}
-        candidates = {photo for photo in beside if photo}
-        if seconds is not None:
-            if key in self.keys_in_use:
-                candidates.update(self.store.files.photos_with_key(key, seconds - DAY, seconds + DAY))
-            for day in range(seconds // DAY - 1, seconds // DAY + 2):
-                candidates.update(self.by_day.get((key, day), ()))
+        candidates = self.namesakes.photos_near(key, arrival.member).union(filter(None, beside))
         scores = [(pairing(arrival.member, self._members(photo, neighbours)), photo) for photo in candidates]
         score, photo = max(scores, default=(0, 0))
         return (photo, beside.get(photo)) if score else (None, None)
 
     def _members(self, photo: int, neighbours: Iterable[Neighbour]) -> list[Member]:
         """The photo's files; those that also lie in the arrival's folder, as they are known there."""
+        here, members = {neighbour.file.id: neighbour for neighbour in neighbours}, []
+        for file in self._files_of(photo):
+            if file.state == State.PRESENT:
+                member = member_of(file)._replace(told=self.told.get(file.id))
+                if neighbour := here.get(file.id):
+                    member = member._replace(name=neighbour.name, origin=neighbour.origin)
+                members.append(member)
+        return sorted(members, key=rank)
+
+    def _files_of(self, photo: int) -> list[File]:
         if photo not in self.files_of:
             self.files_of[photo] = self.store.files.of_photos([photo])
-        here = {neighbour.file.id: neighbour for neighbour in neighbours}
-        members = [
-            member_of(file)._replace(name=here[file.id].name, origin=here[file.id].origin)
-            if file.id in here
-            else member_of(file)
-            for file in self.files_of[photo]
-            if file.state == State.PRESENT
-        ]
-        return sorted(members, key=rank)
+        return self.files_of[photo]
 
     def _new_photo(self, arrival: Arrival) -> int:
         if arrival.owner not in self.owner_ids:
             self.owner_ids[arrival.owner] = self.store.photos.owner_id(arrival.owner)
-        photo = self.next_photo + len(self.new_photos)
+        photo, owner = self.next_photo + len(self.new_photos), self.owner_ids[arrival.owner]
         self.new_photos[photo] = Photo(
-            id=photo, owner=self.owner_ids[arrival.owner], shift_seconds=arrival.shift_seconds
+            id=photo, owner=owner, shift_seconds=arrival.shift_seconds, undated_in=arrival.undated_in
         )
         self.files_of[photo] = []
         return photo
 
-    def _add(self, file: File, photo: int) -> File:
+    def _add(self, arrival: Arrival, file: File, photo: int) -> File:
         file = file._replace(id=self.next_file + len(self.new_files), photo=photo)
         self.new_files.append(file)
-        self.files_of[photo].append(file)
+        self._files_of(photo).append(file)
+        self.namesakes.add(file)
+        if arrival.member.told:
+            self.told[file.id] = arrival.member.told
         return file
 
     def save(self) -> None:
         photos = [described(photo, self.files_of[photo.id]) for photo in self.new_photos.values()]
+        self.catalog.files.save_versions(self.replaced)
         self.catalog.files.add(self.new_files)
         self.catalog.photos.add(photos)
         self.catalog.photos.redescribe({file.photo for file in self.new_files} - self.new_photos.keys())
@@ -193,9 +280,7 @@ def claim(catalog: Catalog, photos: Iterable[int], owner: str) -> None:
         catalog.photos.set_owner(losing, catalog.store.photos.owner_id(owner))
 
 
-def _matching_name(sidecar: str, beside: Neighbour | None) -> str:
+def _matching_name(sidecar: str, beside: Neighbour) -> str:
     """A sidecar that came with a renamed duplicate takes the name of the library's copy."""
-    if beside is None:
-        return sidecar
     here, there = beside.name.rpartition(".")[0], beside.file.original_name.rpartition(".")[0]
     return there + sidecar[len(here) :] if here and there and sidecar.startswith(here) else sidecar

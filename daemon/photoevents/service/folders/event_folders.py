@@ -7,6 +7,7 @@ from photoevents.filing.names import Templates, numbered, unnumbered
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.changes import Changes
 from photoevents.service.events.sizes import belongs_in_snapshots
+from photoevents.service.folders.whose import whose_event
 from photoevents_store import Store
 from photoevents_store.events import Event, Hold
 from photoevents_store.folders import fold
@@ -20,15 +21,23 @@ def choose_folders(
     events, snapshots = [], {}
     for event in store.events.get(changes.events_before):
         if _is_free(changes, event):
-            start, finish = store.outline.span(event.id)
             requested = changes.requested_folders.get(event.id)
             is_small = event.is_small if requested else belongs_in_snapshots(store, event, min_photos)
+            folder = requested or template_folder(store, templates, event._replace(is_small=is_small))
             if is_small:
-                snapshots[event.id] = requested or templates.snapshots(start)
-            wanted = None if is_small else requested or templates.event(start, finish, event.name or event.place)
-            events.append(event._replace(is_small=is_small, wanted=wanted))
+                snapshots[event.id] = folder
+            events.append(event._replace(is_small=is_small, wanted=None if is_small else folder))
     catalog.events.save_derived(events)
     return snapshots | _numbered_folders(store, changes, events, preferred)
+
+
+def template_folder(store: Store, templates: Templates, event: Event) -> str:
+    """The folder that the templates give the event, before any number."""
+    start, finish = store.outline.span(event.id)
+    if event.is_small:
+        return templates.snapshots(start, whose_event(store, templates.snapshots_folder, event.id))
+    whose = whose_event(store, templates.event_folder, event.id)
+    return templates.event(start, finish, event.name or event.place, whose)
 
 
 def _is_free(changes: Changes, event: Event) -> bool:

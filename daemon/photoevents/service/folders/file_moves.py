@@ -6,28 +6,41 @@ from collections.abc import Iterator, Mapping
 from photoevents.filing.disk import child
 from photoevents.filing.folder_roles import whole_of
 from photoevents.filing.marker import INCOMING
+from photoevents.filing.names import Templates
 from photoevents.filing.plan import Phase, Step
 from photoevents.media.companions import with_suffix
 from photoevents.media.housekeeping import looks_like_media
 from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.folders.eventless import eventless_folders
 from photoevents.service.folders.listings import Listings
 from photoevents.service.folders.name_clashes import NameGiver
 from photoevents_store import Store
 from photoevents_store.files import File, State
-from photoevents_store.placement import Misplaced
+from photoevents_store.placement import NO_EVENT, Misplaced
 
 
-def misplaced_files(catalog: Catalog, *, undated: str, apart: Mapping[int, str]) -> list[Misplaced]:
-    """Among those of the changed photos and events. The files in `apart` belong in those folders."""
+def misplaced_files(catalog: Catalog, templates: Templates, *, apart: Mapping[int, str]) -> list[Misplaced]:
+    """Among those of the changed photos, and of the events with other folders. Those in `apart` belong there."""
     store, changes = catalog.store, catalog.changes
-    undated_id = store.folders.id_of(undated)
-    misplaced = store.placement.misplaced(events=changes.events_before, photos=changes.photos, undated=undated_id)
+    before = {event.id: event.folder for event in changes.events_before.values() if event}
+    moved = [event.id for event in store.events.get(before) if event.folder != before[event.id]]
+    misplaced = _with_targets(store, templates, store.placement.misplaced(events=moved, photos=changes.photos))
     targets = dict(_following_in_subfolders(store, misplaced))
     targets |= {file: apart[file.id] for file in store.files.get(apart)}
     for file, path in targets.items():
         if file.photo and file.folder and file.folder != (target := store.folders.id_of(path)):
             misplaced.append(Misplaced(file.id, file.photo, file.folder, file.name, file.name, target, "", file.digest))
     return misplaced
+
+
+def _with_targets(store: Store, templates: Templates, files: list[Misplaced]) -> list[Misplaced]:
+    """Gives those whose photos have no event their folders, and leaves out those that lie there already."""
+    if not (eventless := {file.photo for file in files if file.target == NO_EVENT}):
+        return files
+    paths = eventless_folders(store, templates, store.photos.get(eventless))
+    ids = {path: store.folders.id_of(path) for path in set(paths.values())}
+    files = [file._replace(target=ids[paths[file.photo]]) if file.target == NO_EVENT else file for file in files]
+    return [file for file in files if file.folder != file.target]
 
 
 def _following_in_subfolders(store: Store, misplaced: list[Misplaced]) -> Iterator[tuple[File, str]]:

@@ -45,7 +45,7 @@ def plan_moves(catalog: Catalog, disk: Disk, templates: Templates, *, min_photos
         catalog.photos.keep([photo], photo.kept, store.folders.id_of(wishes.photo_folders[photo.id]))
 
     listings = Listings(store, disk, renames)
-    misplaced = misplaced_files(catalog, undated=templates.undated(), apart=wishes.file_folders)
+    misplaced = misplaced_files(catalog, templates, apart=wishes.file_folders)
     catalog.folders.suspect([*_vanished(catalog, disk), *in_the_way(store, listings, misplaced)])
     giver = NameGiver(catalog, listings)
     steps = [*wishes.first_steps, *folder_steps, *move_files(catalog, giver, misplaced, wishes.file_names)]

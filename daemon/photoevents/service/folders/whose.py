@@ -1,0 +1,50 @@
+"""What `{owner}` and `{country}` stand for in a folder's template. Each is looked up only if the template has it."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from photoevents.filing.names import Whose
+from photoevents_store import Store
+from photoevents_store.photos import Photo, Pin
+
+_MOST_LOOKUPS = 200
+
+
+def uses_whose(template: str) -> bool:
+    """Whether the template has either field."""
+    return "{owner}" in template or "{country}" in template
+
+
+def whose_event(store: Store, template: str, event: int) -> Whose:
+    """Going by its own photos, and not by its guests from other times."""
+    if not uses_whose(template):
+        return Whose()
+    photos = store.photos.of_event(event)
+    return whose_photos(store, template, [photo for photo in photos if photo.pin != Pin.GUEST] or photos)
+
+
+def whose_photos(store: Store, template: str, photos: Sequence[Photo]) -> Whose:
+    """Who took most of them, and the country where most were taken."""
+    owner = country = ""
+    if "{owner}" in template:
+        names = store.photos.owners()
+        owner = _commonest([names[photo.owner] for photo in photos])
+    if "{country}" in template:
+        country = _commonest(_countries(photos))
+    return Whose(owner, country)
+
+
+def _countries(photos: Sequence[Photo]) -> list[str]:
+    from photoevents.places.names import OFFSHORE_KM  # the towns are slow to load
+    from photoevents.places.towns import distance_km, nearest_town
+
+    positions = sorted((photo.lat, photo.lon) for photo in photos if photo.lat is not None and photo.lon is not None)
+    sample = positions[:: len(positions) // _MOST_LOOKUPS + 1]
+    towns = ((position, nearest_town(*position)) for position in sample)
+    return [town.country for position, town in towns if town and distance_km(position, town.position) <= OFFSHORE_KM]
+
+
+def _commonest(names: list[str]) -> str:
+    """A tie goes to the name that sorts first, so that the order of arrival doesn't matter."""
+    counts = Counter(sorted(names))
+    return max(counts, key=counts.__getitem__, default="")

@@ -1,0 +1,101 @@
+"""The queries by which a photo's versions are found: files of one name, and pictures that may be copies."""
+
+from collections.abc import Iterable, Mapping
+from os import fsencode
+from typing import NamedTuple
+
+from photoevents_store.connection import Table
+from photoevents_store.files import FILES, File
+from photoevents_store.photos import ANY_OWNER
+
+_STILL = "files.state = 0 AND files.kind IN (0, 1)"  # a picture or a raw file
+_DESCRIBED = "(files.camera IS NOT NULL OR files.time_source = 'metadata')"  # as the index `pictures_by_time` has it
+_BARE = "files.state = 0 AND files.kind = 0 AND files.camera IS NULL AND files.time_source != 'metadata'"
+_PICTURE = """files.id, files.photo, files.kind, ifnull(width, 0), ifnull(height, 0), size,
+    files.camera, files.milliseconds"""
+_MOST_IN_A_SECOND = 120  # more than a burst and its copies; beyond that, the camera's clock stands still
+_DAY_OF = "coalesce(photos.taken, files.mtime_ns / 1000000000)"
+
+
+class Namesake(NamedTuple):
+    """As much of a dated file as it takes to rule it out as a companion."""
+
+    seconds: int
+    photo: int
+    companion_key: str
+    clock: int
+    offset_seconds: int | None
+    duration_seconds: int | None
+    original_name: str
+    width: int | None
+    height: int | None
+    edited: int
+
+
+class Picture(NamedTuple):
+    """A still that may be a copy of another, or its original. A width or height that isn't known is 0."""
+
+    id: int
+    photo: int
+    kind: int
+    width: int
+    height: int
+    size: int
+    camera: str | None
+    milliseconds: int | None
+    seconds: int
+
+
+class Versions(Table):
+    def namesakes(self, keys: Iterable[str], first: int, last: int) -> list[Namesake]:
+        """The photos' present files of these companion keys, dated between two times."""
+        sql = f"""SELECT {", ".join(Namesake._fields)} FROM files INDEXED BY files_by_key
+            WHERE seconds BETWEEN ? AND ? AND state = 0 AND photo IS NOT NULL AND companion_key IN ({{}})"""
+        return list(map(Namesake._make, self.db.among(sql, map(fsencode, keys), first, last)))
+
+    def sharing_a_second(self, first_file: int) -> list[Picture]:
+        """The pictures of each second in which one of the files from this id on meets another photo."""
+        among = f"FROM files INDEXED BY pictures_by_time WHERE {_DESCRIBED} AND {_STILL} AND photo IS NOT NULL"
+        sql = f"""SELECT {_PICTURE}, seconds {among} AND seconds IN (
+            SELECT seconds {among} AND seconds IN (SELECT seconds FROM files WHERE id >= ?)
+            GROUP BY seconds HAVING min(photo) != max(photo) AND count(*) <= {_MOST_IN_A_SECOND})"""
+        return self._pictures(sql, first_file)
+
+    def bare(self, first: int, last: int) -> list[Picture]:
+        """The pictures without metadata whose photos have none either, dated or else modified between two times."""
+        plain = "photos.camera IS NULL AND photos.time_source != 'metadata' AND photos.genre != 1"  # no screenshot
+        sql = f"""SELECT {_PICTURE}, taken FROM photos INDEXED BY bare_by_time CROSS JOIN files ON photo = photos.id
+                WHERE taken BETWEEN ?1 AND ?2 AND {plain} AND {_BARE}
+            UNION ALL SELECT {_PICTURE}, {_DAY_OF} FROM files INDEXED BY undated_by_mtime
+                CROSS JOIN photos ON photo = photos.id
+                WHERE mtime_ns BETWEEN ?1 * 1e9 AND (?2 + 1) * 1e9 AND files.seconds IS NULL AND taken IS NULL
+                AND {plain} AND {_BARE}"""
+        return self._pictures(sql, first, last)
+
+    def new_times(self, first_file: int) -> list[int]:
+        """The days, as their first seconds, of the pictures from this id on: their photos', or else their files'."""
+        sql = f"""SELECT DISTINCT {_DAY_OF} / 86400 * 86400 FROM files CROSS JOIN photos ON photo = photos.id
+            WHERE files.id >= ? AND {_STILL} ORDER BY 1"""
+        return self.db.column(sql, first_file)
+
+    def described(self, first: int, last: int, *, first_file: int = 0) -> list[Picture]:
+        """The pictures with metadata, from this id on, of the photos between two times. Copies are left out."""
+        sql = f"""SELECT {_PICTURE}, taken FROM photos CROSS JOIN files ON photo = photos.id
+            WHERE {ANY_OWNER} AND taken BETWEEN ? AND ? AND files.id >= ? AND {_STILL} AND {_DESCRIBED}
+            AND NOT is_copy"""
+        return self._pictures(sql, first, last, first_file)
+
+    def looks(self, files: Iterable[int]) -> dict[int, bytes]:
+        """Of those files that have been decoded."""
+        return dict(self.db.among("SELECT file, look FROM looks WHERE file IN ({})", files))
+
+    def save_looks(self, looks: Mapping[int, bytes]) -> None:
+        """By file."""
+        self.db.run_each("INSERT OR REPLACE INTO looks VALUES (?, ?)", looks.items())
+
+    def replaced_in(self, action: int) -> list[File]:
+        """The files whose names that import gave to newer saves."""
+        return FILES.among(self.db, "replaced_in IN ({}) AND state = 4", [action])
+
+    def _pictures(self, sql: str, *values: int) -> list[Picture]:
+        return list(map(Picture._make, self.db.run(sql, *values)))
