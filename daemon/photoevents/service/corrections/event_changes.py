@@ -12,6 +12,7 @@ from photoevents.filing.names import safe_part
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.lookups import event_named, photos_named
 from photoevents.service.events.pins import anchor, gather_companions, gather_indexed, join, put
+from photoevents.service.folders.event_folders import template_folder
 from photoevents.service.library import Library
 from photoevents.service.replies import Reply
 from photoevents.service.requests import Merge, Move, Regroup, Rename, Split, parse_period
@@ -156,6 +157,6 @@ def _has_users_folder(event: Event) -> bool:
 def _name_users_folder(catalog: Catalog, library: Library, event: Event, name: str | None) -> None:
     """A folder that the user chose takes the name, and stays among the folders that they put it with."""
     if _has_users_folder(event) and event.folder:
-        by_template = library.templates.event(*catalog.store.outline.span(event.id), name or event.place)
+        by_template = template_folder(catalog.store, library.templates, event._replace(name=name or None))
         above = parent(catalog.store.folders.path(event.folder))
         catalog.events.request_folder(event.id, child(above, os.path.basename(by_template)))
