@@ -1,6 +1,6 @@
-"""What became of each file in an inbox or on a card, so that an unchanged one is never read again."""
+"""What became of each file in an inbox or on a card, and when its copy was checked, so that neither is read again."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from os import fsencode
 from typing import NamedTuple
@@ -11,10 +11,11 @@ from photoevents_store.rows import PathName, Rows
 
 class Verdict(IntEnum):
     KNOWN = 0  # its content is that of `file`
-    IGNORED = 1  # no photo, video or sidecar
+    IGNORED = 1  # it holds no pictures or sound
     INCOMPLETE = 2
     ORPHAN = 3  # a sidecar without its photo
     FAILED = 4  # worth trying again even if it hasn't changed
+    UNKNOWN = 5  # it can't be filed, and may hold pictures or sound
 
 
 class Removal(IntEnum):
@@ -29,7 +30,7 @@ class SourceFile(NamedTuple):
     name: PathName
     signature: bytes  # changes whenever the file does
     verdict: Verdict
-    file: int | None = None
+    file: int | None = None  # with any verdict but KNOWN, the one that its path was filed as before
     digest: bytes | None = None
     reason: str | None = None  # why it is held back
     removal: Removal = Removal.NO
@@ -47,6 +48,17 @@ class Sources(Table):
     def has_origins_in(self, path: str) -> bool:
         sql = "SELECT 1 FROM origins WHERE path = ? OR (path > ? AND path < ?) LIMIT 1"
         return bool(self.db.value(sql, *map(fsencode, (path, f"{path}/", f"{path}0"))))
+
+    def origins_in(self, path: str, *, ending: str) -> dict[int, str]:
+        """By id, the folders below a path whose own paths end so."""
+        sql = "SELECT id, path FROM origins WHERE path > ? AND path < ? AND substr(path, ?) = ?"
+        end = fsencode(ending)
+        return dict(self.db.rows(sql, fsencode(f"{path}/"), fsencode(f"{path}0"), -len(end), end))
+
+    def has_file(self, folder: str, name: str) -> bool:
+        """Whether a file of that name has been read there."""
+        sql = "SELECT 1 FROM sources WHERE origin = ? AND name = ?"
+        return bool(self.db.value(sql, self.find_origin(folder), fsencode(name)))
 
     def origin_id(self, path: str) -> int:
         """The folder's id, which is made if need be."""
@@ -73,6 +85,31 @@ class Sources(Table):
 
     def due_for_removal(self) -> list[tuple[str, SourceFile]]:
         return _located(self.db.rows(f"{_WITH_FOLDER} WHERE removal = 1"))
+
+    def call_off_removals(self, files: Iterable[int] | None = None) -> None:
+        """Keep the sources of these files, or all sources, that were due for removal."""
+        sql = "UPDATE sources SET removal = 0 WHERE removal = 1"
+        if files is None:
+            self.db.run(sql)
+        else:
+            self.db.among(sql + " AND file IN ({})", files)
+
+    def hold_back(self, reasons: Mapping[int, str]) -> None:
+        """Have the sources of these files read again, and until then shown with a reason."""
+        sql = f"UPDATE sources SET verdict = {Verdict.FAILED:d}, reason = ?2 WHERE file = ?1 AND signature != x''"
+        self.db.run_each(sql, reasons.items())
+
+    def note_checked(self, files: Iterable[int], at_ns: int) -> None:
+        """These files of the library were whole at that time."""
+        self.db.among("INSERT OR REPLACE INTO checks SELECT id, ? FROM files WHERE id IN ({})", files, at_ns)
+
+    def note_each_checked(self, times_ns: Mapping[int, int]) -> None:
+        """The same, with a time for each."""
+        self.db.run_each("INSERT OR REPLACE INTO checks VALUES (?, ?)", times_ns.items())
+
+    def checked_times(self, files: Iterable[int | None]) -> dict[int, int]:
+        """By file, the last time at which it is known to have been whole."""
+        return dict(self.db.among("SELECT file, at_ns FROM checks WHERE file IN ({})", files))
 
     def of_files(self, files: Iterable[int]) -> list[tuple[str, SourceFile]]:
         return _located(self.db.among(_WITH_FOLDER + " WHERE file IN ({})", files))

@@ -1,30 +1,37 @@
 """`import`."""
 
 import os
+from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from photoevents.cli.advice import advised
 from photoevents.cli.options import dry_run_option, library_options, mode_option, reaching
 from photoevents.cli.output import json_option, say, say_json
-from photoevents.cli.reports import Reply, counted, say_moves, say_wrong_clocks
+from photoevents.cli.reports import Reply, say_moves, say_wrong_clocks
 
 if TYPE_CHECKING:
     from photoevents.settings import Settings
+
+_NAMED_PER_REASON = 10
 
 
 @click.command("import")
 @click.argument("sources", nargs=-1, required=True, type=click.Path(exists=True, readable=False), metavar="SOURCE...")
 @mode_option
 @click.option("--owner", metavar="NAME", help="Whose photos they are.")
+@click.option("--name", metavar="NAME", help="Make all that is filed one event of this name.")
 @click.option("--again", is_flag=True, help="Also bring back photos that you deleted from the library.")
 @click.option("--incomplete", is_flag=True, help="File cut-off files as they are, rather than hold them back.")
 @dry_run_option
 @json_option
 @library_options
 def import_command(settings: "Settings", sources: tuple[str, ...], as_json: bool, **fields: Any) -> None:
-    """File a card or folder once, and say whether it is all safe."""
-    summary = _run(settings, sources=[os.path.realpath(source) for source in sources], **fields)
+    """File a card, folder or zip once, and say whether it is all safe."""
+    fields["sources"] = [os.path.realpath(source) for source in sources]
+    _check(settings, fields)
+    summary = _run(settings, **fields)
     if as_json:
         say_json(summary)
     else:
@@ -33,26 +40,38 @@ def import_command(settings: "Settings", sources: tuple[str, ...], as_json: bool
         raise SystemExit(1)
 
 
+def _check(settings: "Settings", fields: dict[str, Any]) -> None:
+    """A wrong call mustn't leave a new library behind."""
+    from photoevents.api.routes import ROUTES, parse
+    from photoevents.exports.archives import is_archive, list_members
+    from photoevents.filing.marker import MARKER
+    from photoevents.service.intake.sources import check_name, refuse_inside_library
+    from photoevents.service.library import templates_of
+
+    parse(ROUTES["import"], fields)
+    templates_of(settings)
+    check_name(fields["name"])
+    for source in fields["sources"]:
+        refuse_inside_library(source, settings.library)
+        if is_archive(source) and not os.path.exists(os.path.join(settings.library, MARKER)):
+            list_members(source)
+
+
 def _run(settings: "Settings", **fields: Any) -> Reply:
     from contextlib import closing
 
     from photoevents.api.local import LocalClient
-    from photoevents.api.routes import ROUTES, parse
+    from photoevents.cli.interruption import stopping_on_signals
     from photoevents.errors import NotFound
-    from photoevents.service.intake.sources import refuse_inside_library, source_for
-    from photoevents.service.library import templates_of
+    from photoevents.service.intake.sources import source_for
 
-    # A wrong call mustn't leave a new library behind.
-    parse(ROUTES["import"], fields)
-    templates_of(settings)
-    for source in fields["sources"]:
-        refuse_inside_library(source, settings.library)
     # A daemon may have been started with other settings, and its `move` mustn't stand in for our `copy`.
     modes = {source_for(source, settings, mode=fields["mode"]).mode for source in fields["sources"]}
     fields["mode"] = modes.pop() if len(modes) == 1 else None
+    fields["ignore"] = list(settings.ignore) or None
     try:
-        with reaching(settings, create=not fields["dry_run"]) as client:
-            return client.call("import", **fields)
+        with reaching(settings, create=not fields["dry_run"]) as client, stopping_on_signals(client) as ticket:
+            return client.call("import", ticket=ticket, **fields)
     except NotFound:
         with closing(LocalClient.imagined(settings)) as imagined:
             return imagined.call("import", **fields)
@@ -62,35 +81,31 @@ def _report(summary: Reply, *, dry_run: bool) -> None:
     from photoevents.service.intake.summary import OUTCOMES
 
     say_moves(summary["moves"])
-    for problem in summary["problems"]:
-        verb = "Held back" if problem["outcome"] == "held" else "Failed"
-        say(f"{verb}: {problem['path']}: {problem['reason']}.", err=True)
+    _say_left(summary)
     if summary["paused"]:
-        say(f"Error: {summary['paused']}", err=True)
-    labels = {
-        "filed": "would be filed" if dry_run else "filed",
-        "held": "held back",
-        "deleted": "deleted earlier",
-    }
+        say(advised(f"Error: {summary['paused']}"), err=True)
+    labels = {"held": "held back", "deleted": "deleted earlier"}
+    if dry_run:
+        labels |= {"filed": "would be filed", "repaired": "would be repaired"}
     always = ("filed", "duplicate", "ignored", "failed")
     say(", ".join(f"{summary[o]} {labels.get(o, o)}" for o in OUTCOMES if summary[o] or o in always) + ".")
     for note in summary["notes"]:
-        say(note)
+        say(advised(note))
     say_wrong_clocks(summary["wrong_clocks"])
-    say("This was a dry run: nothing has changed." if dry_run else _verdict(summary))
+    say("This was a dry run: nothing has changed." if dry_run else summary["verdict"])
 
 
-def _verdict(summary: Reply) -> str:
-    if not summary["complete"]:
-        hint = " `--incomplete` files cut-off files as they are." if summary["held"] else ""
-        return f"Some files are not in the library, so the card is not safe to format.{hint}"
-    absent = []
-    if summary["deleted"]:
-        absent.append(f"{counted(summary['deleted'], 'file')} that you deleted from it (`--again` brings them back)")
-    if summary["edited"]:
-        absent.append(f"the unedited form of {counted(summary['edited'], 'file')} that you have edited there")
-    if absent:
-        return f"The library has everything except {' and '.join(absent)}."
-    if not summary["filed"] + summary["duplicate"]:
-        return "There were no photos to file."
-    return "Every photo is safe in the library."
+def _say_left(summary: Reply) -> None:
+    """Every file that is held back or has failed, and the first few of those that stay for each other reason."""
+    problems = {problem["path"] for problem in summary["problems"]}
+    counts: Counter[str] = Counter()
+    for left in summary["left"]:
+        if left["path"] not in problems:
+            counts[left["reason"]] += 1
+            if counts[left["reason"]] <= _NAMED_PER_REASON:
+                say(f"Left behind: {left['path']}: {advised(left['reason'])}.", err=True)
+    if more := sum(max(count - _NAMED_PER_REASON, 0) for count in counts.values()):
+        say(f"Left behind: {more:,} more, for the same reasons. `--json` names them all.", err=True)
+    for problem in summary["problems"]:
+        verb = "Held back" if problem["outcome"] == "held" else "Failed"
+        say(f"{verb}: {problem['path']}: {advised(problem['reason'])}.", err=True)

@@ -1,99 +1,161 @@
 """Source files, each with what is already known of it, so that an unchanged one needn't be read."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import groupby
+from functools import cached_property
 
 from photoevents import system
 from photoevents.media.companions import companion_key
-from photoevents.service.examination import Examined, signature_of
+from photoevents.service.examination import Examined, member_signature, signature_of
+from photoevents.service.intake.origins import Archives, Origin, archive_around, earlier_part, known_parts
 from photoevents.service.intake.sources import Source
-from photoevents.settings import Mode
 from photoevents_store import Store
 from photoevents_store.files import State
 from photoevents_store.sources import Removal, SourceFile, Verdict
 
 _KEYS_AT_ONCE = 500
+_SHARES = ("cifs", "smb")  # their servers number the files, so a new mount changes nothing
 
 
 @dataclass(slots=True)
 class Candidate:
-    folder: str
+    origin: Origin
     name: str
     key: str
-    source: Source
-    mode: Mode
     size: int = 0
     known: SourceFile | None = None  # set if the file needn't be read
+    previous: int | None = None  # the library's file that this path was last filed as
     staged: str | None = None  # where its copy goes, in the library
     examined: Examined | None = None
     must_copy: bool = False
+    is_shared: bool = False  # it has other hard links, and `previous` may be one
+    doubted: int | None = None  # the library's copy of it, if that has been found to differ
+    has_repaired: bool = False
 
     @property
     def path(self) -> str:
-        return os.path.join(self.folder, self.name)
+        return os.path.join(self.origin.path, self.name)
+
+    @property
+    def source(self) -> Source:
+        return self.origin.source
 
     @property
     def needs_work(self) -> bool:
         """False if a watched inbox has nothing more to do with it."""
         row = self.known
-        return row is None or (self.mode == "move" and row.verdict == Verdict.KNOWN and not row.removal)
+        return row is None or (self.origin.mode == "move" and row.verdict == Verdict.KNOWN and not row.removal)
+
+    def to_copy(self, *, doubted: int | None = None) -> "Candidate":
+        """The same file, to be read afresh and copied whatever it holds."""
+        return Candidate(
+            self.origin, self.name, self.key, self.size, previous=self.previous, must_copy=True, doubted=doubted
+        )
 
 
 @dataclass(frozen=True)
 class Rules:
-    """What an import takes that a watched inbox doesn't."""
+    """How one import, or one pass over a watched inbox, takes its files."""
 
     retake: tuple[int, ...] = ()  # the states of content to bring back
     reread: tuple[int, ...] = ()  # the verdicts not to trust, besides a failure
     take_incomplete: bool = False
     watching: bool = False
+    routine: bool = False  # a scan for which there is no sign that anything has changed
+    is_arrival: bool = False  # an import that nobody asked for just now
+    name: str | None = None  # of the one event that all new photos make
+
+    @cached_property
+    def archives(self) -> Archives:
+        """The zips of earlier imports that this one has had to list."""
+        return {}
 
 
 def families(
     store: Store, source: Source, folder: str, names: Iterable[str], rules: Rules
 ) -> Iterator[list[Candidate]]:
-    """The named files of one folder, those that may be companions together."""
-    keyed = sorted((companion_key(name), name) for name in names)
-    groups = [(key, [name for _, name in group]) for key, group in groupby(keyed, key=lambda pair: pair[0])]
-    mode = source.mode_in(folder)
-    for start in range(0, len(groups), _KEYS_AT_ONCE):
-        some = groups[start : start + _KEYS_AT_ONCE]
-        rows = store.sources.with_keys(store.sources.find_origin(folder), (key for key, _ in some))
-        by_name = _still_true(store, rows, rules) if rows and system.keeps_change_times(folder) else {}
-        orphans = [row for row in rows if row.verdict == Verdict.ORPHAN]
-        for key, group in some:
-            family = [Candidate(folder, name, key, source, mode) for name in group]
+    """The named files of one folder on a disk, those that may be companions together."""
+    wanted = [name for name in names if not source.ignores(f"{folder}/{name}", is_folder=False)]
+    return families_across(store, {Origin(folder, source): wanted}, rules)
+
+
+def families_across(store: Store, parts: Mapping[Origin, Iterable[str]], rules: Rules) -> Iterator[list[Candidate]]:
+    """The same for a folder whose files are spread over the parts of an export."""
+    by_key: defaultdict[str, list[Candidate]] = defaultdict(list)
+    for origin, names in parts.items():
+        for name in sorted(names):
+            key = companion_key(name)
+            by_key[key].append(Candidate(origin, name, key))
+    keys = sorted(by_key)
+    paths = {id_: path for origin in parts for id_, path in known_parts(store, origin).items()}
+    trusted = {origin.path for origin in parts if paths and _trusts_signatures(origin, rules)}
+    for start in range(0, len(keys), _KEYS_AT_ONCE):
+        some = keys[start : start + _KEYS_AT_ONCE]
+        rows = {(path, row.name): row for id_, path in paths.items() for row in store.sources.with_keys(id_, some)}
+        wanted_again = store.files.in_states({row.file for row in rows.values()}, (State.LOST, *rules.retake))
+        orphans = defaultdict(list)
+        for place, row in rows.items():
+            if row.verdict == Verdict.ORPHAN:
+                orphans[row.companion_key].append(place)
+        for key in some:
+            family = by_key[key]
             for candidate in family:
-                _recall(candidate, by_name.get(candidate.name), rules)
-            if orphans and any(candidate.known is None for candidate in family):  # their photo may have come
-                waiting = {row.name for row in orphans if row.companion_key == key}
-                family = [candidate for candidate in family if candidate.name not in waiting]
-                family += [Candidate(folder, name, key, source, mode) for name in sorted(waiting)]
+                earlier = rows.get((candidate.origin.path, candidate.name))
+                may_stand = bool(earlier and candidate.origin.path in trusted and earlier.file not in wanted_again)
+                _recall(candidate, earlier, rules, may_stand=may_stand)
+            if key in orphans and any(candidate.known is None for candidate in family):
+                family = _with_orphans(family, orphans[key], parts, rules)
             yield family
 
 
-def _recall(candidate: Candidate, row: SourceFile | None, rules: Rules) -> None:
-    try:
-        found = os.lstat(f"{candidate.folder}/{candidate.name}")
-    except OSError:
-        return  # reading it will say why
-    candidate.size = found.st_size
-    if row and row.signature == signature_of(found):
+def _trusts_signatures(origin: Origin, rules: Rules) -> bool:
+    """Where a signature proves nothing, as on a card, an import reads every file, since it may call them safe.
+
+    A watched inbox reads them once each time that it is mounted, and then only those that seem to have changed.
+    """
+    if rules.routine or origin.has_true_signatures:
+        return True
+    kinds = system.mounts() if rules.watching else {}
+    return kinds.get(system.mount_point(origin.path, kinds), "").startswith(_SHARES)
+
+
+def _recall(candidate: Candidate, row: SourceFile | None, rules: Rules, *, may_stand: bool) -> None:
+    origin = candidate.origin
+    candidate.previous = row.file if row else None
+    if origin.members is not None:
+        member = origin.members[candidate.name]
+        candidate.size, signature = member.size, may_stand and member_signature(member)
+    else:
+        try:
+            found = os.lstat(f"{origin.path}/{candidate.name}")
+        except OSError:
+            return  # reading it will say why
+        candidate.size, signature = found.st_size, may_stand and signature_of(found)
+        candidate.is_shared = found.st_nlink > 1
+    if row and row.signature == signature and row.verdict != Verdict.FAILED and row.verdict not in rules.reread:
         retry = row.removal == Removal.REFUSED and not rules.watching
         candidate.known = row._replace(removal=Removal.NO) if retry else row
 
 
-def _still_true(store: Store, rows: list[SourceFile], rules: Rules) -> dict[str, SourceFile]:
-    """By name, the verdicts that stand as long as their files are unchanged."""
-    wanted_again = store.files.in_states({row.file for row in rows}, (State.LOST, *rules.retake))
-    doubted = (Verdict.FAILED, *rules.reread)
-    return {s.name: s for s in rows if s.verdict not in doubted and s.file not in wanted_again}
+def _with_orphans(
+    family: list[Candidate], orphans: list[tuple[str, str]], parts: Iterable[Origin], rules: Rules
+) -> list[Candidate]:
+    """The sidecars that have been waiting, each by folder and name, are read again: their photo may have come."""
+    origins, first = {origin.path: origin for origin in parts}, family[0]
+    family = [candidate for candidate in family if (candidate.origin.path, candidate.name) not in orphans]
+    for path, name in sorted(orphans):
+        origin = origins.get(path) or earlier_part(path, first.source, rules.archives)
+        is_there = origin.members is None or name in origin.members
+        if is_there and not origin.source.ignores(f"{path}/{name}", is_folder=False):
+            family.append(Candidate(origin, name, first.key))
+    return family
 
 
 def forget_vanished(store: Store) -> None:
     """Held-back files that are no longer there aren't held back."""
-    if gone := [row for folder, row in store.sources.held() if not os.path.lexists(f"{folder}/{row.name}")]:
+    held = store.sources.held()
+    if gone := [row for folder, row in held if not (os.path.lexists(f"{folder}/{row.name}") or archive_around(folder))]:
         with store.transaction():
             store.sources.forget(gone)

@@ -3,44 +3,48 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
-from photoevents.filing.disk import Disk, child
+from photoevents.exports.layout import Layout
 from photoevents.filing.marker import INCOMING
 from photoevents.media.companions import Member
 from photoevents.media.facts import Kind
+from photoevents.media.sidecars import holds_footage
 from photoevents.service.catalog.admission import Arrival, Fate, Neighbour, admit, claim, fate_of
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.descriptions import file_row
-from photoevents.service.examination import Examined, Outcome, signature_of
+from photoevents.service.examination import Examined, Outcome, looks_the_same, signature_of
+from photoevents.service.intake import reasons
+from photoevents.service.intake.albums import Landed
 from photoevents.service.intake.candidates import Candidate, Rules
-from photoevents.service.intake.summary import Summary
-from photoevents_store import Store
-from photoevents_store.files import File
+from photoevents.service.intake.origins import known_parts
+from photoevents.service.intake.summary import Stake, Summary
+from photoevents_store.files import File, State
 from photoevents_store.sources import Removal, SourceFile, Verdict
 
 _ONE_ARRIVAL_SECONDS = 60  # what reaches a watched inbox without a longer pause is undone together
-DAMAGED = "the library's copy of it is damaged; keep this file, and run `photoevents verify`"
-_ORPHAN = "it is a sidecar, and its photo isn't here"
-_VERDICTS = {Outcome.IGNORED: Verdict.IGNORED, Outcome.INCOMPLETE: Verdict.INCOMPLETE}
+
+Read = list[tuple[Candidate, Examined]]
 
 
 @dataclass
 class Stored:
-    summary: Summary
+    summary: Summary  # without the duplicates, which count once their copies have been checked
     source_files: list[SourceFile] = field(default_factory=list)  # still to be saved
     new_files: set[int] = field(default_factory=set)
     used_copies: set[str | None] = field(default_factory=set)
+    linked: list[tuple[Candidate, SourceFile]] = field(default_factory=list)
     duplicates: list[tuple[Candidate, File]] = field(default_factory=list)
+    landed: list[Landed] = field(default_factory=list)  # each that has a file in the library
     again: list[Candidate] = field(default_factory=list)  # they turn out to need copying
 
 
 def store_round(
-    catalog: Catalog, candidates: list[Candidate], rules: Rules, *, action: int | None, now: float
+    catalog: Catalog, candidates: list[Candidate], rules: Rules, layout: Layout, *, action: int | None, now: float
 ) -> Stored:
     """`action` is that of the import's earlier rounds."""
-    round_ = _Round(catalog, candidates, rules, Stored(Summary(action=action)), now)
+    round_ = _Round(catalog, candidates, rules, layout, Stored(Summary(action=action)), now)
     round_.take_known([(c, c.known) for c in candidates if c.known])
     round_.take_read([(c, c.examined) for c in candidates if c.examined and c.examined.outcome == Outcome.READ])
     for candidate in candidates:
@@ -49,30 +53,16 @@ def store_round(
     return round_.stored
 
 
-def check_copies(store: Store, disk: Disk, stored: Stored) -> set[str]:
-    """A duplicate is only safe if the library's copy is still there. Returns the folders where one has changed."""
-    folders, suspects = store.folders.paths(file.folder for _, file in stored.duplicates), set()
-    for candidate, file in stored.duplicates:
-        if (folder := folders[file.folder]) != INCOMING:
-            try:
-                copy = os.stat(disk.path(child(folder, file.name)))
-                size, mtime_ns = copy.st_size, copy.st_mtime_ns
-            except OSError:
-                size = mtime_ns = -2
-            if (size, mtime_ns) != (file.size, file.mtime_ns):
-                suspects.add(folder)
-            if size != file.size:
-                stored.summary.counts[Fate.DUPLICATE] -= 1
-                stored.summary.problem("failed", candidate.path, DAMAGED)
-                stored.source_files = [row for row in stored.source_files if row.file != file.id]
-    return suspects
-
-
 class _Round:
-    def __init__(self, catalog: Catalog, candidates: list[Candidate], rules: Rules, stored: Stored, now: float) -> None:
-        self.catalog, self.store, self.rules, self.stored = catalog, catalog.store, rules, stored
-        self.summary, self.rows, self.now = stored.summary, stored.source_files, now
-        self.origins = {folder: self.store.sources.origin_id(folder) for folder in {c.folder for c in candidates}}
+    def __init__(
+        self, catalog: Catalog, candidates: list[Candidate], rules: Rules, layout: Layout, stored: Stored, now: float
+    ) -> None:
+        self.catalog, self.store, self.rules, self.layout = catalog, catalog.store, rules, layout
+        self.stored, self.summary, self.rows, self.now = stored, stored.summary, stored.source_files, now
+        origins = dict.fromkeys(candidate.origin for candidate in candidates)
+        # A source's row goes by the folder where it lies, and companions by the folder that all parts share.
+        self.origin_ids = {origin: self.store.sources.origin_id(origin.path) for origin in origins}
+        self.tree_ids = {origin: self.store.sources.origin_id(origin.tree_path) for origin in origins}
 
     def take_known(self, known: list[tuple[Candidate, SourceFile]]) -> None:
         files = self.store.files.by_id(row.file for _, row in known)
@@ -83,7 +73,7 @@ class _Round:
                 continue
             fate, file = fate_of(row.digest or b"", [files[row.file]], self.rules.retake)
             if file is None:
-                self.stored.again.append(replace(candidate, known=None, must_copy=True))
+                self.stored.again.append(candidate.to_copy())
                 continue
             self._count(candidate, fate, file)
             if fate != Fate.DELETED and file.photo and file.kind != Kind.SIDECAR:
@@ -93,27 +83,23 @@ class _Round:
         for owner, photos in sorted(claims.items()):
             claim(self.catalog, photos, owner)
 
-    def take_read(self, read: list[tuple[Candidate, Examined]]) -> None:
-        read = list(self._with_copies(read))
-        if not read:
+    def take_read(self, read: Read) -> None:
+        if not (read := list(self._with_copies(read))):
             return
-        action, incoming = self._action(), self.store.folders.id_of(INCOMING)
-        arrivals = []
-        for candidate, examined in read:
-            origin, name = self.origins[candidate.folder], candidate.name
-            # A dry run makes no copy, and shows the source's path in its place.
-            staged = os.path.basename(candidate.staged) if candidate.staged else candidate.path
-            file = file_row(
-                examined, name, candidate.key, origin=origin, folder=incoming, stored_as=staged, action=action
-            )
-            arrivals.append(Arrival(file, Member(name, examined.facts, origin), candidate.source.owner))
-        fates = admit(self.catalog, arrivals, self._neighbours(arrivals), retake=self.rules.retake)
-        for (candidate, examined), (fate, stands_for) in zip(read, fates, strict=True):
-            self._take_fate(candidate, examined, fate, stands_for)
+        action = self._action()
+        orphans = self._admit(read, action)
+        if self.rules.take_incomplete:  # the small copy of a video that isn't here is then a video
+            footage = [(c, _as_video(examined)) for c, examined in orphans if holds_footage(c.name)]
+            orphans = [(c, examined) for c, examined in orphans if not holds_footage(c.name)]
+            orphans += self._admit(footage, action) if footage else []
+        for candidate, examined in orphans:
+            reason = reasons.ORPHAN_FOOTAGE if holds_footage(candidate.name) else reasons.ORPHAN
+            self.rows.append(self._row(candidate, examined, Verdict.ORPHAN, reason=reason))
+            self._count_unfiled(candidate, self.rows[-1])
         if self.stored.new_files:
             self._record(action)
 
-    def _with_copies(self, read: list[tuple[Candidate, Examined]]) -> Iterator[tuple[Candidate, Examined]]:
+    def _with_copies(self, read: Read) -> Iterator[tuple[Candidate, Examined]]:
         """Leave out what was taken for a duplicate and not copied, unless it is one."""
         uncopied = {examined.digest for candidate, examined in read if candidate.staged and not examined.copied}
         known = self.store.files.with_digests(uncopied)
@@ -121,45 +107,76 @@ class _Round:
             if candidate.staged and not examined.copied:
                 fate, _ = fate_of(examined.digest, known.get(examined.digest, ()), self.rules.retake)
                 if fate == Fate.NEW or examined.facts.kind == Kind.SIDECAR:
-                    self.stored.again.append(replace(candidate, examined=None, must_copy=True))
+                    self.stored.again.append(candidate.to_copy())
                     continue
             yield candidate, examined
 
-    def _neighbours(self, arrivals: list[Arrival]) -> list[Neighbour]:
+    def _admit(self, read: Read, action: int) -> Read:
+        """Returns the sidecars that have found no photo."""
+        incoming, arrivals = self.store.folders.id_of(INCOMING), []
+        for candidate, examined in read:
+            origin, name = self.tree_ids[candidate.origin], candidate.name
+            # A dry run makes no copy, and shows the source's path in its place.
+            staged = os.path.basename(candidate.staged) if candidate.staged else candidate.path
+            file = file_row(
+                examined, name, candidate.key, origin=origin, folder=incoming, stored_as=staged, action=action
+            )
+            arrival = Arrival(
+                file,
+                Member(name, examined.facts, origin, examined.size),
+                candidate.source.owner,
+            )
+            arrivals.append(arrival)
+        fates = admit(self.catalog, arrivals, self._neighbours(read), retake=self.rules.retake)
+        for (candidate, examined), (fate, stands_for) in zip(read, fates, strict=True):
+            if stands_for:
+                self._take_fate(candidate, examined, fate, stands_for)
+        return [each for each, (_, stands_for) in zip(read, fates, strict=True) if not stands_for]
+
+    def _neighbours(self, read: Read) -> list[Neighbour]:
         """What came earlier from the same folders, unless another file has since taken its name."""
         keys = defaultdict(set)
-        for arrival in arrivals:
-            keys[arrival.file.origin].add(arrival.file.companion_key)
-        rows = [
-            row
-            for folder, origin in self.origins.items()
-            for row in self.store.sources.with_keys(origin, keys[origin])
-            if row.file and not _is_replaced(folder, row)
+        for candidate, _ in read:
+            keys[self.tree_ids[candidate.origin]].add(candidate.key)
+        parts = {
+            part: (tree, path)
+            for origin, tree in self.tree_ids.items()
+            for part, path in known_parts(self.store, origin).items()
+        }
+        found = [
+            (tree, path, row)
+            for part, (tree, path) in parts.items()
+            for row in self.store.sources.with_keys(part, keys[tree])
+            if row.verdict == Verdict.KNOWN
         ]
-        files = self.store.files.by_id(row.file for row in rows)
-        return [Neighbour(s.origin, s.companion_key, s.name, files[s.file]) for s in rows]
+        just_read = {(candidate.origin.path, candidate.name) for candidate, _ in read} if found else ()
+        found = [(tree, path, row) for tree, path, row in found if (path, row.name) not in just_read]
+        files = self.store.files.by_id(row.file for _, _, row in found)
+        return [
+            Neighbour(tree, row.companion_key, row.name, files[row.file])
+            for tree, path, row in found
+            if not _is_replaced(path, row)
+        ]
 
-    def _take_fate(self, candidate: Candidate, examined: Examined, fate: Fate, file: File | None) -> None:
-        if file is None:
-            self.rows.append(self._row(candidate, examined, Verdict.ORPHAN, reason=_ORPHAN))
-            self._count_unfiled(candidate, self.rows[-1])
-            return
+    def _take_fate(self, candidate: Candidate, examined: Examined, fate: Fate, file: File) -> None:
         self.rows.append(self._row(candidate, examined, Verdict.KNOWN, file=file.id, removal=_removal(candidate, fate)))
         self._count(candidate, fate, file)
+        if examined.linked:
+            self.stored.linked.append((candidate, self.rows[-1]))
         if fate == Fate.NEW:
             self.stored.new_files.add(file.id)
             self.stored.used_copies.add(candidate.staged)
-            if candidate.mode == "link" and examined.copied and not examined.linked:
+            if candidate.origin.mode == "link" and examined.copied and not examined.linked:
                 self.summary.note("Some files were copied, because they can't be hard-linked into the library.")
             if examined.time_refused:
                 self.summary.note("The library's disk refuses to keep the files' modification times.")
 
     def take_unread(self, candidate: Candidate, examined: Examined) -> None:
-        verdict = _VERDICTS.get(examined.outcome, Verdict.FAILED)
-        reason = None if verdict == Verdict.IGNORED else examined.reason
-        row = self._row(candidate, examined, verdict, reason=reason)
         if examined.outcome == Outcome.NO_ROOM:
             return
+        verdict = self._verdict(examined)
+        reason = None if verdict in (Verdict.IGNORED, Verdict.UNKNOWN) else examined.reason
+        row = self._row(candidate, examined, verdict, reason=reason, file=candidate.previous)
         if examined.outcome == Outcome.BUSY and self.rules.watching:
             self.summary.busy.append(candidate)
             if not examined.stalled:
@@ -172,9 +189,16 @@ class _Round:
             self.rows.append(row)
         self._count_unfiled(candidate, row, busy=examined.outcome == Outcome.BUSY)
 
+    def _verdict(self, unread: Examined) -> Verdict:
+        if unread.outcome == Outcome.IGNORED:
+            return Verdict.UNKNOWN if unread.may_hold_media else Verdict.IGNORED
+        if unread.outcome == Outcome.INCOMPLETE:  # where cut-off files are taken, only empty ones are left
+            return Verdict.IGNORED if self.rules.take_incomplete else Verdict.INCOMPLETE
+        return Verdict.FAILED
+
     def _row(self, candidate: Candidate, examined: Examined, verdict: Verdict, **outcome: Any) -> SourceFile:
         return SourceFile(
-            origin=self.origins[candidate.folder],
+            origin=self.origin_ids[candidate.origin],
             companion_key=candidate.key,
             name=candidate.name,
             signature=examined.signature,
@@ -184,16 +208,38 @@ class _Round:
         )
 
     def _count(self, candidate: Candidate, fate: Fate, file: File) -> None:
-        self.summary.counts[fate] += 1
+        origin, facts = candidate.origin, candidate.examined.facts if candidate.examined else None
+        self.stored.landed.append(
+            Landed(origin.source.path, origin.path, candidate.name, file, facts, is_new=fate == Fate.NEW)
+        )
         if fate == Fate.DUPLICATE:
             self.stored.duplicates.append((candidate, file))
+            return
+        self.summary.counts[fate] += 1
+        if fate == Fate.NEW:
+            return
+        if fate == Fate.EDITED:
+            reason, stake = reasons.EDITED, Stake.EDITED
+        else:
+            reason, stake = reasons.UNDONE if file.state == State.UNDONE else reasons.DELETED, Stake.DELETED
+        holds_media = file.kind != Kind.SIDECAR or holds_footage(candidate.name)
+        self.summary.leave(candidate.path, reason, stake if holds_media else Stake.NONE)
 
     def _count_unfiled(self, candidate: Candidate, row: SourceFile, *, busy: bool = False) -> None:
+        summary, path, origin = self.summary, candidate.path, candidate.origin
         if row.reason is None:
-            self.summary.counts["ignored"] += 1
+            summary.counts["ignored"] += 1
+            if row.verdict == Verdict.UNKNOWN:
+                summary.leave(path, reasons.unknown(path, is_in_zip=origin.members is not None), Stake.AT_RISK)
+            elif not self.layout.is_note(origin.path, candidate.name):
+                summary.leave(path, reasons.NO_PICTURES, Stake.NONE)
+        elif row.verdict == Verdict.FAILED:
+            summary.problem("held" if busy else "failed", path, row.reason)
+        elif row.verdict == Verdict.INCOMPLETE or holds_footage(candidate.name):
+            summary.problem("held", path, row.reason, Stake.CUT_OFF)
         else:
-            failed = row.verdict == Verdict.FAILED and not busy
-            self.summary.problem("failed" if failed else "held", candidate.path, row.reason)
+            summary.counts["held"] += 1
+            summary.leave(path, row.reason, Stake.NONE)
 
     def _action(self) -> int:
         """The import that these files belong to, for `undo`."""
@@ -206,20 +252,24 @@ class _Round:
     def _record(self, action: int) -> None:
         history, now = self.store.history, self.now
         if action == history.next_id():
-            history.begin("arrival" if self.rules.watching else "import", now)
+            history.begin("arrival" if self.rules.watching or self.rules.is_arrival else "import", now)
         else:
             history.extend(action, now)
         self.summary.action = action
 
 
+def _as_video(examined: Examined) -> Examined:
+    return examined._replace(facts=examined.facts._replace(kind=Kind.VIDEO))
+
+
 def _is_replaced(folder: str, row: SourceFile) -> bool:
     try:
-        return signature_of(os.lstat(os.path.join(folder, row.name))) != row.signature
+        return not looks_the_same(signature_of(os.lstat(os.path.join(folder, row.name))), row.signature)
     except OSError:
         return False
 
 
 def _removal(candidate: Candidate, fate: Fate) -> Removal:
-    if candidate.mode != "move":
+    if candidate.origin.mode != "move":
         return Removal.NO
     return Removal.DUE if fate in (Fate.NEW, Fate.DUPLICATE) else Removal.REFUSED

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import chain, count
 from typing import NamedTuple
 
+from photoevents.exports.layout import Layout
 from photoevents.filing.marker import INCOMING
-from photoevents.service.activity import Progress
+from photoevents.service.activity import Activity
 from photoevents.service.examination import Examined, Job
 from photoevents.service.intake.candidates import Candidate, Rules
 from photoevents.service.library import Library
@@ -21,10 +23,12 @@ class Round(NamedTuple):
     candidates: list[Candidate]
     results: Iterator[Examined]  # of those that aren't known already
 
-    def wait(self, progress: Progress | None) -> set[str]:
+    def wait(self, activity: Activity) -> set[str]:
         """Give each candidate its result. Returns the copies that have been made."""
-        copies = set()
+        copies, progress = set(), activity.progress
         for candidate in self.candidates:
+            if activity.stopped_tickets:
+                activity.check_not_interrupted()
             if not candidate.known:
                 candidate.examined = next(self.results)
                 if candidate.examined.copied and candidate.staged:
@@ -37,7 +41,8 @@ class Round(NamedTuple):
 class Reader:
     """Without `copies`, all files make one round, since a later one would find nothing in place."""
 
-    def __init__(self, library: Library, workers: Workers, rules: Rules, *, copies: bool) -> None:
+    def __init__(self, library: Library, workers: Workers, rules: Rules, layout: Layout, *, copies: bool) -> None:
+        self._layout, self._is_export = layout, cache(layout.is_export)
         self._library, self._workers, self._rules, self._copies = library, workers, rules, copies
         run = os.urandom(4).hex()
         self._names = (f"{INCOMING}/{run}-{number}" for number in count())
@@ -53,10 +58,20 @@ class Reader:
         yield current, True
 
     def start(self, candidates: list[Candidate]) -> Round:
-        return Round(candidates, self._workers.start([self._job(c) for c in candidates if not c.known]))
+        """Have the workers begin on those that need reading."""
+        unread = [candidate for candidate in candidates if not candidate.known]
+        results = self._workers.start([self._job(candidate) for candidate in unread])
+        return Round(candidates, map(self._amended, unread, results))
+
+    def _amended(self, candidate: Candidate, examined: Examined) -> Examined:
+        """An export may say elsewhere when a file was taken, or that it was in the trash."""
+        folder = candidate.origin.path
+        if not self._is_export(folder):
+            return examined
+        return examined._replace(facts=self._layout.amend(folder, candidate.name, examined.facts))
 
     def _job(self, candidate: Candidate) -> Job:
-        rules = self._rules
+        rules, origin = self._rules, candidate.origin
         likely: list[bytes] = []
         if self._copies:
             candidate.staged = next(self._names)
@@ -64,8 +79,17 @@ class Reader:
                 likely = self._library.store.files.digests_like(
                     candidate.key, candidate.size, except_states=rules.retake
                 )
-        link = candidate.mode == "link"
-        return Job(candidate.path, candidate.staged, link, tuple(likely), rules.take_incomplete, rules.watching)
+        return Job(
+            f"{origin.path}/{candidate.name}",
+            candidate.staged,
+            link=origin.mode == "link",
+            unless=tuple(likely),
+            take_incomplete=rules.take_incomplete,
+            patient=rules.watching,
+            trust_mtime=not self._is_export(origin.path),
+            folders=origin.folders,
+            member=origin.members[candidate.name] if origin.members else None,
+        )
 
 
 def _in_rounds(families: Iterable[list[Candidate]]) -> Iterator[list[Candidate]]:

@@ -6,44 +6,47 @@ from functools import cache, partial
 
 from photoevents import system
 from photoevents.filing import marker
-from photoevents.filing.disk import ancestors, child
+from photoevents.filing.disk import ancestors
 from photoevents.filing.sameness import is_same_folder
 from photoevents.service.examination import digest_of, signature_of
 from photoevents.service.intake.candidates import Candidate
-from photoevents.service.intake.outcomes import DAMAGED, Stored
+from photoevents.service.intake.library_copies import PLAIN_READ, check_copy, copy_paths
+from photoevents.service.intake.outcomes import Stored
+from photoevents.service.intake.reasons import CHANGED, COPY_DAMAGED, COPY_MISSING
 from photoevents.service.intake.summary import Summary
 from photoevents.service.library import Library
-from photoevents_store.files import File, State
 from photoevents_store.folders import fold
 from photoevents_store.sources import Removal, SourceFile, Verdict
 
-MISSING = "the library's copy of it is gone or can't be read; keep this file, and run `photoevents verify`"
-EDITED = "the library's copy of it has just been edited"
-CHANGED = "it has changed since it was copied"
-UNSAFE = frozenset({DAMAGED, MISSING, EDITED, CHANGED})  # for these, the library may not have what the source has
-
-_PLAIN_READ = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+UNSAFE = frozenset({COPY_DAMAGED, COPY_MISSING, CHANGED})  # for these, the library may not have what the source has
 
 
 class _Stays(Exception):
     """Why a source is left where it is."""
 
 
-def remove_round_sources(library: Library, candidates: list[Candidate], stored: Stored, summary: Summary) -> None:
-    """After a round has been filed. The summary learns of those that stay."""
-    just_read = {candidate.path for candidate in candidates if candidate.examined}
-    stayed = remove_sources(library, just_copied=stored.new_files, just_read=just_read)
+def remove_round_sources(
+    library: Library, candidates: list[Candidate], stored: Stored, read_back: Container[int], summary: Summary
+) -> None:
+    """After a round has been filed, and some copies have been read back. The summary learns of those that stay."""
+    just_read = {candidate.path for candidate in candidates if candidate.origin.mode == "move" and candidate.examined}
+    stayed = remove_sources(library, just_copied=stored.new_files, read_back=read_back, just_read=just_read)
     filed = {c.path for c in candidates if c.staged in stored.used_copies} if stayed else set()
+    repairers = {candidate.path for candidate in candidates if candidate.has_repaired} if stayed else set()
     for path, reason in stayed.items():
         if reason in UNSAFE:
-            summary.counts["filed" if path in filed else "duplicate"] -= 1
+            summary.counts["filed" if path in filed else "repaired" if path in repairers else "duplicate"] -= 1
             summary.problem("failed", path, reason)
         else:
             summary.note(f"Some sources were filed but not removed: {reason}.")
 
 
 def remove_sources(
-    library: Library, *, just_copied: Container[int] = (), just_read: Container[str] = ()
+    library: Library,
+    *,
+    just_copied: Container[int] = (),
+    read_back: Container[int] = (),
+    just_read: Container[str] = (),
 ) -> dict[str, str]:
     """Remove the sources that are due, once the journal is empty. Returns why each of the others stays.
 
@@ -55,19 +58,22 @@ def remove_sources(
         return {}
     library.check()
     files = store.files.by_id(source.file for _, source in due)
-    folders = store.folders.paths(file.folder for file in files.values())
-    copies = {f.id: child(folders[f.folder], f.name) for f in files.values() if f.folder and f.state == State.PRESENT}
-    unsynced = {copy for file, copy in copies.items() if file not in just_copied}
-    library.disk.sync(unsynced.union(*map(ancestors, unsynced)))
+    copies = copy_paths(store, files.values())
+    unread = {file: copy for file, copy in copies.items() if file not in just_copied and file not in read_back}
+    library.disk.sync(set(unread.values()).union(*map(ancestors, unread.values())))
     stayed, done = {}, []
     is_marked, is_same = cache(partial(marker.covers, library.disk.library_id)), cache(is_same_folder)
     for folder, source in due:
+        if library.activity.is_interrupted:
+            break
         path, file = os.path.join(folder, source.name), files[source.file]
         try:
-            if file.id not in copies:
-                raise _Stays(MISSING)
+            if file.id not in copies or file.digest != source.digest:
+                raise _Stays(COPY_MISSING)
             copy = library.disk.path(copies[file.id])
-            _check_copy(library, copy, file, source, read=file.id not in just_copied)
+            if isinstance(doubt := check_copy(copy, file, read=file.id in unread), str):
+                library.check()
+                raise _Stays(doubt)
             if file.id not in just_copied and (
                 is_marked(folder) or (fold(file.name) == fold(source.name) and is_same(os.path.dirname(copy), folder))
             ):
@@ -91,24 +97,10 @@ def _noted(source: SourceFile, reason: str | None) -> SourceFile:
     return source._replace(removal=Removal.REFUSED)
 
 
-def _check_copy(library: Library, path: str, file: File, source: SourceFile, *, read: bool) -> None:
-    """A link in the copy's place is no copy: it may lead to the source."""
-    try:
-        with open(os.open(path, _PLAIN_READ), "rb", buffering=0) as copy:
-            found = os.fstat(copy.fileno())
-            if read:
-                system.drop_cache(copy.fileno())
-            if found.st_size != file.size or (read and digest_of(copy) != source.digest):
-                raise _Stays(DAMAGED if found.st_mtime_ns == file.mtime_ns else EDITED)
-    except OSError:
-        library.check()
-        raise _Stays(MISSING) from None
-
-
 def _remove(path: str, source: SourceFile, *, was_read: bool) -> None:
-    with open(os.open(path, _PLAIN_READ), "rb", buffering=0) as file:
+    with open(os.open(path, PLAIN_READ), "rb", buffering=0) as file:
         found = os.fstat(file.fileno())
-        # A remount changes a card's signatures, and a hard link's signature can miss a change.
+        # A remount changes a card's signatures, and so does the removal of another hard link.
         is_vouched_for = was_read and signature_of(found) == source.signature and found.st_nlink == 1
         if system.has_writer(file.fileno()) or not (is_vouched_for or digest_of(file) == source.digest):
             raise _Stays(CHANGED)

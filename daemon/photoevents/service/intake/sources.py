@@ -1,14 +1,17 @@
 """Listing an inbox or a card. Links are never followed, and the library is never entered."""
 
 import os
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from photoevents.errors import BadInput, Paused
 from photoevents.filing import marker
 from photoevents.filing.marker import UNDONE
+from photoevents.filing.names import safe_part
 from photoevents.filing.sameness import is_same_folder
-from photoevents.media.housekeeping import in_sync_folder, is_housekeeping
+from photoevents.media.housekeeping import Standing, in_sync_folder, standing_of
+from photoevents.service.intake.ignore_patterns import IgnorePatterns, compiled
 from photoevents.service.location import Location
 from photoevents.settings import Mode, Settings
 
@@ -22,16 +25,30 @@ class Source:
     mode: Mode
     trusted: bool = False  # the mode is this inbox's own setting
     excluded: frozenset[str] = frozenset()  # folders inside it that are inboxes of their own
+    ignore: IgnorePatterns = field(default_factory=IgnorePatterns)
+
+    def ignores(self, path: str, *, is_folder: bool) -> bool:
+        """Whether the setting `ignore` leaves the path out."""
+        return bool(self.ignore.patterns) and self.ignore.matches(path, is_folder=is_folder)
 
     def mode_in(self, folder: str) -> Mode:
         """A deletion in a sync tool's folder reaches the phone, so only the inbox's own setting allows it."""
         return "copy" if self.mode == "move" and not self.trusted and in_sync_folder(folder) else self.mode
 
 
+class Entry(NamedTuple):
+    path: str
+    is_folder: bool
+
+
 @dataclass
 class Skipped:
+    """What a walk has passed over."""
+
     housekeeping: int = 0
-    links: int = 0  # and pipes and devices
+    links: list[str] = field(default_factory=list)  # and pipes and devices
+    hidden: list[Entry] = field(default_factory=list)
+    ignored: list[Entry] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)
 
 
@@ -39,21 +56,39 @@ def is_within(path: str, folder: str) -> bool:
     return f"{path}/".startswith(folder.rstrip("/") + "/")
 
 
-def source_for(path: str, settings: Settings, *, owner: str | None = None, mode: Mode | None = None) -> Source:
+def source_for(
+    path: str,
+    settings: Settings,
+    *,
+    owner: str | None = None,
+    mode: Mode | None = None,
+    ignore: Sequence[str] | None = None,
+) -> Source:
     """Options come before the settings of the inbox that holds the path, and those before the general ones."""
     path = os.path.realpath(path)
     inboxes = [inbox for inbox in settings.inbox if is_within(path, os.path.realpath(inbox.path))]
     inbox = max(inboxes, key=lambda inbox: len(inbox.path), default=None)
     own_mode = inbox.mode if inbox else None
+    patterns = tuple(settings.ignore if ignore is None else ignore)
+    if patterns:
+        compiled(patterns)  # a wrong one is refused now
     return Source(
         path,
-        owner or (inbox and inbox.owner) or settings.owner,
-        mode or own_mode or settings.mode,
-        own_mode == "move",
+        owner=owner or (inbox and inbox.owner) or settings.owner,
+        mode=mode or own_mode or settings.mode,
+        trusted=own_mode == "move",
+        ignore=IgnorePatterns(patterns, top=os.path.realpath(inbox.path) if inbox else path),
     )
 
 
+def check_name(name: str | None) -> None:
+    """Refuse a name for an import's event that would leave nothing in a folder's name."""
+    if name is not None and not safe_part(name):
+        raise BadInput(f"{name!r} can't be an event's name, because nothing of it can stand in a folder's.")
+
+
 def check_sources(paths: Sequence[str], root: str) -> None:
+    """Refuse a source that isn't there, or lies in the library."""
     for path in paths:
         if not os.path.isabs(path):
             raise BadInput(f"A source must be an absolute path, and {path} isn't.")
@@ -100,19 +135,13 @@ def _is_library_at(folder: str, root: str) -> bool:
         return True
 
 
-class Listing:
-    """The files of some sources, by folder, and what was passed over."""
-
-    def __init__(self, sources: Sequence[Source], location: Location) -> None:
-        self.skipped = Skipped()
-        self.folders: dict[str, tuple[Source, set[str]]] = {}
-        for source in sources:
-            for folder, names in walk(source.path, location, self.skipped):
-                self.folders.setdefault(folder, (source, set()))[1].update(names)
-
-
 def walk(
-    top: str, location: Location, skipped: Skipped, excluded: Container[str] = ()
+    top: str,
+    location: Location,
+    skipped: Skipped,
+    excluded: Container[str] = (),
+    *,
+    ignores: Callable[..., bool] = lambda path, is_folder: False,
 ) -> Iterator[tuple[str, list[str]]]:
     """Each folder at or below `top`, in order, with the names of its regular files."""
     waiting = [top]
@@ -121,7 +150,7 @@ def walk(
         if folder in excluded or is_library(folder, location):
             continue
         try:
-            names, folders = _list(folder, skipped)
+            names, folders = _list(folder, skipped, ignores)
         except OSError as error:
             if folder == top and isinstance(error, NotADirectoryError):  # a single file
                 yield os.path.dirname(top), [os.path.basename(top)]
@@ -133,17 +162,22 @@ def walk(
             yield folder, names
 
 
-def _list(folder: str, skipped: Skipped) -> tuple[list[str], list[str]]:
+def _list(folder: str, skipped: Skipped, ignores: Callable[..., bool]) -> tuple[list[str], list[str]]:
     names, folders = [], []
     with os.scandir(folder) as entries:
         for entry in entries:
             is_folder = entry.is_dir(follow_symlinks=False)
-            if is_housekeeping(entry.name, is_folder=is_folder):
+            standing = standing_of(folder, entry.name, is_folder=is_folder)
+            if standing is Standing.HOUSEKEEPING:
                 skipped.housekeeping += 1
+            elif not (is_folder or entry.is_file(follow_symlinks=False)):
+                skipped.links.append(entry.path)
+            elif ignores(entry.path, is_folder=is_folder):
+                skipped.ignored.append(Entry(entry.path, is_folder))
+            elif standing is Standing.HIDDEN:
+                skipped.hidden.append(Entry(entry.path, is_folder))
             elif is_folder:
                 folders.append(entry.path)
-            elif entry.is_file(follow_symlinks=False):
-                names.append(entry.name)
             else:
-                skipped.links += 1
+                names.append(entry.name)
     return names, folders

@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 
 from photoevents.errors import Paused
+from photoevents.exports.layout import Layout
 from photoevents.filing.marker import INCOMING
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.examination import Outcome
+from photoevents.service.intake.albums import name_arrivals, note_albums
 from photoevents.service.intake.candidates import Candidate, Rules
-from photoevents.service.intake.outcomes import Stored, check_copies, store_round
+from photoevents.service.intake.library_copies import check_copies, count_duplicates, note_new_copies
+from photoevents.service.intake.outcomes import Stored, store_round
 from photoevents.service.intake.rounds import Reader, Round
 from photoevents.service.intake.source_removal import remove_round_sources
 from photoevents.service.intake.summary import Summary
@@ -21,35 +24,51 @@ def file_families(
     library: Library, families: Iterable[list[Candidate]], rules: Rules, summary: Summary, *, reselect: bool = False
 ) -> None:
     """File them all, and count them in the summary. With `reselect`, end at a freshly selected scale."""
+    layout = Layout()
     with Workers(library.disk) as workers:
-        reader = Reader(library, workers, rules, copies=not library.is_dry_run)
+        reader = Reader(library, workers, rules, layout, copies=not library.is_dry_run)
         for round_, is_last in reader.read_ahead(families):
-            if again := _file_round(library, round_, rules, summary, reselect=reselect and is_last):
-                _file_round(library, reader.start(again), rules, summary, reselect=reselect and is_last)
+            while again := _file_round(library, round_, rules, layout, summary, reselect=reselect and is_last):
+                round_ = reader.start(again)
+    for path, problem in layout.problems.items():
+        summary.note(f"{path}: {problem}.")
 
 
-def _file_round(library: Library, round_: Round, rules: Rules, summary: Summary, *, reselect: bool) -> list[Candidate]:
+def _file_round(
+    library: Library, round_: Round, rules: Rules, layout: Layout, summary: Summary, *, reselect: bool
+) -> list[Candidate]:
     """The stages, in the order of docs/promises.md. Returns the files that turn out to need copying after all."""
-    candidates, copies = round_.candidates, round_.wait(library.activity.progress)
+    candidates, copies = round_.candidates, round_.wait(library.activity)
     if copies:
         library.disk.sync(copies | {INCOMING})
 
     def work(catalog: Catalog) -> Stored:
-        stored = store_round(catalog, candidates, rules, action=summary.action, now=library.now())
-        if not library.is_dry_run:
-            catalog.folders.suspect(check_copies(library.store, library.disk, stored))
+        stored = store_round(catalog, candidates, rules, layout, action=summary.action, now=library.now())
         library.store.sources.save(stored.source_files)
+        note_albums(catalog, layout, stored.landed)
+        if rules.name:
+            name_arrivals(catalog, stored.landed, rules.name, action=stored.summary.action)
         propagate(library, catalog, reselect=reselect)
         return stored
 
     stored = transact_around_hand_edits(library, work)
     summary.absorb(stored.summary)
+    if library.is_dry_run:
+        summary.counts.update("repaired" if file.damage else "duplicate" for _, file in stored.duplicates)
+        return stored.again
     for copy in copies - stored.used_copies:
         library.disk.remove(copy)
-    if not library.is_dry_run:
-        remove_round_sources(library, candidates, stored, summary)
+    note_new_copies(library, stored)
+    checked = check_copies(library, stored)
+    doubted = count_duplicates(library.store, stored, checked.doubts, summary)
+    remove_round_sources(library, candidates, stored, checked.read_back, summary)
+    library.activity.check_not_interrupted()
+    _pause_if_full(library, candidates)
+    return stored.again + doubted
+
+
+def _pause_if_full(library: Library, candidates: list[Candidate]) -> None:
     for candidate in candidates:
         if candidate.examined and candidate.examined.outcome == Outcome.NO_ROOM:
             library.check()
             raise Paused(f"Cannot file {candidate.path}: {candidate.examined.reason}. Nothing is lost.")
-    return stored.again

@@ -1,0 +1,35 @@
+"""Ctrl-C during an import. It may be running in a daemon, which must be told to stop."""
+
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from photoevents.errors import PhotoEventsError
+
+if TYPE_CHECKING:
+    from photoevents.api.client import Client
+
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+@contextmanager
+def stopping_on_signals(client: "Client") -> Iterator[str]:
+    """Gives the ticket to send with the import, which the first signal then stops. A second one ends the command."""
+    ticket = os.urandom(8).hex()
+    handlers = ExitStack()
+
+    def stop(*_: object) -> None:
+        handlers.close()
+        with suppress(PhotoEventsError):
+            if client.call("stop_import", ticket=ticket)["begun"]:
+                return  # its reply follows, and says what was filed
+        raise KeyboardInterrupt
+
+    with handlers:
+        for number in _SIGNALS if threading.current_thread() is threading.main_thread() else ():
+            if signal.getsignal(number) != signal.SIG_IGN:  # as under `nohup`
+                handlers.callback(signal.signal, number, signal.signal(number, stop))
+        yield ticket

@@ -1,0 +1,38 @@
+"""Why a source's file stays behind, and what to do about it, in the words that the user sees."""
+
+import shlex
+
+NO_PICTURES = "it holds no pictures or sound"
+LINK = "it is a link, pipe or device, which is never followed"
+IGNORED = "the setting `ignore` leaves it out"
+ORPHAN = "it is a sidecar, and its photo isn't here"
+ORPHAN_FOOTAGE = "it is the small copy of a video that isn't here"
+DELETED = "you deleted it from the library"
+UNDONE = "you undid its import"
+EDITED = "you have edited the library's copy of it"
+COPY_DAMAGED = "the library's copy of it is damaged; keep this file, and import it again"
+COPY_MISSING = "the library's copy of it is gone or can't be read; keep this file, and run `photoevents verify`"
+CHANGED = "it has changed since it was copied"
+
+ZIP_STAYS = "A zip is never removed. Delete it yourself once you are satisfied."
+SYNC_FOLDER = (
+    "Files in a sync tool's folder were copied, not moved, because a deletion there reaches your other "
+    'devices. Only `mode = "move"` in that [[inbox]] setting moves them.'
+)
+
+
+def hidden(path: str, *, is_folder: bool) -> str:
+    """For a hidden, temporary or recovered file that may hold pictures, or for one below such a folder."""
+    where = "lies in a hidden or recovered folder" if is_folder else "is hidden or temporary"
+    return f"it {where}, and may hold pictures or sound. {_import_command(path)} takes it in"
+
+
+def unknown(path: str, *, is_in_zip: bool) -> str:
+    """For a file that isn't filed, though it may hold pictures or sound."""
+    if path.lower().endswith(".zip") and not is_in_zip:
+        return f"it is a zip, and may hold pictures or sound. {_import_command(path)} takes it in"
+    return "it is no photo, video or sound that we know, but may hold some. Copy it yourself if you want it"
+
+
+def _import_command(path: str) -> str:
+    return f"`photoevents import {shlex.quote(path)}`"
