@@ -8,6 +8,8 @@ from photoevents_store.events import Event, Events
 from photoevents_store.photos import Pin
 
 _IS_OWN = f"present = 1 AND pin != {Pin.GUEST:d}"
+_ALL = "FROM photos WHERE event = ?1 AND present = 1"
+_SAMPLE = "ORDER BY digest LIMIT 256"
 _TIMES = f"SELECT taken FROM photos WHERE event = {{}} AND {_IS_OWN} AND taken IS NOT NULL ORDER BY taken"
 _START = f"ifnull(({_TIMES.format('events.id')} LIMIT 1), start)"
 _FINISH = f"ifnull(({_TIMES.format('events.id')} DESC LIMIT 1), finish)"
@@ -17,9 +19,23 @@ class Outline(Table):
     def times(self, event: int) -> list[int]:
         return self.db.column(_TIMES.format("?"), event)
 
-    def all_times(self, event: int) -> list[int | None]:
-        """Those of all its photos, guests and undated ones included, as `Photos.of_event` lists them."""
-        return self.db.column("SELECT taken FROM photos WHERE event = ? AND present = 1 ORDER BY taken", event)
+    def extent(self, event: int) -> tuple[int, int | None, int | None]:
+        """The number of all its photos, guests included, and their first and last time. It reads only an index."""
+        sql = f"SELECT (SELECT count(*) {_ALL}), (SELECT min(taken) {_ALL}), (SELECT max(taken) {_ALL})"
+        ((count, start, finish),) = self.db.rows(sql, event)
+        return count, start, finish
+
+    def count_between(self, event: int, first: int, last: int) -> int:
+        """How many of all its photos lie between two times."""
+        return int(self.db.value(f"SELECT count(*) {_ALL} AND taken BETWEEN ?2 AND ?3", event, first, last))
+
+    def has_unpinned(self, event: int) -> bool:
+        """Whether detection still decides on any of its photos."""
+        return bool(self.db.value(f"SELECT 1 {_ALL} AND pin = 0 ORDER BY taken DESC LIMIT 1", event))
+
+    def is_all_kept(self, event: int) -> bool:
+        """Whether all its photos lie somewhere other than its folder."""
+        return not self.db.value(f"SELECT 1 {_ALL} AND kept_in IS NULL LIMIT 1", event)
 
     def span(self, event: int) -> tuple[int, int]:
         """The first and the last of `times`."""
@@ -27,9 +43,16 @@ class Outline(Table):
         return start, finish
 
     def positions(self, event: int) -> list[tuple[float, float]]:
-        sql = f"""SELECT lat, lon FROM photos WHERE event = ?1 AND present = 1 AND lat IS NOT NULL
-            AND ({_IS_OWN} OR NOT EXISTS (SELECT 1 FROM photos WHERE event = ?1 AND {_IS_OWN})) ORDER BY taken"""
+        """A sample of them. Taking the lowest digests is as good as a draw, and gives the same in any library."""
+        sql = f"""SELECT lat, lon FROM photos INDEXED BY placed WHERE event = ?1 AND present = 1 AND lat IS NOT NULL
+            AND ({_IS_OWN} OR NOT EXISTS (SELECT 1 FROM photos WHERE event = ?1 AND {_IS_OWN})) {_SAMPLE}"""
         return self.db.rows(sql, event)
+
+    def positions_between(self, event: int, first: int, last: int) -> list[tuple[float, float]]:
+        """As `positions`, for a part of the event."""
+        sql = f"""SELECT lat, lon FROM photos INDEXED BY photos_by_event
+            WHERE event = ? AND {_IS_OWN} AND lat IS NOT NULL AND taken BETWEEN ? AND ? {_SAMPLE}"""
+        return self.db.rows(sql, event, first, last)
 
     def years(self) -> list[tuple[int, int, int]]:
         """Each (year, events, photos), by the year in which an event's own photos start."""

@@ -37,6 +37,7 @@ class Point(NamedTuple):
 
 _POINTS = Rows("photos", Point)
 _CHOSEN = "pin IN (2, 4)"  # `Pin.ANCHOR` and `Pin.FOLDER`, spelled as the index `chosen` has them
+_TRACK_ROW = "id, taken, lat, lon, ifnull(level, -1), ifnull(strength, -999), ifnull(cut, -1), reason"
 _TRACK = f"FROM photos WHERE owner = ? AND {DETECTED}"
 _CUTS = f"FROM photos INDEXED BY cuts WHERE owner = ? AND cut = 1 AND {DETECTED}"
 _MEMBERS = f"WHERE event = ? AND present = 1 AND taken IS NOT NULL AND pin != {Pin.GUEST:d} AND {DETECTED}"
@@ -76,31 +77,47 @@ class Timeline(Table):
 
     def track(self, owner: int, first: int = EARLIEST, last: int = LATEST) -> Iterable[TrackRow]:
         """Each photo's id, time, lat, lon and `GAP_COLUMNS`. A value not yet computed is below any real one."""
-        sql = f"""SELECT id, taken, lat, lon, ifnull(level, -1), ifnull(strength, -999), ifnull(cut, -1), reason
-            {_TRACK} AND taken BETWEEN ? AND ? ORDER BY taken, digest"""
+        sql = f"SELECT {_TRACK_ROW} {_TRACK} AND taken BETWEEN ? AND ? ORDER BY taken, digest"
         return self.db.run(sql, owner, first, last)
+
+    def thinned_track(self, owner: int, first: int, last: int, *, slot_seconds: int, end_photos: int) -> list[TrackRow]:
+        """As `track`, but only so many photos at each end of each slot of the clock. The others aren't visited."""
+        own = f"FROM photos WHERE owner = ?1 AND {DETECTED}"
+        slot_end = "min(start - (start % ?4 + ?4) % ?4 + ?4 - 1, ?3)"
+        in_slot = f"SELECT id {own} AND taken BETWEEN start AND {slot_end}"
+        sql = f"""WITH RECURSIVE slots (start) AS (
+                SELECT (SELECT min(taken) {own} AND taken BETWEEN ?2 AND ?3)
+                UNION ALL
+                SELECT (SELECT min(taken) {own} AND taken > {slot_end} AND taken <= ?3) FROM slots WHERE start NOT NULL
+            )
+            SELECT {_TRACK_ROW} FROM slots CROSS JOIN photos WHERE id IN (
+                SELECT * FROM ({in_slot} ORDER BY taken, digest LIMIT ?5)
+                UNION ALL SELECT * FROM ({in_slot} ORDER BY taken DESC, digest DESC LIMIT ?5)
+            ) ORDER BY taken, digest"""
+        return self.db.rows(sql, owner, first, last, slot_seconds, end_photos)
 
     def points(self, first: int, last: int) -> list[Point]:
         """All owners' photos."""
         clauses = f"{_BETWEEN} ORDER BY taken, digest"
         return _POINTS.select(self.db, clauses, first, last)
 
-    def members(self, event: int, *, limit: int = -1) -> list[Point]:
-        """The event's photos that are on a track, without its guests."""
-        return _POINTS.select(self.db, f"{_MEMBERS} ORDER BY taken, digest LIMIT ?", event, limit)
+    def first_member(self, event: int) -> Point | None:
+        """The earliest of the event's members: its photos that are on a track, without its guests."""
+        return next(iter(_POINTS.select(self.db, f"{_MEMBERS} ORDER BY taken, digest LIMIT 1", event)), None)
+
+    def last_member(self, event: int, owner: int, *, before: int = LATEST) -> Point | None:
+        """The owner's latest member before a time."""
+        clauses = f"INDEXED BY photos_by_event {_MEMBERS} AND owner = ? AND taken < ? ORDER BY taken DESC, digest DESC"
+        return next(iter(_POINTS.select(self.db, f"{clauses} LIMIT 1", event, owner, before)), None)
+
+    def part_openers(self, event: int) -> list[Point]:
+        """The members that follow a gap that is strong enough to end a part, in time order."""
+        clauses = f"INDEXED BY part_openers {_MEMBERS} AND strength > -200 ORDER BY taken, digest"
+        return _POINTS.select(self.db, clauses, event)
 
     def events_of(self, photos: Iterable[int]) -> set[int | None]:
         """The events that these photos are in."""
         return {event for (event,) in self.db.among("SELECT DISTINCT event FROM photos WHERE id IN ({})", photos)}
-
-    def owners_of(self, event: int) -> list[int]:
-        """Those of its `members`."""
-        return self.db.column(f"SELECT DISTINCT owner FROM photos {_MEMBERS}", event)
-
-    def has_inner_gap(self, event: int, *, over_strength: int) -> bool:
-        """Whether a gap that strong lies before any of its `members` but the earliest."""
-        sql = f"SELECT max(taken) FILTER (WHERE strength > ?) > min(taken) FROM photos {_MEMBERS}"
-        return bool(self.db.value(sql, over_strength, event))
 
     def chosen_events(self, *, limit: int) -> list[int]:
         """The events that the user shaped or brought as folders, the last made first."""

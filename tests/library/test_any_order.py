@@ -4,6 +4,7 @@ import os
 import random
 from collections import defaultdict
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -116,6 +117,21 @@ def in_order(home):
 def test_any_insertions_and_removals_leave_what_one_pass_gives(tmp_path, monkeypatch, seed):
     monkeypatch.setattr(scale, "has_grown", lambda store: False)  # so that only windows are recomputed
     shuffle_through(tmp_path, seed)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_arrivals_among_crowded_photos_leave_what_one_pass_gives(home, monkeypatch, seed):
+    monkeypatch.setattr(scale, "has_grown", lambda store: False)
+    chance, paths = random.Random(seed), []
+    for hours in (0, 0.3, 2, 20, 23, 70):
+        start = datetime(2024, 5, 3, 10) + timedelta(hours=hours)
+        paths += shoot(home.inbox, start, 40, minutes=chance.choice([0, 0.05, 0.5]), position=LISBON)
+    chance.shuffle(paths)
+    for start, stop in pairwise([0, 150, *range(225, len(paths) + 1, 3)]):
+        arrive(home, paths[start:stop])
+        assert_as_one_pass(home)
+    delete(home, sorted(paths)[35:83])
+    assert_as_one_pass(home)
 
 
 def test_the_larger_part_keeps_its_id_and_its_folder_is_renamed_not_refilled(home):

@@ -4,6 +4,8 @@ The work has a local part and a global one. The level and the strength of gap ``
 `Profile` and on nearby photos: those within ``reach_seconds`` before photo ``i`` or after photo
 ``i + 1``, and ``reach_photos`` more on each side. Any slice that holds them gives the same answer, bit
 for bit, as the whole track. All that needs the whole timeline is decided by ``select``.
+
+Given the levels, a strength depends on no photo that `photoevents.detect.crowds` thins out, but its own two.
 """
 
 from collections.abc import Mapping

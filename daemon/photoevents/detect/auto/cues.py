@@ -1,7 +1,8 @@
 """What the photos around each gap say about it. The model weighs these cues, and the rules read them.
 
 Every cue looks at most `REACH_SECONDS` and a few photos to each side, and keeps running sums only of
-whole numbers, so a slice of a track gives exactly the same cues as the whole.
+whole numbers, so a slice of a track gives exactly the same cues as the whole. Photos are counted after
+crowded stretches have been thinned.
 """
 
 from dataclasses import dataclass, fields
@@ -12,6 +13,7 @@ from photoevents.detect.auto.bouts import EVENT_PHOTOS, LINGER_SECONDS, PAUSE_SE
 from photoevents.detect.auto.habits import habits_at
 from photoevents.detect.auto.scale import SCALES_SECONDS
 from photoevents.detect.auto.trips import Whereabouts, in_run_of_full_days
+from photoevents.detect.crowds import telling_photos
 from photoevents.detect.geo import distance_km
 from photoevents.detect.homes import HOME_KM
 from photoevents.detect.incremental import Profile
@@ -109,6 +111,8 @@ class Cues:
     @classmethod
     def of(cls, track: Timeline, levels: Levels, profile: Profile, owner: int) -> "Cues":
         """Read the cues of a track that isn't empty, given its levels of novelty."""
+        telling = telling_photos(track.seconds)
+        track = Timeline(track.seconds[telling], track.lat[telling], track.lon[telling])
         seconds, bouts = track.seconds, Bouts.of(track)
         where = Whereabouts.of(track, bouts, profile.homes.get(owner, ()))
         habits = habits_at(profile.habits.get(owner, ()), bouts.begin, where.at_home)
@@ -135,10 +139,10 @@ class Cues:
         # A walk along the edge of home crosses it without going anywhere.
         travelled = moved > HOME_KM / 2
         return cls(
-            gap=gap,
+            gap=telling[gap],
             seconds=gaps[gap],
             contrast=_contrast(gaps, gap),
-            peak_seconds=np.take([*SCALES_SECONDS, SCALES_SECONDS[-1] / 2], levels[gap]),
+            peak_seconds=np.take([*SCALES_SECONDS, SCALES_SECONDS[-1] / 2], levels[telling[gap]]),
             scale_seconds=scale,
             snapshot_share=habits.snapshot_share[a],
             new_day=new_day,

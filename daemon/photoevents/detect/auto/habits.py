@@ -11,6 +11,7 @@ import numpy as np
 
 from photoevents.detect.auto.bouts import EVENT_PHOTOS, day_of, new_moments, run_starts
 from photoevents.detect.auto.scale import FINEST_LEVEL, MONTH_SECONDS, Evidence
+from photoevents.detect.crowds import telling_photos
 from photoevents.detect.incremental import Habit
 from photoevents.detect.timeline import Bools, Floats, Ints
 from photoevents.times import DAY
@@ -31,7 +32,7 @@ _LASTING_DAYS, _LASTING_REACH_DAYS = 100, 150
 
 def find_habits(seconds: Floats, evidence: Evidence, level: int) -> tuple[Habit, ...]:
     """One track's habits in time order, from its evidence by month and the library's level."""
-    months = evidence.months
+    seconds, months = seconds[telling_photos(seconds)], evidence.months
     middles = (months * MONTH_SECONDS + MONTH_SECONDS // 2) // DAY
     day = day_of(seconds)
     starts = run_starts(np.diff(day) > 0)

@@ -1,18 +1,16 @@
-"""Why an event begins where it does, and its parts, from the stored strengths of its photos' gaps."""
+"""Why an event begins where it does, and its parts, from the stored strengths of its photos' gaps.
 
-from bisect import bisect_left
-from collections.abc import Callable, Sequence
+Only the photos at the strong gaps are read, so a crowded event costs little more than a small one.
+"""
+
+from collections.abc import Callable
 from itertools import pairwise
 
 from photoevents.detect.reasons import in_words
-from photoevents.detect.strength import PART_STRENGTH
 from photoevents_store import Store
 from photoevents_store.parts import Part
 from photoevents_store.photos import Pin
-from photoevents_store.timeline import EARLIEST, Point
-
-Position = tuple[float, float]
-PlaceNamer = Callable[[Sequence[Position]], str | None]
+from photoevents_store.timeline import EARLIEST, LATEST, Point
 
 # Where detection wouldn't cut, and the event begins all the same.
 _BY_PIN = {Pin.ANCHOR: "you split it here", Pin.FOLDER: "it came in a folder of its own"}
@@ -20,43 +18,49 @@ _BY_PIN = {Pin.ANCHOR: "you split it here", Pin.FOLDER: "it came in a folder of 
 
 def reason_of(store: Store, event: int) -> str | None:
     """Why the event begins, in plain words. None if none of its own photos is on a track."""
-    for first in store.timeline.members(event, limit=1):
-        return _BY_PIN[first.pin] if not first.cut and first.pin in _BY_PIN else _reason_before(store, first)
-    return None
+    if (first := store.timeline.first_member(event)) is None:
+        return None
+    return _BY_PIN[first.pin] if not first.cut and first.pin in _BY_PIN else _reason_before(store, first)
 
 
-def parts_of(store: Store, event: int, name_place: PlaceNamer) -> list[Part]:
+def parts_of(store: Store, event: int, place_between: Callable[[int, int], str | None]) -> list[Part]:
     """The event's days and stops, or none if it has only one. Photos that are on no track follow by their times."""
-    if not store.timeline.has_inner_gap(event, over_strength=PART_STRENGTH):
+    first = store.timeline.first_member(event)
+    openers = [point for point in store.timeline.part_openers(event) if point != first]
+    if first is None or not openers:
         return []
-    groups = _members_by_part(store.timeline.members(event))
-    if len(groups) < 2:
-        return []
-    times = store.outline.all_times(event)
-    dated = [time for time in times if time is not None]
-    edges = [0, *(bisect_left(dated, group[0].taken) for group in groups[1:]), len(dated)]
-    return [
-        Part(
-            start=group[0].taken,
-            finish=group[-1].taken,
-            count=stop - start,
-            index=len(times) - len(dated) + start,  # undated photos are listed first
-            place=name_place([(p.lat, p.lon) for p in group if p.lat is not None and p.lon is not None]),
-            reason=_reason_before(store, group[0]) if start else None,
+    ends = _ends_of_parts(_outermost_photos(store, event, [first, *openers]))
+    edges = [EARLIEST, *(opener.taken for opener, _ in ends[1:]), LATEST]
+    counts = [store.outline.count_between(event, start, stop - 1) for start, stop in pairwise(edges)]
+    index = store.outline.extent(event)[0] - sum(counts)  # undated photos are listed first
+    parts: list[Part] = []
+    for (opener, closer), count in zip(ends, counts, strict=True):
+        place, reason = place_between(opener.taken, closer.taken), _reason_before(store, opener) if parts else None
+        parts.append(
+            Part(start=opener.taken, finish=closer.taken, count=count, index=index, place=place, reason=reason)
         )
-        for group, (start, stop) in zip(groups, pairwise(edges), strict=True)
-    ]
+        index += count
+    return parts if len(parts) > 1 else []
 
 
-def _members_by_part(members: list[Point]) -> list[list[Point]]:
+def _outermost_photos(store: Store, event: int, openers: list[Point]) -> list[Point]:
+    """The first and the last photo of each owner's runs between strong gaps, which are all that parts depend on."""
+    timeline, owners = store.timeline, {opener.owner for opener in openers}
+    closers = [timeline.last_member(event, opener.owner, before=opener.taken) for opener in openers[1:]]
+    closers += [timeline.last_member(event, owner) for owner in owners]
+    # The sort is stable, so an opener stays before a closer of the same second.
+    return sorted(dict.fromkeys([*openers, *filter(None, closers)]), key=lambda point: point.taken)
+
+
+def _ends_of_parts(points: list[Point]) -> list[tuple[Point, Point]]:
     import numpy as np  # slow to import, and most corrections touch no event with parts
 
     from photoevents.detect.parts import opens_part
     from photoevents.service.events.detector import strengths_of
     from photoevents.service.events.members import timeline_of
 
-    opens = opens_part(timeline_of(members), np.zeros(len(members), dtype=np.int64), strengths_of(members))
-    return [members[start:stop] for start, stop in pairwise([*np.flatnonzero(opens), len(members)])]
+    opens = opens_part(timeline_of(points), np.zeros(len(points), dtype=np.int64), strengths_of(points))
+    return [(points[start], points[stop - 1]) for start, stop in pairwise([*np.flatnonzero(opens), len(points)])]
 
 
 def _reason_before(store: Store, photo: Point) -> str:

@@ -36,11 +36,17 @@ def _examples(store: Store, profile: Profile) -> Iterator[tuple[Analysis, Ints]]
     windows = []
     for event in chosen:
         start, finish = store.outline.span(event)
-        windows += [context(store, method, owner, start, finish) for owner in store.timeline.owners_of(event)]
+        windows += [context(store, method, owner, start, finish) for owner in _owners(store, event)]
     for first, last in merged(windows):
         points = [point for point in store.timeline.points(first, last) if point.pin != Pin.GUEST]
         labels = np.array([point.event if point.event in chosen else UNLABELLED for point in points], dtype=np.int64)
         yield Analysis.of(timeline_of(points), method, profile), labels
+
+
+def _owners(store: Store, event: int) -> set[int]:
+    """Those whose photos begin the event or a part of it."""
+    first = store.timeline.first_member(event)
+    return {point.owner for point in [first, *store.timeline.part_openers(event)] if point}
 
 
 def _latest_chosen(store: Store) -> set[int]:

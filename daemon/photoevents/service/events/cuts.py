@@ -10,13 +10,22 @@ from photoevents.detect.strength import PART_STRENGTH, STRONGEST, WEAKEST, cuts
 from photoevents.detect.timeline import Bools, Floats, Levels
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.events import scale
-from photoevents.service.events.detector import Track, context, detector_of, read_track, stored_profile
+from photoevents.service.events.detector import (
+    Track,
+    context,
+    detector_of,
+    read_thinned_track,
+    read_track,
+    stored_profile,
+)
 from photoevents.service.events.learned import FOLLOWED, LEARNED
 from photoevents.settings import Settings
 from photoevents.spans import merged, spans
-from photoevents.times import MINUTE
+from photoevents.times import HOUR, MINUTE
 from photoevents_store import Store
 from photoevents_store.timeline import EARLIEST
+
+Ranges = list[tuple[int, int]]
 
 
 def update_cuts(catalog: Catalog, settings: Settings, *, reselect: bool) -> bool:
@@ -46,11 +55,28 @@ def _affected(store: Store, detector: Incremental, owner: int, first: int, last:
 
 
 def _recut(catalog: Catalog, detector: Incremental, profile: Profile, owner: int, first: int, last: int) -> None:
-    track = read_track(catalog.store, owner, *context(catalog.store, detector, owner, first, last))
+    """Recompute novelty only beside the changes, and strengths from `first` to `last`."""
+    store, photos = catalog.store, detector.reach_photos + 1
+    times = [time for time in catalog.changes.times[owner] if first <= time <= last]
+    beside = _widened(store, owner, spans(times, join_within=6 * HOUR), photos)
+    whole = _widened(store, owner, beside, photos)
+    track = read_thinned_track(store, owner, *context(store, detector, owner, first, last), whole=whole)
     seconds = track.timeline.seconds
     if len(seconds):
-        within = (np.append(EARLIEST, seconds[:-1]) >= first) & (seconds <= last)
-        _write(catalog, detector, profile, owner, track, detector.levels(seconds), within)
+        levels = np.where(_gaps_within(seconds, beside)[1:], detector.levels(seconds), track.levels[1:])
+        _write(catalog, detector, profile, owner, track, levels, _gaps_within(seconds, [(first, last)]))
+
+
+def _widened(store: Store, owner: int, ranges: Ranges, photos: int) -> Ranges:
+    timeline = store.timeline
+    return merged([(timeline.before(owner, a, photos), timeline.after(owner, b, photos)) for a, b in ranges])
+
+
+def _gaps_within(seconds: Floats, ranges: Ranges) -> Bools:
+    """For each photo, whether it and the one before it lie in one of the ranges, which are in order."""
+    firsts, lasts = np.array(ranges).T
+    which = np.searchsorted(firsts, np.append(EARLIEST, seconds[:-1]), side="right") - 1
+    return np.asarray((which >= 0) & (seconds <= lasts[which]))
 
 
 def _reselect(catalog: Catalog, settings: Settings, old: Profile | None, *, keep_tree: bool) -> bool:

@@ -1,12 +1,15 @@
 """The detector that a library files with, and its stored timeline as arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from photoevents.detect.auto import Auto
+from photoevents.detect.crowds import END_PHOTOS, SLOT_SECONDS
 from photoevents.detect.incremental import Incremental, Profile
 from photoevents.detect.similarity import Similarity
 from photoevents.detect.strength import STRONGEST, WEAKEST
@@ -14,7 +17,7 @@ from photoevents.detect.timeline import Ints, Levels, Reasons, Strengths, Timeli
 from photoevents.service.events.learned import FOLLOWED, read_learned
 from photoevents.settings import Settings
 from photoevents_store import Store
-from photoevents_store.timeline import EARLIEST, LATEST, Point
+from photoevents_store.timeline import EARLIEST, LATEST, Point, TrackRow
 
 _GAP_TYPES = [("level", "i1"), ("strength", "i2"), ("cut", "i1"), ("reason", "i1")]
 _ROW = np.dtype([("id", "i8"), ("taken", "f8"), ("lat", "f8"), ("lon", "f8"), *_GAP_TYPES])
@@ -52,7 +55,24 @@ def stored_profile(store: Store) -> Profile | None:
 
 
 def read_track(store: Store, owner: int, first: int = EARLIEST, last: int = LATEST) -> Track:
-    rows = np.fromiter(store.timeline.track(owner, first, last), dtype=_ROW)
+    """All of an owner's photos between two times."""
+    return _track(np.fromiter(store.timeline.track(owner, first, last), dtype=_ROW))
+
+
+def read_thinned_track(store: Store, owner: int, first: int, last: int, *, whole: Sequence[tuple[int, int]]) -> Track:
+    """The photos that strengths depend on, and all of those in the `whole` ranges, which don't overlap."""
+    pieces, start = [], first
+    for whole_first, whole_last in whole:
+        pieces += [_thinned(store, owner, start, whole_first - 1), store.timeline.track(owner, whole_first, whole_last)]
+        start = whole_last + 1
+    return _track(np.fromiter(chain(*pieces, _thinned(store, owner, start, last)), dtype=_ROW))
+
+
+def _thinned(store: Store, owner: int, first: int, last: int) -> Iterable[TrackRow]:
+    return store.timeline.thinned_track(owner, first, last, slot_seconds=SLOT_SECONDS, end_photos=END_PHOTOS)
+
+
+def _track(rows: NDArray[np.void]) -> Track:
     seconds, lat, lon = (np.ascontiguousarray(rows[column]) for column in ("taken", "lat", "lon"))
     return Track(
         ids=rows["id"].copy(),

@@ -4,13 +4,18 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 
 from photoevents.service.catalog.catalog import Catalog
-from photoevents.service.events.boundaries import Position, parts_of, reason_of
+from photoevents.service.events import scale
+from photoevents.service.events.boundaries import parts_of, reason_of
 from photoevents.service.events.learned import LABELS_CHANGED, read_learned
 from photoevents_store import Store
 from photoevents_store.events import Event, Hold
-from photoevents_store.parts import encode_parts
+from photoevents_store.parts import decode_parts, encode_parts
 
+Position = tuple[float, float]
 HomesAt = Callable[[float], list[Position]]
+Places = dict[tuple[int, int], str | None]  # by a part's first and last time
+
+_FEW_ARRIVALS = 100
 
 
 def summarise(catalog: Catalog, *, settle_at: float) -> None:
@@ -19,20 +24,20 @@ def summarise(catalog: Catalog, *, settle_at: float) -> None:
     _settle_in_snapshots(catalog)
     homes = cache(lambda: _homes(store))
     for event in store.events.get(catalog.changes.events_before):
-        extent = store.events.extent(event.id)
-        if not extent.photos:
+        count, start, finish = store.outline.extent(event.id)
+        if not count:
             emptied.append(event.id)
             continue
-        if extent.start is not None and extent.finish is not None:
-            event = event._replace(start=extent.start, finish=extent.finish)
-        is_unsettled = event.hold == Hold.FOLLOWS or extent.unpinned
-        if is_unsettled and (event.id in catalog.changes.grown or event.settle_at is None):
+        if start is not None and finish is not None:
+            event = event._replace(start=start, finish=finish)
+        needs_time = event.id in catalog.changes.grown or event.settle_at is None
+        if needs_time and (event.hold == Hold.FOLLOWS or store.outline.has_unpinned(event.id)):
             event = event._replace(settle_at=settle_at)
-        event = event._replace(count=extent.photos)
-        lies_in = middle_folder(store, event) if extent.kept == extent.photos else None
+        event = event._replace(count=count)
+        lies_in = middle_folder(store, event) if store.outline.is_all_kept(event.id) else None
         # A settled event's parts may be folders, so only a change of its own photos changes them.
         if event.hold == Hold.FOLLOWS or event.reason is None or event.id in catalog.changes.altered:
-            name_place = partial(_place_name, store, event.id, homes)
+            name_place = partial(_place_of_part, store, event.id, homes, _undisturbed_places(catalog, event))
             event = event._replace(parts=encode_parts(parts_of(store, event.id, name_place)))
         event = event._replace(place=place_of(store, event.id, homes), reason=reason_of(store, event.id))
         events.append(event._replace(lies_in=lies_in))
@@ -49,6 +54,27 @@ def middle_folder(store: Store, event: Event) -> int | None:
 def place_of(store: Store, event: int, homes: Callable[[], HomesAt | None] = lambda: None) -> str | None:
     """The name of where the event took place, unless that is home."""
     return _place_name(store, event, homes, store.outline.positions(event))
+
+
+def _undisturbed_places(catalog: Catalog, event: Event) -> Places:
+    """After a few arrivals, the places of the parts that none fell in still hold. A reselection may move home."""
+    times = catalog.changes.times
+    if not times or not scale.is_stale(catalog.store) or sum(map(len, times.values())) > _FEW_ARRIVALS:
+        return {}
+    arrivals = catalog.changes.all_times()
+    return {
+        (part.start, part.finish): part.place
+        for part in decode_parts(event.parts)
+        if not any(part.start <= time <= part.finish for time in arrivals)
+    }
+
+
+def _place_of_part(
+    store: Store, event: int, homes: Callable[[], HomesAt | None], known: Places, start: int, finish: int
+) -> str | None:
+    if (start, finish) in known:
+        return known[start, finish]
+    return _place_name(store, event, homes, store.outline.positions_between(event, start, finish))
 
 
 def _place_name(
