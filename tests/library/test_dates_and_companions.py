@@ -118,7 +118,7 @@ def test_a_pixels_raw_and_jpeg_count_once(home, bring):
 
 def test_a_lone_sidecar_is_reported_and_filed_once_its_photo_turns_up(home):
     put(home.card / "DSC_0300.xmp", builders.xmp(tags=["cake"]))
-    assert "DSC_0300.xmp" in home.cli("import", home.card, expect=1).output
+    assert "DSC_0300.xmp" in home.cli("import", home.card).output
     assert home.files() == {}
     arrive(home, [photo(home.card / "DSC_0300.JPG", "2024-05-03T10:00")])
     assert home.folders() == {"2024/2024-05 Snapshots": ["DSC_0300.JPG", "DSC_0300.xmp"]}

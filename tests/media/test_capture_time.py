@@ -168,6 +168,8 @@ def test_the_gps_date_is_the_last_thing_that_a_file_says(photos):
         ("1998-07-18/1998-07-20 boats.jpg", "2024-03-01", "1998-07-20T00:00:00 name"),
         ("2019-06-01/a.jpg", "2019-06-01T10:00", "2019-06-01T12:00:00+02:00 mtime"),
         ("Photos from 2019/a.jpg", "2019-06-01T10:00", "2019-06-01T12:00:00+02:00 mtime"),
+        ("takeout-20240101T120000Z-001/a.jpg", None, "None none"),
+        ("Backup 2024-01-05/100_1907/a.jpg", "2019-06-01T10:00", "2019-06-01T12:00:00+02:00 mtime"),
         ("Summer 1998/scan.jpg", "2024-03-01", "None none"),
         ("Nikon D2000/10190601/a.jpg", "2019-06-01T10:00", "2019-06-01T12:00:00+02:00 mtime"),
     ],
@@ -177,7 +179,15 @@ def test_a_folders_date_ranks_between_the_name_and_the_modification_time(photos,
 
 
 @pytest.mark.parametrize(
-    "name", ["1998-07-18 Harbour fair", "Harbour fair (18 July 1998)", "1998_07 - Harbour fair", "1998 Harbour fair"]
+    "name",
+    [
+        "1998-07-18 Harbour fair",
+        "Harbour fair (18 July 1998)",
+        "1998_07 - Harbour fair",
+        "1998 Harbour fair",
+        "1998-07-18--20 Harbour fair",
+        "1998-07-18 to 1998-08-02 Harbour fair",
+    ],
 )
 def test_a_folders_name_without_its_date(name):
     assert without_date(name) == "Harbour fair"

@@ -48,6 +48,7 @@ MIDNIGHT = to_seconds(datetime(2023, 5, 14))
         "NO20230514-174209-000123F.MP4",
         "FILE230514-174209F.MOV",
         "230514174209.jpg",
+        "14052023_174209.jpg",
         "23-05-14 17-42-09 1234.jpg",
         "2023-5-14 17.42.09.jpg",
         "14.05.2023 17.42.09.jpg",
@@ -97,6 +98,7 @@ def test_names_with_only_a_day(name):
     [
         "DSC_2023.JPG",
         "230514.jpg",
+        "Wedding 2015-0312.jpg",
         "IMG_230514_0412.jpg",
         "05-06-2023.jpg",
         "Photo on 10-11-12 at 5.42 PM.jpg",

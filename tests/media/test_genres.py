@@ -28,6 +28,7 @@ def facts_at(tmp_path, path, content=BARE):
         (Genre.SCREENSHOT, "Pictures/Screenshots/a.png"),
         (Genre.CHAT, "IMG-20230514-WA0003.jpg"),
         (Genre.CHAT, "WhatsApp Image 2023-05-14 at 17.42.09.jpeg"),
+        (Genre.CHAT, "Imagen de WhatsApp 2023-05-14 a las 17.42.09_ab12cd.jpg"),
         (Genre.CHAT, "signal-2023-05-14-174209.jpg"),
         (Genre.CHAT, "photo_2023-05-14_17-42-09.jpg"),
         (Genre.CHAT, "WhatsApp Images/Sent/a.jpg"),

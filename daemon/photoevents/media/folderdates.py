@@ -16,7 +16,10 @@ _MONTHS = (
     MONTH_NAME + r"(?:[-_., ]{0,2}| de )" + YEAR + r"(?!\d)",
     YEAR + r"[-_., ]{0,2}" + MONTH_NAME,
 )
-_LONE_YEAR = r"(?<![^\W_])" + YEAR + r"(?![^\W_])"
+_LONE_YEAR = r"(?<![^\W_])(?<!\d_)" + YEAR + r"(?![^\W_])"  # but not a camera's 100_1907
+_RANGE_END = r"(?: ?(?:--?|\N{EN DASH}|to|bis) ?(?:\d{4}[-.])?\d\d[-.]\d\d|(?:--?|\N{EN DASH})\d\d)(?![^\W_])"
+# The date of these is that of copying the files, as in `takeout-20240101T120000Z-001`.
+_COPIES = r"(?i)takeout|backup|sicherung|sauvegarde|\b(?:export|import|download|copy|dump)(?:ed|s)?(?![a-z])"
 _NESTED = YEAR + r"/(?:(?P=year)[-_.])?(?P<month>\d\d)(?:/(?P<day>\d\d))?(?![^ /])"  # 1998/07/18, or 1998/07 Fair
 _SEPARATORS = " -_.,\N{EN DASH}"
 
@@ -40,7 +43,8 @@ class Period(NamedTuple):
 def period_in_folders(folders: Sequence[str]) -> Period | None:
     """The date of the innermost folder that has one. `folders` is a tuple of names, the outermost first."""
     for depth in range(len(folders), 0, -1):
-        if dated := _date_in(unicodedata.normalize("NFC", folders[depth - 1])):
+        name = unicodedata.normalize("NFC", folders[depth - 1])
+        if (dated := _date_in(name)) and not re.search(_COPIES, name):
             nested = re.match(_NESTED, "/".join(folders[depth - 1 :]))
             return (nested and _period(nested)) or dated[0]
     return None
@@ -57,6 +61,8 @@ def without_date(name: str) -> str:
     period, (start, end) = dated
     if period.stamp() is None and start > 0:
         return name
+    if last_day := re.compile(_RANGE_END).match(name, end):
+        end = last_day.end()
     before, after = name[:start].rstrip(_SEPARATORS), name[end:].lstrip(_SEPARATORS)
     if before.endswith(("(", "[")) and after.startswith((")", "]")):
         before, after = before[:-1].rstrip(_SEPARATORS), after[1:].lstrip(_SEPARATORS)

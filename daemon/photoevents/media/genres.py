@@ -27,7 +27,8 @@ _IPHONE_PNG = r"(?i)IMG_\d{4}\.PNG"  # its camera never writes a PNG
 _SMALLEST_SCREEN = 640  # pixels across
 
 _CHAT_NAME = (
-    r"(?i)(?:IMG|VID|STK|AUD|PTT)-\d{8}-WA\d|WhatsApp \w+ \d{4}-|(?:\d+-)?(?-i:PHOTO|VIDEO)-\d{4}(?:-\d\d){5}|"
+    r"(?i)(?:IMG|VID|STK|AUD|PTT)-\d{8}-WA\d|.{0,16}WhatsApp (?:\w+ )?\d{4}-|"
+    r"(?:\d+-)?(?-i:PHOTO|VIDEO)-\d{4}(?:-\d\d){5}|"
     r"(?:photo|video)_(?:\d{4}-\d\d-\d\d_\d\d-|\d+@\d\d-)|"  # Telegram
     r"signal-\d{4}-|threema-\d{8}|received_\d{9}|FB_IMG_\d|Messenger_creation_|mmexport\d|(?:WeChat|Weixin) ?Image_|"
     r"微信图片_|viber_(?:image|video)_|(?:IMG|video)-[0-9a-f]{32}-V|KakaoTalk_|LINE_(?:ALBUM|MOVIE|P\d)"

@@ -36,7 +36,7 @@ _BETWEEN_WORDS = r"(?:[-_., ]{0,2}| de )"
 
 # The patterns are compiled on first use, which keeps this module quick to import.
 _DAYS = (
-    YEAR + r"[-_.]?(?P<month>\d\d)(?P<day>\d\d)",  # 20230514, and the dashcams' 2023_0514
+    YEAR + r"(?P<month>\d\d)(?P<day>\d\d)",
     YEAR + r"(?P<gap>[-_. ]|\. )(?P<month>\d\d)(?P=gap)(?P<day>\d\d)",
     YEAR + r"(?P<gap>[-_.]|\. )(?P<month>\d\d?)(?P=gap)(?P<day>\d\d?)(?!\d)",
     YEAR + r"[年년] ?(?P<month>\d\d?)[月월] ?(?P<day>\d\d?)[日일]?",
@@ -47,11 +47,18 @@ _DAYS = (
     MONTH_NAME + _BETWEEN_WORDS + _DAY_NUMBER + r"[-_., ]{1,2}" + YEAR,
     YEAR + _BETWEEN_WORDS + MONTH_NAME + _BETWEEN_WORDS + _DAY_NUMBER + r"(?!\d)",
 )
-_SHORT_DAY = r"(?<!\d)(?P<year>\d\d)(?P<gap>[-_.]?)(?P<month>\d\d)(?P=gap)(?P<day>\d\d)"
+# Counters and ids often look like these, so only a time of day bears one out.
+_DOUBTFUL_DAYS = (
+    YEAR + r"[-_.](?P<month>\d\d)(?P<day>\d\d)",  # the dashcams' 2023_0514
+    r"(?<!\d)(?P<either>\d\d)(?P<other>\d\d)(?P<year>20[0-4]\d)(?!\d)",
+    r"(?<!\d)(?P<year>\d\d)(?P<gap>[-_.]?)(?P<month>\d\d)(?P=gap)(?P<day>\d\d)",
+)
 
 # Words for the half of the day, as the systems of each language spell them in a screenshot's name.
-_MORNING = r"a\.?\s?m\.?|vorm\.|dop\.|de\.|ap\.|fm|öö|sa|pg|π\.?μ\.?|дп|ص|לפנה.?צ|上午|凌晨|清晨|早上|午前|오전"
-_AFTERNOON = r"p\.?\s?m\.?|nachm\.|odp\.|du\.|ip\.|em|ös|ch|ptg|μ\.?μ\.?|пп|م|אחה.?צ|下午|傍晚|晚上|午後|오후"
+_MORNING = (
+    r"a\.?\s?m\.?|vorm\.|dop\.|de\.|ap\.|fm|öö|sa|pg|π\.?μ\.?|дп|ص|לפנה.?צ|上午|凌晨|清晨|早上|中午(?=11)|午前|오전"
+)
+_AFTERNOON = r"p\.?\s?m\.?|nachm\.|odp\.|du\.|ip\.|em|ös|ch|ptg|μ\.?μ\.?|пп|م|אחה.?צ|中午|下午|傍晚|晚上|午後|오후"
 _LINK = r"(?:[-_ T.,]{0,3}|,? [^\W\d][^\d\s]{0,7}(?: [^\W\d][^\d\s]{0,4})? )"  # such as " at " or " a las "
 _CLOCKS = (
     r"(?P<hour>\d\d|\d(?=[-_.:h時时시]))[-_.:h時时시]? ?(?P<minute>\d\d)[-_.:m分분]? ?"
@@ -61,7 +68,7 @@ _CLOCKS = (
 )
 _TIMES = tuple(
     rf"(?:{_LINK}(?:(?P<morning>{_MORNING})|(?P<afternoon>{_AFTERNOON}))[\s_]?|{_LINK}){clock}"
-    rf"(?:[\s_]?(?:(?P<morning_after>{_MORNING})|(?P<afternoon_after>{_AFTERNOON}))(?![^\W_]))?"
+    rf"(?:(?:\s|_(?=[ap]m))?(?:(?P<morning_after>{_MORNING})|(?P<afternoon_after>{_AFTERNOON}))(?![^\W_]))?"
     for clock in _CLOCKS
 )
 _RUN_ON_TIME = r"(?P<hour>\d\d)(?P<minute>\d\d)(?!\d)"  # 202305141742. After a gap, four digits are a counter.
@@ -98,8 +105,7 @@ def stamp_in_name(name: str) -> Stamp | None:
     for day in days:
         if not name[day.end : day.end + 1].isdecimal():
             return stamp_at(day.midnight_seconds, Clock.DAY)
-    # So many numbers look like a day with a two-digit year that only a whole time of day bears one out.
-    for day in _days_matching(_SHORT_DAY, name):
+    for day in (day for pattern in _DOUBTFUL_DAYS for day in _days_matching(pattern, name)):
         is_spaced = not name[day.start : day.end].isdecimal() and name[day.end + 1 : day.end + 2].isdecimal()
         if stamp := _with_time_of_day(name, day, _TIMES if is_spaced else _TIMES[:1]):
             return stamp
