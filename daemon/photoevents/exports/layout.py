@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from photoevents.exports import icloud, takeout
 from photoevents.exports.trees import Trees
+from photoevents.filing.marker import MARKER
 from photoevents.media.facts import Clock, Facts, Kind, TimeSource
 from photoevents.text import escaped, one_line
 
@@ -52,9 +53,7 @@ class Layout:
 
     def is_export(self, folder: str) -> bool:
         """Whether the folder is in an export, where a modification time is only the day of the download."""
-        names = folder.split("/")
-        is_named_so = any(takeout.is_part(name) or icloud.is_part(name) for name in names)
-        return is_named_so or bool(self._details(folder)) or self._is_trash(folder)
+        return _is_named_as_export(folder) or bool(self._details(folder)) or self._is_trash(folder)
 
     def amend(self, folder: str, name: str, facts: Facts) -> Facts:
         """The file's facts with what its export adds. Its own time of day outranks the export's."""
@@ -97,11 +96,13 @@ class Layout:
             )
         if icloud.is_part(name) or self._details(folder) or name.lower().endswith(".zip"):
             return ()
+        if os.path.lexists(f"{folder}/{MARKER}"):  # the backup of a library
+            return ()
         return (*self._folder_albums(source, above), AlbumName(escaped(folder), one_line(escaped(name))))
 
     def _find_title(self, folder: str) -> str | None:
         """The title in the JSON of a Takeout's album, from whichever part has it."""
-        for twin in self._twins(folder):
+        for twin in self._twins(folder) if _may_hold_notes(folder, "metadata.json") else ():
             names = [name for name in self._trees.files(twin) if _ALBUM_JSON.fullmatch(name)]
             for name in sorted(names, key=len)[:_MOST_ALBUM_JSONS]:
                 if (title := takeout.album_title(self._trees.read(twin, name))) is not None:
@@ -136,7 +137,8 @@ class Layout:
         return sheets
 
     def _find_details(self, folder: str) -> dict[str, icloud.Detail]:
-        details = (pair for sheet in self._sheets(folder).values() for pair in sheet.details.items())
+        sheets = self._sheets(folder) if _may_hold_notes(folder, "Photo Details.csv") else {}
+        details = (pair for sheet in sheets.values() for pair in sheet.details.items())
         return {_name_key(name): detail for name, detail in details}
 
     def _find_listed_albums(self, part: str) -> dict[tuple[str, str], tuple[AlbumName, ...]]:
@@ -166,6 +168,17 @@ class Layout:
             inner = list(filter(icloud.is_part, self._trees.folders(f"{beside}/{name}")))
             tops.update([f"{beside}/{name}/{folder}" for folder in inner] or [f"{beside}/{name}"])
         return sorted(tops)
+
+
+def _is_named_as_export(folder: str) -> bool:
+    return any(takeout.is_part(name) or icloud.is_part(name) for name in folder.split("/"))
+
+
+def _may_hold_notes(folder: str, usual_name: str) -> bool:
+    """Spares each arrival in an inbox the listing of its folder, which may hold many thousands of files."""
+    is_album = takeout.is_photos_folder(os.path.basename(os.path.dirname(folder)))
+    is_likely = is_album or ".zip/" in f"{folder}/".lower() or _is_named_as_export(folder)
+    return is_likely or os.path.lexists(f"{folder}/{usual_name}")
 
 
 def _listed_files(keys: list[str], places: dict[str, list[tuple[str, int]]]) -> Iterator[tuple[str, str]]:

@@ -27,25 +27,37 @@ def unsettle(catalog: Catalog, library: Library, request: Refile) -> None:
     store, templates = catalog.store, library.templates
     first, last = request.seconds()
     events = store.events.page(first, last)
-    folders = {_library_folder(library, path) for path in request.folders} - {"."}
-    if folders:
+    if folders := {_library_folder(library, path) for path in request.folders} - {"."}:
         for folder in sorted(folders):
             _sort_folder(catalog, templates, folder, request)
         below = [each.id for folder in folders for each in store.folders.below(folder)]
         inside = {event.id for event in store.events.in_folders(below)}
-        events = [event for event in events if event.id in inside]
+        _unsettle_events(catalog, [event for event in events if event.id in inside])
+        return
+    photos = _unsettle_events(catalog, events)
+    if request.is_whole:
+        eventless = store.photos.without_event()
+        catalog.photos.request_names(eventless)  # their templates may have changed
+        # Undated photos that lie elsewhere stay: that place is all that dates them.
+        photos += [photo for photo in eventless if photo.taken is not None]
+    paths = store.folders.paths({photo.kept_in for photo in photos})
+    heaps = {folder for folder, path in paths.items() if not _named_folder(templates, path)}
+    gather_indexed(catalog, [photo for photo in photos if photo.kept_in in heaps])
+
+
+def _unsettle_events(catalog: Catalog, events: list[Event]) -> list[Photo]:
+    """Returns those of their photos that lie elsewhere without a person's pin."""
     catalog.events.review(event.id for event in events)
     catalog.events.hold([event.id for event in events if event.hold == Hold.SETTLED], Hold.FOLLOWS)
+    kept = []
     for event in events:
-        photos = [photo for photo in store.photos.of_event(event.id) if photo.pin not in (Pin.ANCHOR, Pin.GUEST)]
+        members = catalog.store.photos.of_event(event.id)
+        catalog.photos.request_names(members)
+        photos = [photo for photo in members if photo.pin not in (Pin.ANCHOR, Pin.GUEST)]
         catalog.photos.pin([photo for photo in photos if photo.pin == Pin.SETTLED], Pin.NONE)
         catalog.photos.regroup(photos)
-        paths = store.folders.paths(photo.kept_in for photo in photos)
-        heaps = {folder for folder, path in paths.items() if not _named_folder(templates, path)}
-        gather_indexed(catalog, [photo for photo in photos if photo.kept_in in heaps and not folders])
-    if request.is_whole and not folders:
-        # `undated_folder` may have changed. Undated photos that lie elsewhere stay: that place is all that dates them.
-        catalog.photos.review(store.photos.of_event(None))
+        kept += [photo for photo in photos if photo.kept]
+    return kept
 
 
 def release(catalog: Catalog, library: Library, request: Release) -> None:
@@ -105,7 +117,7 @@ def _sort_folder(catalog: Catalog, templates: Templates, top: str, request: Refi
     _free(catalog, [p for p in photos if p.event in own or (p.kept_in in folders and p.pin <= Pin.SETTLED)], events)
     catalog.photos.gather([photo for photo in photos if photo.kept_in in folders])
     catalog.files.keep([file.id for file in files if file.kept and file.photo in chosen], Kept.NO)
-    catalog.photos.review(photos)
+    catalog.photos.request_names(photos)
     if is_chosen_name(name := escaped(os.path.basename(top))) and role_of(top) is not Role.PART:
         add_to_album(catalog, f"library:{escaped(top)}", name, chosen, released=True)
 
@@ -115,7 +127,7 @@ def _named_folder(templates: Templates, path: str, *, below: str = ".") -> str |
     for folder in (path, *ancestors(path)):
         if folder == below:
             break
-        is_ours = templates.is_snapshots(folder) or folder == templates.undated()
+        is_ours = templates.is_snapshots(folder) or templates.is_eventless(folder)
         if not is_ours and is_named_by_person(folder):
             return folder
     return None

@@ -10,8 +10,8 @@ from photoevents.service.hand_edits.folder_labels import label_of, main_run
 from photoevents.service.hand_edits.placements import Placements, Way
 from photoevents.titles.folder_names import is_chosen_name
 from photoevents_store import Store
-from photoevents_store.events import Event, Hold
-from photoevents_store.photos import Photo, Pin
+from photoevents_store.events import Event, Hold, NamedBy
+from photoevents_store.photos import Kept, Photo, Pin
 
 
 def event_from_folder(
@@ -42,9 +42,27 @@ def event_from_folder(
         hold, name = Hold.BY_HAND, label.name
         catalog.photos.pin(inside, Pin.ANCHOR)
     catalog.events.take_folder(event, store.folders.id_of(path), hold)
-    catalog.events.name(event, name)
+    is_found = name is not None and not by_hand and not label.is_dated
+    catalog.events.name(event, name, NamedBy.FOLDER if is_found else NamedBy.PERSON)
     store.history.spare(photos=[photo.id for photo in photos], events=[event])
     return store.events.get([event])[0]
+
+
+def dissolve_if_outgrown(catalog: Catalog, path: str, placed: list[Photo], placements: Placements) -> None:
+    """A heap that is still being copied into the library looks like one occasion at first, and then no longer does."""
+    store = catalog.store
+    arriving = [photo for photo in placed if placements[photo.id].way is Way.NEW]
+    for event in store.events.in_folders([store.folders.find(path)]) if arriving else ():
+        if (event.named_by, event.hold) != (NamedBy.FOLDER, Hold.BY_HAND) or not event.folder:
+            continue
+        members = store.photos.of_event(event.id)
+        if not main_run(photo.time for photo in (*members, *arriving) if photo.taken is not None):
+            catalog.photos.keep([photo for photo in members if not photo.kept], Kept.INDEXED, event.folder)
+            catalog.photos.pin(members, Pin.NONE)
+            catalog.photos.regroup(members)
+            catalog.photos.assign([photo for photo in members if photo.taken is None], None)
+            catalog.events.name(event.id, None)
+            catalog.events.take_folder(event.id, None, Hold.FOLLOWS)
 
 
 def _run_of(templates: Templates, path: str, label: Fit, photos: list[Photo], by_hand: bool) -> list[Photo]:

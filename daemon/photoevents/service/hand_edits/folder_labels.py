@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
+from photoevents.filing.disk import parent
 from photoevents.filing.folder_roles import Role, read_name, role_of, whole_of
 from photoevents.filing.names import Fit, Templates
 from photoevents.spans import PAUSE_SECONDS, spans
@@ -30,7 +31,7 @@ def main_run(times: Iterable[int], *, is_deliberate: bool = False) -> tuple[int,
 
 def label_of(templates: Templates, folder: str) -> Fit | None:
     """What the folder's name says about its event. None if it can't name one."""
-    if templates.is_snapshots(folder) or folder == templates.undated():
+    if templates.is_snapshots(folder) or templates.is_eventless(folder) or templates.is_part(folder):
         return None
     fit = templates.read_event(folder)
     if fit and (fit.is_dated or fit.name is None):
@@ -42,4 +43,6 @@ def label_of(templates: Templates, folder: str) -> Fit | None:
 
 def event_folder_for(templates: Templates, folder: str) -> str:
     """The folder whose event this one's photos would make: `Wedding` for `Wedding/RAW`."""
+    if templates.is_part(folder):
+        return parent(folder)
     return folder if label_of(templates, folder) else whole_of(folder)
