@@ -74,7 +74,8 @@ class Table:
         page.on("request", lambda sent: sent.url.startswith("http://127.0.0.1:") or self.faults.append(sent.url))
 
     def _note_write(self, request):
-        if request.method != "GET" and not request.url.endswith("/sessions"):
+        is_dry_run = "dry_run" in (request.post_data or "")
+        if request.method != "GET" and not request.url.endswith("/sessions") and not is_dry_run:
             self.writes.append(request.url.rpartition("/")[2])
 
     def _note_error(self, message):
@@ -135,6 +136,22 @@ class Table:
         expect(self.page.get_by_role("grid")).to_have_attribute(
             "aria-activedescendant", self.photo(name).get_attribute("id")
         )
+
+    def answer(self, *, agree):
+        """Answer the page's next question, and return a list that it is added to."""
+        questions = []
+
+        def reply(dialog):
+            questions.append(dialog.message)
+            dialog.accept() if agree else dialog.dismiss()
+
+        self.page.once("dialog", reply)
+        return questions
+
+    def second_tab(self):
+        tab = Table(self.page.context.new_page(), self.daemon)
+        tab.faults = self.faults
+        return tab.open()
 
     def warns(self, text):
         expect(self.page.get_by_role("alert")).to_contain_text(text)

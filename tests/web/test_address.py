@@ -144,7 +144,7 @@ def test_listen_serves_from_the_start_and_lets_its_proxy_in(home, two_events, da
         assert listener.ask(*rename, Host=host, Origin="https://other.example.org").status == 403
         refused = listener.ask(*rename, secret=False, Host=host, Origin=PROXY)
         assert refused.status == 401
-        assert str(home.library) not in refused.json()["error"]
+        assert str(home.library) not in refused.body.decode()
     assert listener.ask("/", Host="other.example.org").status == 403
 
 

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from photoevents.demo.clips import clip
+from photoevents.demo.samples import exif_block
 from tests.harness import put
 from tests.media import builders
 from tests.web.driver import Listener
@@ -73,3 +74,19 @@ def test_a_swipe_goes_to_the_next_photo_or_the_one_before(two_events, phone):
             touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
         expect(phone.viewer).to_contain_text(name)
     expect(phone.viewer).to_be_visible()
+
+
+def test_a_tile_tells_of_an_edit_and_the_viewer_shows_each_version(home, table):
+    for name, size in (("IMG_0001.JPG", (90, 60)), ("IMG_0001-edited.JPG", (60, 60))):
+        put(home.card / name, builders.encode(builders.picture(size), "JPEG", exif=exif_block(TAKEN)))
+    put(home.card / "IMG_0001.MP4", clip(None))
+    home.take()
+    expect(table.open().page.get_by_role("gridcell")).to_have_text(["Edited"])
+    table.photo("IMG_0001").click()
+    large = table.viewer.locator("img[src*='size=large']")
+    expect(large).to_have_js_property("naturalWidth", 90)
+    table.button("Edit").click()
+    expect(large).to_have_js_property("naturalWidth", 60)
+    expect(table.viewer).to_contain_text("IMG_0001-edited.JPG")
+    table.button("Video").click()
+    expect(table.viewer.locator("video")).to_have_js_property("videoWidth", 96)

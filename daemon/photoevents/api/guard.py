@@ -1,7 +1,7 @@
 """Who may use the light table. Any local user and any web page can reach a loopback port."""
 
 import asyncio
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from weakref import WeakKeyDictionary
 
 from aiohttp import web
@@ -35,10 +35,10 @@ class Guard:
     """
 
     def __init__(
-        self, address: Address, sessions: Sessions, *, public_paths: Container[str], open_command: str
+        self, address: Address, sessions: Sessions, *, public_paths: Container[str], options: Sequence[str]
     ) -> None:
         self._address, self._sessions = address, sessions
-        self._public_paths, self._open_command = public_paths, open_command
+        self._public_paths, self._options = public_paths, options
         self._is_own: WeakKeyDictionary[asyncio.BaseTransport, bool] = WeakKeyDictionary()
 
     @web.middleware
@@ -78,12 +78,11 @@ class Guard:
         return None
 
     async def _unauthorized(self, request: web.Request) -> web.Response:
-        # The exact command holds the library's path, which is no stranger's business.
+        reply = {"error": "Use the address that `photoevents open` prints.", "code": "unauthorized"}
+        # The options that this command needs hold the library's path, which is no stranger's business.
         is_trusted = not self._address.proxies and await self.is_own(request)
-        command = self._open_command if is_trusted else "photoevents open"
-        response = error_response(401, f"Use the address that `{command}` prints.", "unauthorized")
-        response.headers["WWW-Authenticate"] = "Bearer"
-        return response
+        options = self._options if is_trusted else ()
+        return web.json_response({**reply, "options": options}, status=401, headers={"WWW-Authenticate": "Bearer"})
 
 
 def _is_local(transport: asyncio.BaseTransport) -> bool:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import shlex
 import socket
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -113,7 +112,7 @@ def _application(api: Api, address: Address, secret: str, options: Sequence[str]
     files, pictures = _static_files(), thumbnails.Thumbnails(api)
     desk, pages = tickets.Tickets(), sessions.Sessions(secret)
     public_paths = {*files, tickets.ENTER_PATH, sessions.PROOF_PATH}
-    guard = Guard(address, pages, public_paths=public_paths, open_command=shlex.join(["photoevents", "open", *options]))
+    guard = Guard(address, pages, public_paths=public_paths, options=options)
 
     async def start_session(_: web.Request) -> web.Response:
         return web.json_response({**pages.start(), "options": options})

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from photoevents.media.facts import Kind
+from photoevents.media.filenames import split_name
 from photoevents.times import format_offset, format_time, to_datetime
 from photoevents_store import Store
 from photoevents_store.events import Event, Hold
@@ -82,7 +83,7 @@ def photo_replies(store: Store, root: str, photos: Sequence[Photo]) -> list[Repl
             "companions": [path_of(file) for file in companions],
             "checksum": photo.digest.hex(),
             "versions": [
-                {"path": path_of(file), "checksum": file.digest.hex(), "kind": _kind(file), "role": _role(file)}
+                {"path": path_of(file), "checksum": file.digest.hex(), "kind": _kind(file), "role": _role(photo, file)}
                 for file in files
                 if is_version(photo, file)
             ],
@@ -105,5 +106,9 @@ def _kind(file: File) -> str:
     return Kind(file.kind).name.lower()
 
 
-def _role(file: File) -> str:
-    return "copy" if file.is_copy else "edit" if file.edited else "original"
+def _role(photo: Photo, file: File) -> str:
+    if file.digest == photo.digest:  # the best that the photo has, whatever made it
+        return "original"
+    name = split_name(file.name)
+    is_edit = file.edited or name.edit_mark or name.cut_edit_of
+    return "copy" if file.is_copy else "edit" if is_edit else "original"

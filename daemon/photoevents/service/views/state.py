@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from photoevents.errors import NotFound
 from photoevents.service.activity import Activity
+from photoevents.service.catalog.damage import damage_warnings
 from photoevents.service.catalog.lookups import event_named, events_at
 from photoevents.service.events import learned
+from photoevents.service.events.calendar_names import calendar_problems
 from photoevents.service.events.wrong_clocks import wrong_clocks
 from photoevents.service.location import Location
 from photoevents.service.replies import Reply, event_replies, photo_replies
@@ -35,6 +37,7 @@ class View(NamedTuple):
 def status(view: View, _: Request) -> Reply:
     store, activity = view.store, view.activity
     unfinished = not store.journal.is_empty() or store.feed.has_unpublished()
+    undoable, arrival = store.history.undoable(), store.history.undoable(arrival=True)
     held_count, held_files = _held_back(store)
     return {
         "photos": store.meta.get("photos"),
@@ -47,13 +50,19 @@ def status(view: View, _: Request) -> Reply:
         "running": activity.running,
         "inboxes": activity.inboxes,
         "paused": activity.paused,
-        "warnings": list(activity.warnings.copy().values()),
+        "warnings": [
+            *activity.warnings.copy().values(),
+            *damage_warnings(store, view.location.root),
+            *calendar_problems(store),
+        ],
         "progress": activity.progress_reply(),
         "held_files": held_files,
         "cards": activity.cards,
         "learned": learned.description(store),
         "wrong_clocks": wrong_clocks(store),
-        "undo": (action := store.history.last()) and action.kind,
+        "undo": undoable and undoable.kind,
+        "undo_action": undoable and undoable.id,
+        "arrival": arrival and {"action": arrival.id, "files": store.history.file_count(arrival.id)},
     }
 
 

@@ -10,6 +10,7 @@ const PATHS = {
   down: "M6 3c0 6 6 5 6 11v7M18 3c0 6-6 5-6 11M8 17l4 4 4-4",
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
   file: "M6 3h8l5 5v13H6zM14 3v5h5",
+  film: "M3 5h18v14H3zM7 5v14M17 5v14M3 9.5h4M3 14.5h4M17 9.5h4M17 14.5h4",
   folder: "M3 5h6l2 3h10v11H3z",
   keys: "M3 6h18v12H3zM7 10h.01M12 10h.01M17 10h.01M8 14h8",
   left: "M15 5l-7 7 7 7",

@@ -24,7 +24,7 @@ export class Layout {
     this.isNarrow = isNarrow;
     this.width = width;
     this.margin = isNarrow ? 10 : 22;
-    this.labelHeight = isNarrow ? 58 : 48;
+    this.labelHeight = isNarrow ? 60 : 48;
     const room = width - 2 * this.margin + GAP;
     this.columns = Math.max(1, Math.round(room / (isNarrow ? 124 : 178)));
     this.stepX = Math.max(Math.floor(room / this.columns), 2 * GAP);

@@ -6,6 +6,7 @@ import { icon } from "./icons.js";
 import { update } from "./state.js";
 
 const SHOWN_MILLISECONDS = 7000;
+const CAN_POINT = matchMedia("(hover: hover)");
 
 const [toast, alert] = [byId("toast"), byId("alert")];
 let timer = 0;
@@ -20,7 +21,13 @@ export function showDone(text, action) {
   const button = action && element("button", { onclick }, action.text);
   toast.replaceChildren(element("div", { class: "pill" }, element("span", {}, text), button));
   clearTimeout(timer);
-  timer = setTimeout(() => toast.replaceChildren(), SHOWN_MILLISECONDS);
+  timer = setTimeout(fade, SHOWN_MILLISECONDS);
+}
+
+/** Not from under the pointer, which would then press whatever lies behind. */
+function fade() {
+  if (CAN_POINT.matches && toast.querySelector(":hover")) timer = setTimeout(fade, SHOWN_MILLISECONDS);
+  else toast.replaceChildren();
 }
 
 export const isSayingSomething = () => toast.hasChildNodes();

@@ -39,7 +39,7 @@ async function placeholder(version) {
   return element(
     "div",
     { class: "placeholder" },
-    icon(isVideo(version) ? "play" : "file"),
+    icon(isVideo(version) ? "film" : "file"),
     element("span", {}, fileName(version.path)),
     element("small", {}, state.connected ? "No preview" : "Not connected"),
   );

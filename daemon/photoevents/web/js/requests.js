@@ -18,6 +18,6 @@ export async function request(target, token, options = {}) {
   } catch {
     throw new ApiError("Not connected. photoevents doesn’t answer.", 0);
   }
-  if (!response.ok) throw new ApiError(reply.error, response.status);
+  if (!response.ok) throw Object.assign(new ApiError(reply.error, response.status), { reply });
   return reply;
 }

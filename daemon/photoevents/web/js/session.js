@@ -31,6 +31,7 @@ export async function startSession() {
   try {
     await trade(given || kept);
   } catch (error) {
+    session.options = error.reply?.options ?? []; // for the advice on how to get in
     if (!given || !kept) throw error;
     await trade(kept);
   }

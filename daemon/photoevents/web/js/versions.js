@@ -24,6 +24,7 @@ export function badgeOf(photo) {
   const { versions } = photo;
   const kinds = [...new Set([photo.path, ...photo.companions].map(extension))];
   if (versions.some(({ role }) => role === "edit")) return "Edited";
-  if (versions.some(({ role }) => role === "copy")) return `${versions.length} versions`;
+  const isToldByKinds = new Set(versions.map(({ path }) => extension(path))).size === versions.length;
+  if (!isToldByKinds || versions.some(({ role }) => role === "copy")) return `${versions.length} versions`;
   return photo.companions.length ? kinds.join(" + ") : "";
 }
