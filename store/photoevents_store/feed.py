@@ -2,19 +2,25 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from photoevents_store.connection import Table
 
 _PUBLISHED = "ifnull((SELECT value FROM meta WHERE key = 'published'), 0)"
 
 
+class Change(NamedTuple):
+    kind: str
+    event: dict[str, Any] | None = None
+    was: str | None = None  # the event's folder before the change, if it differs
+
+
 class Feed(Table):
-    def add(self, changes: Iterable[tuple[str, dict[str, Any] | None]]) -> None:
-        """Store the (kind, event) of each."""
+    def add(self, changes: Iterable[Change]) -> None:
+        """Store them, unpublished. `was` is JSON too, since a folder's name may not be UTF-8."""
         self.db.run_each(
-            "INSERT INTO changes (kind, event) VALUES (?, ?)",
-            ((kind, json.dumps(event)) for kind, event in changes),
+            "INSERT INTO changes (kind, event, was) VALUES (?, ?, ?)",
+            ((kind, json.dumps(event), was and json.dumps(was)) for kind, event, was in changes),
         )
 
     def continue_from(self, seq: int) -> None:
@@ -31,7 +37,9 @@ class Feed(Table):
         return int(self.db.value(f"SELECT {_PUBLISHED}"))
 
     def since(self, seq: int, limit: int) -> list[dict[str, Any]]:
-        sql = f"SELECT seq, kind, event FROM changes WHERE seq > ? AND seq <= {_PUBLISHED} ORDER BY seq LIMIT ?"
+        """The published changes after `seq`, as clients get them."""
+        sql = f"SELECT seq, kind, event, was FROM changes WHERE seq > ? AND seq <= {_PUBLISHED} ORDER BY seq LIMIT ?"
         return [
-            {"seq": seq, "kind": kind, "event": json.loads(event)} for seq, kind, event in self.db.run(sql, seq, limit)
+            {"seq": number, "kind": kind, "event": json.loads(event)} | ({"was": json.loads(was)} if was else {})
+            for number, kind, event, was in self.db.run(sql, seq, limit)
         ]
