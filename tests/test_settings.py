@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from photoevents.errors import BadInput
-from photoevents.settings import Inbox, default_path, load
+from photoevents.settings import Hook, Inbox, default_path, load
 from tests.harness import put
 
 EXAMPLE = Path(__file__).parents[1] / "config.example.toml"
@@ -56,6 +56,17 @@ def test_an_inbox_is_relative_to_the_file_however_it_is_written(read, tmp_path, 
         ('[[inbox]]\npath = "a"\nmode = "cut"', r"`inbox[0].mode` must be copy, move or link"),
         ('[[inbox]]\npath = "a"\nmin_photos = 3', "`min_photos` belongs above the first [[inbox]]"),
         ('[[inbox]]\nowner = "a"', "`path`"),
+        ('[[hook]]\non = "changed"\nrun = "restic backup ."', "`hook[0].run` must be a list of words"),
+        ('[[hook]]\non = "changed"\nrun = ["sleep", 5]', "`hook[0].run[1]` must be a list of words in quotes"),
+        ('[[hook]]\non = "changed"\nrun = []', "`hook[0].run` must be a list of words"),
+        ('[[hook]]\non = "change"\nrun = ["a"]', "`hook[0].on` must be changed or imported"),
+        ('[[hook]]\nrun = ["a"]', "`hook[0]` needs `on`"),
+        ('[[hook]]\non = "changed"\nrun = ["a"]\ntimeout = 3', "Did you mean `timeout_seconds`?"),
+        ('[[hook]]\non = "changed"\nrun = ["a"]\ncards = true', "`cards` belongs above the first [[hook]]"),
+        ('[[hooks]]\non = "changed"', "Did you mean `hook`?"),
+        ('hook = ["notify-send"]', "`hook` must be a [[hook]] block"),
+        ('cards = "yes"', "`cards` must be true, false"),
+        ("listen = 8765", "`listen` must be an address"),
         ("min_photos = 0", "`min_photos` is wrong"),
         ("granularity = nan", "`granularity` is wrong"),
         ('granularity = "1,5"', "`granularity` is wrong"),
@@ -74,6 +85,18 @@ def test_a_mistake_is_named(read, text, message):
     with pytest.raises(BadInput, match=r"config\.toml") as error:
         read(text)
     assert message in str(error.value)
+
+
+def test_a_hooks_program_is_found_like_any_path_and_its_other_words_stay(read, tmp_path):
+    hooks = read('[Hook]\nOn = " Changed"\nRun = ["bin/note", " ~/$HOME "]').hook
+    assert hooks == (Hook("changed", (str(tmp_path / "bin/note"), " ~/$HOME ")),)
+
+
+@pytest.mark.parametrize(
+    ("value", "cards"), [("true", True), ('"False"', False), ('"/media"', ("/media",)), ('["/media"]', ("/media",))]
+)
+def test_cards_is_a_switch_or_some_folders(read, value, cards):
+    assert read(f"cards = {value}").cards == cards
 
 
 def test_a_named_file_must_exist(tmp_path):

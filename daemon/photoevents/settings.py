@@ -14,21 +14,34 @@ Mode = Literal["copy", "move", "link"]
 Owner = Annotated[str, Meta(pattern=r"^[^\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,100}\Z")]
 Granularity = Annotated[float, Meta(ge=-3, le=3)]
 PathText = Annotated[str, Meta(pattern=r"^[^\x00\ud800-\udc7f\udd00-\udfff]+$")]  # others stand for bytes
+Word = Annotated[str, Meta(pattern=r"^[^\x00]*$")]
 
 MAX_BYTES = 1_000_000
-_CHOICES = {"mode": "copy, move or link", "method": "auto or similarity"}
+_CHOICES = {"mode": "copy, move or link", "method": "auto or similarity", "on": "changed or imported"}
 _FORMS = {
-    "owner": "a name of up to 100 characters",
-    "library": "a path",
-    "path": "a path",
-    "socket": "a path",
+    "owner": "a name of up to 100 characters, in quotes",
+    "library": "a path, in quotes",
+    "path": "a path, in quotes",
+    "socket": "a path, in quotes",
+    "listen": 'an address in quotes, such as "0.0.0.0:8765", or a list of them',
+    "cards": 'true, false, or a list of folders such as ["/media/me"]',
+    "run": 'a list of words in quotes, such as ["restic", "backup", "."]. No shell splits a line into words',
 }
+_LISTS = ("inbox", "hook", "ignore", "calendars")  # a single value stands for a list of one
 
 
 class Inbox(Struct, frozen=True, forbid_unknown_fields=True):
     path: PathText
     owner: Owner | None = None
     mode: Mode | None = None
+
+
+class Hook(Struct, frozen=True, forbid_unknown_fields=True):
+    """A command that gets the library's changes, or the replies of its imports, on standard input."""
+
+    on: Literal["changed", "imported"]
+    run: Annotated[tuple[Word, ...], Meta(min_length=1)]
+    timeout_seconds: Annotated[float, Meta(gt=0, le=1_000_000)] = 600.0
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -54,6 +67,8 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     file_name: str = "{original}"
     ignore: tuple[str, ...] = ()
     calendars: tuple[PathText, ...] = ()
+    cards: bool | tuple[PathText, ...] = False  # or the folders below which cards count
+    hook: tuple[Hook, ...] = ()
 
 
 def user_folder(variable: str, default: str) -> str:
@@ -85,8 +100,15 @@ def load(path: str | None = None) -> Settings:
             raise BadInput(f"{file}: the path {text} starts with {unset[0]}, which isn't set.")
         return absolute(expanded, os.path.dirname(file))
 
+    def with_program_located(hook: Hook) -> Hook:
+        program, *words = hook.run
+        is_path = "/" in program  # a bare name is looked for on the PATH
+        return msgspec.structs.replace(hook, run=(located(program), *words)) if is_path else hook
+
     return msgspec.structs.replace(
         settings,
+        cards=settings.cards if isinstance(settings.cards, bool) else tuple(map(located, settings.cards)),
+        hook=tuple(map(with_program_located, settings.hook)),
         library=located(settings.library),
         socket=settings.socket and located(settings.socket),
         calendars=tuple(map(located, settings.calendars)),
@@ -115,17 +137,23 @@ def _read(file: str) -> dict[str, Any]:
 
 
 def _tidied(table: dict[str, Any]) -> dict[str, Any]:
-    """The table with names and choices in lower case, and each inbox as a table."""
+    """The table with names and choices in lower case, and each inbox and hook as a table."""
     tidy: dict[str, Any] = {}
     for written, value in table.items():
         name = re.sub(r"[-\s]", "_", written.strip().lower())
         if name in tidy:
             raise BadInput(f"`{name}` is set twice.")
-        if name == "inbox":
-            inboxes = value if isinstance(value, list) else [value]
-            value = [_tidied(inbox if isinstance(inbox, dict) else {"path": inbox}) for inbox in inboxes]
-        elif isinstance(value, str):
+        if isinstance(value, str):
             value = value.strip().lower() if name in _CHOICES else value.strip()
+        is_card_folder = name == "cards" and isinstance(value, str) and "/" in value
+        if (name in _LISTS or is_card_folder) and not isinstance(value, list):
+            value = [value]
+        if name == "inbox":
+            value = [_tidied(inbox if isinstance(inbox, dict) else {"path": inbox}) for inbox in value]
+        elif name == "hook":
+            if not all(isinstance(hook, dict) for hook in value):
+                raise BadInput("`hook` must be a [[hook]] block, with `on` and `run` on the lines below.")
+            value = list(map(_tidied, value))
         tidy[name] = value
     return tidy
 
@@ -133,19 +161,22 @@ def _tidied(table: dict[str, Any]) -> dict[str, Any]:
 def _explained(message: str) -> str:
     """msgspec's message, in the words of a settings file."""
     problem, _, where = message.partition(" - at `$.")
-    where = where.rstrip("`")
+    where = where.rstrip("`")  # such as hook[0].run[1]
+    names = re.findall(r"[a-z_]+", where) or [""]
     if unknown := re.search(r"unknown field `(.*)`", problem, re.DOTALL):
         import difflib
 
         name = unknown[1]
         if where and name in Settings.__struct_fields__:
-            return f"`{name}` belongs above the first [[inbox]]."
-        known = (Inbox if where else Settings).__struct_fields__
+            return f"`{name}` belongs above the first [[{names[0]}]]."
+        known = {"": Settings, "inbox": Inbox, "hook": Hook}[names[0]].__struct_fields__
         close = difflib.get_close_matches(name, known, 1)
         advice = f"Did you mean `{close[0]}`?" if close else f"The settings are {', '.join(known)}."
         return f"there is no setting `{name}`{f' in {where}' if where else ''}. {advice}"
-    if choices := _CHOICES.get(where.rpartition(".")[2]):
+    if missing := re.search(r"missing required field (`.*`)", problem):
+        return f"`{where}` needs {missing[1]}."
+    if choices := _CHOICES.get(names[-1]):
         return f"`{where}` must be {choices} ({problem})."
-    if form := _FORMS.get(where.rpartition(".")[2]):
-        return f"`{where}` must be {form}, in quotes."
+    if form := _FORMS.get(names[-1]):
+        return f"`{where}` must be {form}."
     return f"`{where}` is wrong: {problem}." if where else problem

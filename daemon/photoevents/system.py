@@ -4,14 +4,17 @@ import errno
 import fcntl
 import os
 import re
+import select
 import signal
 import socket
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
+_MOUNT_TABLE = "/proc/self/mountinfo"
+_OCTAL = re.compile(rb"\\(\d{3})")
 _AT_FDCWD = -100
 _RENAME_NOREPLACE = 1
 _SYNC_FILE_RANGE_WRITE = 2
@@ -103,17 +106,52 @@ def has_writer(descriptor: int) -> bool | None:
     return False
 
 
-def mounts() -> dict[str, str]:
-    """The kind of file system at each mount point. Empty where that can't be told."""
+class Mount(NamedTuple):
+    """A line of the mount table."""
+
+    id: int  # a later mount may get the same one
+    device: str
+    root: str  # the folder of the file system that shows at the mount point: "/", but for a bind mount
+    point: str
+    kind: str
+
+
+def mount_table() -> dict[str, Mount]:
+    """The latest mount at each mount point. Empty where that can't be told."""
     try:
-        with open("/proc/self/mounts", "rb") as file:
-            return {_unescaped(point): os.fsdecode(kind) for _, point, kind, *_ in (line.split(b" ") for line in file)}
+        with open(_MOUNT_TABLE, "rb") as file:
+            return {mount.point: mount for mount in map(_parse_mount, file)}
     except OSError:
         return {}
 
 
+def _parse_mount(line: bytes) -> Mount:
+    """The format is in proc(5). A dash ends the optional fields."""
+    number, _, device, root, point, *rest = line.split(b" ")
+    kind = os.fsdecode(rest[rest.index(b"-") + 1])
+    return Mount(id=int(number), device=device.decode(), root=_unescaped(root), point=_unescaped(point), kind=kind)
+
+
+def mounts() -> dict[str, str]:
+    """The kind of file system at each mount point."""
+    return {point: mount.kind for point, mount in mount_table().items()}
+
+
+def watch_mount_table(on_change: Callable[[], None], stop_descriptor: int) -> None:
+    """Call at once, and then after each mount or unmount, until the descriptor can be read. Returns elsewhere."""
+    if not os.path.exists(_MOUNT_TABLE):
+        return
+    with open(_MOUNT_TABLE, "rb") as table:
+        poll = select.poll()
+        poll.register(table, select.POLLPRI)
+        poll.register(stop_descriptor, select.POLLIN)
+        on_change()
+        while stop_descriptor not in dict(poll.poll()):
+            on_change()
+
+
 def _unescaped(field: bytes) -> str:
-    return os.fsdecode(re.sub(rb"\\(\d{3})", lambda octal: bytes([int(octal[1], 8)]), field))
+    return os.fsdecode(_OCTAL.sub(lambda octal: bytes([int(octal[1], 8)]), field))
 
 
 def mount_point(path: str, points: Iterable[str]) -> str:
@@ -147,18 +185,6 @@ def release_memory() -> None:
     if call := _libc_function("malloc_trim", "c_size_t"):
         with suppress(OSError):  # it returns 1 when it has released something
             call(0)
-
-
-def is_own_connection(client: tuple[str, int], server: tuple[str, int]) -> bool:
-    """Whether this user holds the client's end. Only Linux tells; macOS opens addresses without a command line."""
-    if sys.platform != "linux":
-        return True
-    ends = [
-        f"{int.from_bytes(socket.inet_aton(host), sys.byteorder):08X}:{port:04X}" for host, port in (client, server)
-    ]
-    with suppress(OSError), open("/proc/net/tcp") as table:
-        return any(row[1:3] == ends and row[7] == str(os.geteuid()) for row in map(str.split, table))
-    return False
 
 
 def notify_service_manager(state: str) -> None:

@@ -11,11 +11,12 @@ from watchdog.observers.inotify_c import InotifyConstants, InotifyEvent, Inotify
 from photoevents import system
 from photoevents.demo import samples
 from photoevents.service import examination
-from photoevents.service.daemon import lifecycle
+from photoevents.service.daemon import lifecycle, writer
+from photoevents.service.daemon.backlog import Backlog
 from photoevents.service.daemon.inotify import _PrunedGroup
 from tests.faults.conftest import mounts, threaded  # noqa: F401
 from tests.faults.disks import refusal
-from tests.harness import contents, put, shoot
+from tests.harness import contents, put, shoot, wait_for
 from tests.media.builders import mp4
 
 # ruff: noqa: F811 (fixtures that are imported)
@@ -30,7 +31,8 @@ def watched(monkeypatch):
 
     def add(self, path, *arguments):
         folders.append(os.fsdecode(path))
-        return (refusal(errno.ENOSPC) if b"beyond" in path else add_callback)(self, path, *arguments)
+        is_refused = b"/beyond" in path  # an event's folder may end in that word too
+        return (refusal(errno.ENOSPC) if is_refused else add_callback)(self, path, *arguments)
 
     monkeypatch.setattr(InotifyFD, "add_callback", add)
     return folders
@@ -93,6 +95,28 @@ def test_ignored_folders_and_the_library_are_not_watched_as_an_inbox(home, threa
     assert str(home.inbox / "new") in watched and watched.count(str(home.library)) == 1
     assert [folder for folder in watched if "@" in folder or "/." in folder or not os.path.isdir(folder)] == []
     assert home.sizes() == {"2024/2024-05-03": 6}
+
+
+def test_what_the_setting_ignores_and_a_drones_thumbnails_are_neither_watched_nor_filed(home, threaded, watched):
+    home.changed_settings = {"ignore": ("Drafts/",)}
+    (home.inbox / "MISC").mkdir(parents=True)
+    threaded.start().until()
+    shoot(home.inbox / "Drafts", JUNE, 1)
+    shoot(home.inbox / "MISC/THM", JUNE, 2)
+    shoot(home.inbox, MAY)
+    threaded.until(photos=6)
+    assert [folder for folder in watched if folder.endswith(("Drafts", "THM"))] == []
+    assert home.sizes() == {"2024/2024-05-03": 6}
+
+
+def test_polls_of_an_inbox_on_exfat_read_no_file_again(home, threaded, mounts, monkeypatch):
+    shoot(mounts.exfat(home.root / "disk.img", home.inbox), MAY)
+    threaded.start().until(photos=6)
+    scans, queued, scan = [], [], writer.Writer._scan
+    monkeypatch.setattr(Backlog, "add_files", lambda _, paths, source: queued.extend(paths))
+    monkeypatch.setattr(writer.Writer, "_scan", lambda *arguments: scans.append(scan(*arguments)))
+    wait_for(lambda: len(scans) >= 3)
+    assert queued == []
 
 
 @pytest.mark.parametrize("when", ["at the top", "at start", "later"])

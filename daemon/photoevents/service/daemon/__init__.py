@@ -1,1 +1,1 @@
-"""What `run` adds to the pipeline: the watches, the thread of the writer, and the scheduled jobs."""
+"""What `run` adds to the pipeline: the watches, the writer's thread, cards, hooks and the scheduled jobs."""

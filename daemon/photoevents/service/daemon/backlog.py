@@ -38,6 +38,7 @@ class Work:
     everywhere: bool
     files: dict[str, Source]
     scans: dict[str, Source]
+    routine_scans: set[str]  # those with no sign that anything has changed
     tidy: bool
 
 
@@ -135,7 +136,8 @@ class Backlog:
             del self._files[path]
         if not self._files:
             self._arrivals.first = None
-        work = Work(set(), False, files, self._scans, False)
+        routine = self._scans.keys() - self._expected
+        work = Work(folders=set(), everywhere=False, files=files, scans=self._scans, routine_scans=routine, tidy=False)
         self._in_hand = len(files) + len(self._expected)
         self._scans, self._expected = {}, set()
         if files or work.scans or self._edits.due() <= now:

@@ -1,6 +1,7 @@
-"""Starting and stopping the watches, the writer and the scheduled jobs."""
+"""Starting and stopping the watches, the writer, the hooks and the scheduled jobs."""
 
 import os
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,6 +13,9 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from photoevents.errors import Paused
 from photoevents.filing.disk import parent
 from photoevents.service.daemon.backlog import Backlog
+from photoevents.service.daemon.cards import Cards
+from photoevents.service.daemon.hooks import Hooks
+from photoevents.service.daemon.mount_watch import MountWatch
 from photoevents.service.daemon.watch import Watch
 from photoevents.service.daemon.writer import Writer, report_fault
 from photoevents.service.intake.sources import Source, is_library
@@ -32,7 +36,8 @@ class InboxWatch(Watch):
         self._is_library = lru_cache(1024)(partial(is_library, location=library.location))
 
     def enters(self, folder: str) -> bool:
-        return super().enters(folder) and folder not in self._source.excluded and not self._is_library(folder)
+        is_left_out = folder in self._source.excluded or self._source.ignores(folder, is_folder=True)
+        return super().enters(folder) and not is_left_out and not self._is_library(folder)
 
     def appeared(self, path: str, *, is_folder: bool) -> None:
         if is_folder:
@@ -79,7 +84,11 @@ class Daemon:
     def __init__(self, library: Library, inboxes: Sequence[Source]) -> None:
         self.library = library
         self._backlog = backlog = Backlog()
-        self.writer = Writer(library, backlog)
+        self._hooks = Hooks(library)
+        self.writer = Writer(library, backlog, after_task=self._hooks.wake)
+        self._cards = Cards(library, self.writer, on_reply=self._hooks.add_import)
+        self._mount_watch = MountWatch(self._follow_mounts)
+        self._checking = threading.Lock()  # the scheduler and the mount table both check the watches
         self._has_listed = False
         # An inbox inside another has its own owner and mode.
         paths = {source.path for source in inboxes}
@@ -90,13 +99,17 @@ class Daemon:
         self._scheduler = BackgroundScheduler(timezone=UTC, job_defaults=defaults)
         library.activity.running = True
         library.activity.inboxes = tuple(source.path for source in inboxes)
-        library.activity.count_pending = backlog.pending
+        library.activity.count_pending = lambda: backlog.pending() + self._cards.pending()
 
     def start(self) -> None:
         settings = self.library.settings
         self._make_new_inboxes()
+        # Without inboxes this may be a passing `open`, which needn't have the service's settings.
+        self._hooks.start(forget_others=bool(self.library.activity.inboxes))
         self._check()
+        self._cards.follow_mounts()
         self.writer.start()
+        self._mount_watch.start()
         for job, seconds in (
             (self._check, _CHECK_SECONDS),
             (self._scan, settings.scan_minutes * MINUTE),
@@ -110,9 +123,11 @@ class Daemon:
         self.library.activity.stopping = True
         if self._scheduler.running:
             self._scheduler.shutdown()
+        self._mount_watch.stop()
         for watch in self._watches:
             watch.stop()
         self.writer.stop()
+        self._hooks.stop()
 
     def _make_new_inboxes(self) -> None:
         """An inbox that has been used before and is missing now is on a disk that isn't mounted."""
@@ -126,10 +141,20 @@ class Daemon:
     def _check(self) -> None:
         if self.library.store.is_unfit():  # any work makes the writer rebuild it
             self._scan()
-        for watch in self._watches:
-            watch.check()
+        self._check_watches(polls=True)
+        self._cards.retry()
         if not (self._has_listed or self.library.activity.paused):  # at start, or once the library is there
             self._queue(self._list_every_folder)
+
+    def _follow_mounts(self) -> None:
+        """No notice tells a watch of a disk that is mounted on one of its folders."""
+        self._cards.follow_mounts()
+        self._check_watches(polls=False)
+
+    def _check_watches(self, *, polls: bool) -> None:
+        with self._checking:
+            for watch in self._watches:
+                watch.check(polls=polls)
 
     def _scan(self) -> None:
         for watch in self._watches:

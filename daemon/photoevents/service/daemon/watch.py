@@ -9,7 +9,7 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
 from photoevents import system
-from photoevents.media.housekeeping import is_housekeeping
+from photoevents.media.housekeeping import Standing, standing_of
 
 log = logging.getLogger(__name__)
 logging.getLogger("watchdog").setLevel(logging.ERROR)  # it would warn of each folder that it can't watch
@@ -39,7 +39,7 @@ class Watch(notices.FileSystemEventHandler):
         self._observer: BaseObserver | None = None
         self._identity: tuple[int, int] | None = _UNCHECKED
         self._is_deaf = False
-        self._mounts: set[str] = set()  # those inside the tree
+        self._mounts: set[system.Mount] = set()  # those inside the tree
         self._home_mount = ""  # the innermost one that the tree has been seen to lie on
 
     def appeared(self, path: str, *, is_folder: bool) -> None:
@@ -53,7 +53,7 @@ class Watch(notices.FileSystemEventHandler):
         raise NotImplementedError
 
     def enters(self, folder: str) -> bool:
-        return not is_housekeeping(os.path.basename(folder), is_folder=True)
+        return standing_of(*os.path.split(folder), is_folder=True) is Standing.ORDINARY
 
     def identify(self) -> tuple[int, int] | None:
         """What tells this folder from the one that was there before a mount or a rename."""
@@ -63,10 +63,10 @@ class Watch(notices.FileSystemEventHandler):
             return None
         return found.st_dev, found.st_ino
 
-    def check(self) -> None:
-        """Watch afresh if the folder has come or been replaced, and poll where watching doesn't work."""
-        identity, points = self.identify(), system.mounts()
-        mounts = {point for point in points if point.startswith(f"{self.top}/")}
+    def check(self, *, polls: bool) -> None:
+        """Watch afresh if the folder has come or been replaced. With `polls`, look where watching doesn't work."""
+        identity, points = self.identify(), system.mount_table()
+        mounts = {mount for point, mount in points.items() if point.startswith(f"{self.top}/")}
         if identity != self._identity or mounts != self._mounts:
             self.stop()
             self._identity, self._mounts, self._is_deaf = identity, mounts, False
@@ -78,7 +78,7 @@ class Watch(notices.FileSystemEventHandler):
             if identity:
                 self._start()
             self.look(routine=False)
-        elif self._is_deaf:
+        elif polls and self._is_deaf:
             self.look(routine=True)
 
     def note_absence(self) -> None:
@@ -132,12 +132,12 @@ class Watch(notices.FileSystemEventHandler):
                 self.appeared(target or source, is_folder=event.is_directory)
 
     def _matters(self, path: str, is_folder: bool) -> bool:
-        folder, name = (path, "") if is_folder else os.path.split(path)
+        folder = path if is_folder else os.path.dirname(path)
         while len(folder) > len(self.top):
             if not self.enters(folder):
                 return False
             folder = os.path.dirname(folder)
-        return is_folder or not is_housekeeping(name, is_folder=False)
+        return is_folder or standing_of(*os.path.split(path), is_folder=False) is Standing.ORDINARY
 
 
 def _observer(watch: Watch) -> BaseObserver:

@@ -23,14 +23,15 @@ from photoevents.service.operations.recovery import perform
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-_WATCHING = Rules(watching=True)
+_WATCHING, _ROUTINE = Rules(watching=True), Rules(watching=True, routine=True)
 _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 0.5, 10.0
 _BUSY_SECONDS, _STALLED_SECONDS = 0.7, 5.0
 
 
 class Writer:
-    def __init__(self, library: Library, backlog: Backlog) -> None:
+    def __init__(self, library: Library, backlog: Backlog, *, after_task: Callable[[], None]) -> None:
         self.library, self.backlog, self.activity = library, backlog, library.activity
+        self._after_task = after_task
         self._thread = threading.Thread(target=self._run, name="writer")
         self._retry_seconds = _FIRST_RETRY_SECONDS
         self._said: set[str] = set()
@@ -71,6 +72,7 @@ class Writer:
                 self._try(task)
             else:
                 task()
+            self._after_task()
             system.release_memory()
 
     def _try(self, work: Work) -> None:
@@ -96,14 +98,15 @@ class Writer:
         if work.files:
             self._file(work.files)
         for folder, source in work.scans.items():
-            self._scan(folder, source)
+            self._scan(folder, source, _ROUTINE if folder in work.routine_scans else _WATCHING)
 
-    def _scan(self, top: str, source: Source) -> None:
+    def _scan(self, top: str, source: Source, rules: Rules) -> None:
         skipped = Skipped()
         is_folder = os.path.isdir(top) and (top == source.path or not os.path.islink(top))
-        for folder, names in walk(top, self.library.location, skipped, source.excluded) if is_folder else ():
+        folders = walk(top, self.library.location, skipped, source.excluded, ignores=source.ignores)
+        for folder, names in folders if is_folder else ():
             self.library.check_not_stopping()
-            in_folder = families(self.library.store, source, folder, names, _WATCHING)
+            in_folder = families(self.library.store, source, folder, names, rules)
             if paths := [candidate.path for family in in_folder for candidate in family if candidate.needs_work]:
                 self.backlog.add_files(paths, source)
         self._warn_of_unreadable(top, skipped.unreadable)
@@ -140,8 +143,12 @@ class Writer:
     def _report(self, summary: Summary) -> None:
         if filed := summary.counts["filed"]:
             log.info("Filed %d %s.", filed, "file" if filed == 1 else "files")
+        held = {problem["path"] for problem in summary.problems}
         for problem in summary.problems:
             self._say_once(f"Holding back {problem['path']}: {problem['reason']}.")
+        for left in summary.left:
+            if "photoevents import" in left["reason"] and left["path"] not in held:  # such as a zip
+                self._say_once(f"Passing over {left['path']}: {left['reason']}.")
         for note in summary.notes:
             self._say_once(note)
 
