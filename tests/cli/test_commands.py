@@ -116,7 +116,7 @@ def test_the_shell_completes_commands_and_options():
         environment = {"_PHOTOEVENTS_COMPLETE": "bash_complete", "COMP_WORDS": line, "COMP_CWORD": str(line.count(" "))}
         return CliRunner().invoke(main, env=environment, prog_name="photoevents").stdout.split()
 
-    assert complete("photoevents re") == ["plain,rename", "plain,refile"]
+    assert sorted(complete("photoevents re")) == ["plain,refile", "plain,release", "plain,rename"]
     assert complete("photoevents import --mode l") == ["plain,link"]
 
 
@@ -126,24 +126,37 @@ def test_the_unit_is_valid_and_keeps_an_odd_path_as_one_word(home, tmp_path):
     home.library = tmp_path / 'my "50%" $photos'
     unit = home.cli("service", "install", "--print").stdout
     assert f'--library "{tmp_path}/my \\"50%%\\" $$photos"\n' in unit
-    assert {"Type=notify", "Restart=on-failure", "IOSchedulingPriority=7"} <= set(unit.splitlines())
+    assert {"Type=notify", "TimeoutStartSec=infinity", "Restart=on-failure", "IOSchedulingPriority=7"} <= set(
+        unit.splitlines()
+    )
     path = put(tmp_path / "photoevents.service", unit.encode())
     check = subprocess.run(["systemd-analyze", "--user", "verify", "--recursive-errors=no", path], capture_output=True)
     assert (check.returncode, check.stderr) == (0, b"")
 
 
-@pytest.mark.parametrize("code", [0, 1])
-def test_install_writes_the_unit_and_starts_it(home, tmp_path, monkeypatch, code):
-    script = f'#!/bin/sh\necho "$@" >> {tmp_path}/calls\necho "no bus" >&2\nexit {code}\n'
-    put(tmp_path / "bin/systemctl", script.encode()).chmod(0o755)
+@pytest.mark.parametrize("failing", ["nothing", "loginctl", "systemctl"])
+def test_install_writes_the_unit_turns_on_lingering_and_starts_it(home, tmp_path, monkeypatch, failing):
+    for program in ("loginctl", "systemctl"):
+        script = f'#!/bin/sh\necho "$@" >> {tmp_path}/calls\necho "no bus" >&2\nexit {int(program == failing)}\n'
+        put(tmp_path / "bin" / program, script.encode()).chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
-    result = home.cli("service", "install", expect=code)
+    monkeypatch.setenv("LOGNAME", "tester")
+    result = home.cli("service", "install", expect=int(failing == "systemctl"))
     assert Path(os.environ["XDG_CONFIG_HOME"], "systemd/user/photoevents.service").is_file()
-    if code:
+    if failing == "systemctl":
         assert "no bus" in result.stderr
-    else:
-        calls = ["--user daemon-reload", "--user enable photoevents.service", "--user restart photoevents.service"]
-        assert (tmp_path / "calls").read_text().splitlines() == calls
+        return
+    assert ("`sudo loginctl enable-linger tester`" if failing == "loginctl" else "Lingering is on") in result.stdout
+    assert (tmp_path / "calls").read_text().splitlines() == [
+        "--no-ask-password enable-linger tester",
+        *("--user daemon-reload", "--user enable photoevents.service", "--user restart photoevents.service"),
+    ]
+
+
+@pytest.mark.parametrize("setting", ["event_folder", "listen"])
+def test_install_refuses_a_setting_that_the_service_would_refuse(home, tmp_path, setting):
+    config = put(tmp_path / "config.toml", f'{setting} = "{{nonsense}}"'.encode())
+    assert setting in home.cli("service", "install", "--print", "--config", config, expect=2).stderr
 
 
 def test_the_demo_files_a_card_and_leaves_the_home_folder_alone(tmp_path):

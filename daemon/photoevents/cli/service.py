@@ -10,6 +10,8 @@ from photoevents.cli.output import say
 from photoevents.errors import BadInput, PhotoEventsError
 
 UNIT = "photoevents.service"
+_LINGERING_USERS = "/var/lib/systemd/linger"  # logind keeps an empty file for each
+_LOG = "`journalctl --user -u photoevents` shows its log."
 
 
 @click.group("service")
@@ -22,11 +24,11 @@ def service_command() -> None:
 @click.option("--library", type=click.Path(file_okay=False), metavar="DIR", help="The library's folder.")
 @config_option
 def install_command(only_print: bool, library: str | None, config: str | None) -> None:
-    """Install the systemd user unit, and start it."""
+    """Install the systemd user unit, start it, and keep it running while you are logged out."""
     from photoevents import settings
 
     config = chosen_config(config)
-    settings.load(config)  # a mistake is easier to see here than in the journal
+    _check_settings(config)
     options = [(flag, settings.absolute(path)) for flag, path in (("--config", config), ("--library", library)) if path]
     unit = _unit([word for option in options for word in option])
     if only_print:
@@ -39,9 +41,46 @@ def install_command(only_print: bool, library: str | None, config: str | None) -
             file.write(unit)
     except OSError as error:
         raise PhotoEventsError(f"Cannot write {path}: {error.strerror}.") from None
-    for arguments in (["daemon-reload"], ["enable", UNIT], ["restart", UNIT]):
-        _systemctl(arguments, path)
-    say(f"Installed {path}, and started it. `journalctl --user -u photoevents` shows its log.")
+    lingering = _turn_on_lingering()  # first, since it starts the user's systemd if no login has
+    for arguments in (["daemon-reload"], ["enable", UNIT]):
+        if cause := _failure_of("systemctl", "--user", *arguments):
+            raise PhotoEventsError(
+                f"Wrote {path}, but `systemctl --user {' '.join(arguments)}` failed: {cause}. {lingering} "
+                "Without systemd, start `photoevents run` some other way."
+            )
+    say(f"Installed {path}. Starting it, as soon as no other command holds the library.")
+    if cause := _failure_of("systemctl", "--user", "restart", UNIT):
+        raise PhotoEventsError(f"The service didn't start: {cause}. {_LOG} {lingering}")
+    say(f"It is running. {_LOG}")
+    say(lingering)
+
+
+def _check_settings(config: str | None) -> None:
+    """A mistake is easier to see here than in the journal."""
+    from photoevents import settings
+    from photoevents.api.addresses import parse_listen
+    from photoevents.service.daemon.hook_calls import check_hooks
+    from photoevents.service.library import templates_of
+
+    loaded = settings.load(config)
+    templates_of(loaded)
+    parse_listen(loaded.listen)
+    check_hooks(loaded.hook)
+
+
+def _turn_on_lingering() -> str:
+    """Without it, systemd stops a user's services when their last login ends. Returns what to tell the user."""
+    import getpass
+    import shlex
+
+    user = getpass.getuser()
+    is_on = os.path.exists(os.path.join(_LINGERING_USERS, user))
+    if not is_on and (cause := _failure_of("loginctl", "--no-ask-password", "enable-linger", user)):
+        return (
+            f"It will stop when your last login ends, because lingering couldn't be turned on ({cause}). "
+            f"To keep it running, run `sudo loginctl enable-linger {shlex.quote(user)}`."
+        )
+    return "Lingering is on, so it starts at boot and keeps running after you log out."
 
 
 def _unit(options: list[str]) -> str:
@@ -51,9 +90,9 @@ def _unit(options: list[str]) -> str:
     # -P keeps the folder that systemd starts in, the user's home, off the import path.
     command = [sys.executable, "-P", "-m", "photoevents", "run", *options]
     lines = [f"ExecStart={' '.join(_quoted(word.replace('$', '$$')) for word in command)}"]
-    # The service must find the same settings and database as the commands in this shell.
-    bases = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME")
-    lines += [f"Environment={_quoted(f'{name}={os.environ[name]}')}" for name in bases if os.environ.get(name)]
+    # The service must find the same settings, database and hooks' programs as the commands in this shell.
+    names = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "PATH")
+    lines += [f"Environment={_quoted(f'{name}={os.environ[name]}')}" for name in names if os.environ.get(name)]
     template = files("photoevents.cli").joinpath(UNIT).read_text(encoding="utf-8")
     return re.sub(r"(?m)^ExecStart=.*$", lambda _: "\n".join(lines), template)
 
@@ -66,14 +105,15 @@ def _quoted(word: str) -> str:
     return escaped if all(c.isalnum() or c in "/._-" for c in word) else f'"{escaped}"'
 
 
-def _systemctl(arguments: list[str], path: str) -> None:
+def _failure_of(*command: str) -> str | None:
+    """Run it, and return why it failed, if it did."""
     import subprocess
 
+    # `su` and `sudo` don't say where the user's systemd listens.
+    environment = {"XDG_RUNTIME_DIR": f"/run/user/{os.getuid()}"} | dict(os.environ)
     try:
-        subprocess.run(["systemctl", "--user", *arguments], check=True, capture_output=True, text=True)
-    except (OSError, subprocess.CalledProcessError) as error:
-        cause = error.strerror if isinstance(error, OSError) else " ".join(error.stderr.split())
-        raise PhotoEventsError(
-            f"Wrote {path}, but `systemctl --user {' '.join(arguments)}` failed: {cause}. "
-            "Without systemd, start `photoevents run` some other way."
-        ) from None
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace", env=environment)
+    except OSError as error:
+        return f"{command[0]}: {error.strerror}"
+    complaint = " ".join(done.stderr.split()).rstrip(".")
+    return (complaint or f"exit code {done.returncode}") if done.returncode else None
