@@ -10,6 +10,7 @@ from photoevents.service.corrections.unsettling import release
 from photoevents.service.library import Library
 from photoevents.service.operations.correct import correct
 from photoevents.service.operations.hand_edits import take_in_hand_edits
+from photoevents.service.operations.hook_queues import queue_reply
 from photoevents.service.operations.import_ import run_import
 from photoevents.service.operations.recovery import perform
 from photoevents.service.operations.refile import refile
@@ -17,11 +18,16 @@ from photoevents.service.operations.regroup import regroup
 from photoevents.service.operations.undo import undo
 from photoevents.service.operations.upkeep import apply_settings, rescale
 from photoevents.service.replies import Reply
-from photoevents.service.requests import Learn, Request
+from photoevents.service.requests import Import, Learn, Request
 
 
 def run(library: Library, name: str, request: Request) -> Reply:
     return perform(library, partial(_OPERATIONS[name], library, request))
+
+
+def _import(library: Library, request: Import) -> Reply:
+    reply = run_import(library, request)
+    return reply if request.dry_run else queue_reply(library.location, reply)
 
 
 def _rescale(library: Library, _: Request) -> Reply:
@@ -48,7 +54,7 @@ def _learn(library: Library, request: Learn) -> Reply:
 
 
 _OPERATIONS: dict[str, Callable[[Library, Any], Reply]] = {
-    "import": run_import,
+    "import": _import,
     "rescale": _rescale,
     "rename": partial(correct, "rename", rename),
     "split": partial(correct, "split", split),
