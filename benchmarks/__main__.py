@@ -7,7 +7,7 @@ import os
 import tempfile
 from pathlib import Path
 
-PARTS = ("importing", "scaling", "inspecting", "detecting", "light_table")
+PARTS = ("importing", "scaling", "features", "inspecting", "detecting", "light_table")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
@@ -26,4 +26,4 @@ with tempfile.TemporaryDirectory() as temporary:
     for part in options.parts or PARTS:
         print(f"\n== {part} ==", flush=True)
         main = importlib.import_module(f"benchmarks.{part}").main
-        main(scratch) if part in ("importing", "scaling") else main()
+        main(scratch) if part in ("importing", "scaling", "features") else main()
