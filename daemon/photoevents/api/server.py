@@ -19,6 +19,7 @@ from photoevents.api.addresses import parse_listen
 from photoevents.api.app import Api
 from photoevents.api.light_table import LightTable, Opening
 from photoevents.errors import BadInput, Busy
+from photoevents.service.daemon.hook_calls import check_hooks
 from photoevents.service.daemon.lifecycle import Daemon
 from photoevents.service.intake.sources import Source, refuse_inside_library
 from photoevents.service.library import Library, templates_of
@@ -38,6 +39,7 @@ def serve(
     """
     make_light_table = partial(LightTable, address=parse_listen(settings.listen), options=options)
     templates_of(settings)
+    check_hooks(settings.hook)
     for inbox in inboxes:
         refuse_inside_library(inbox.path, settings.library)
         if os.path.exists(inbox.path) and not os.path.isdir(inbox.path):

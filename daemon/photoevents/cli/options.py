@@ -86,6 +86,10 @@ def reaching(
         connect(settings, writes=writes, create=create, look=look, on_wait=on_wait) as client,
         progress_bar(client, writes),
     ):
+        if writes and settings.hook:
+            from photoevents.cli.hooks import run_hooks_afterwards
+
+            run_hooks_afterwards(client, settings)
         yield client
 
 
