@@ -1,6 +1,6 @@
 import pytest
 
-from photoevents.titles.folder_names import is_chosen_name
+from photoevents.titles.folder_names import event_name, is_chosen_name
 
 
 @pytest.mark.parametrize(
@@ -41,3 +41,12 @@ def test_peoples_names_stand(name):
 def test_the_photos_tell_a_cameras_name_that_no_list_has():
     assert is_chosen_name("Fairphone 5")
     assert not is_chosen_name("Fairphone 5 photos", cameras=["Fairphone FP5"])
+
+
+@pytest.mark.parametrize("name", ["2019-06-01 Rome", "Rome 2019", "Rome (2019)", "2019 Rome", "Rome 01.06.2019"])
+def test_a_date_in_the_name_is_not_repeated(name):
+    assert event_name(name, year=2019) == "Rome"
+
+
+def test_another_year_is_part_of_the_name():
+    assert event_name("Class of 1999", year=2019) == "Class of 1999"

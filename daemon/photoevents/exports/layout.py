@@ -92,13 +92,15 @@ class Layout:
         if takeout.TOP in tree[-3:]:  # an album whose JSON is in a part that isn't here, or one of Google's folders
             is_googles = tree[-1] == takeout.TOP or takeout.is_photos_folder(name) or takeout.is_year_folder(name)
             return (
-                () if is_googles or self._is_trash(folder) else (AlbumName(escaped("export:" + "/".join(tree)), name),)
+                ()
+                if is_googles or self._is_trash(folder)
+                else (AlbumName(escaped("export:" + "/".join(tree)), _as_text(name)),)
             )
         if icloud.is_part(name) or self._details(folder) or name.lower().endswith(".zip"):
             return ()
         if os.path.lexists(f"{folder}/{MARKER}"):  # the backup of a library
             return ()
-        return (*self._folder_albums(source, above), AlbumName(escaped(folder), one_line(escaped(name))))
+        return (*self._folder_albums(source, above), AlbumName(escaped(folder), _as_text(name)))
 
     def _find_title(self, folder: str) -> str | None:
         """The title in the JSON of a Takeout's album, from whichever part has it."""
@@ -153,7 +155,7 @@ class Layout:
         albums: defaultdict[tuple[str, str], tuple[AlbumName, ...]] = defaultdict(tuple)
         for folder in folders:
             for name, sheet in self._sheets(folder).items():
-                album = AlbumName(escaped(f"export:{folder}/{name}"), one_line(escaped(name[: -len(".csv")])))
+                album = AlbumName(escaped(f"export:{folder}/{name}"), _as_text(name[: -len(".csv")]))
                 for place in _listed_files([key for key in map(_name_key, sheet.album) if key in places], places):
                     albums[place] += (album,)
         return albums
@@ -189,6 +191,10 @@ def _listed_files(keys: list[str], places: dict[str, list[tuple[str, int]]]) -> 
         if len(times) == 1 or certain:
             nearest = min(times, key=lambda time: abs(time - certain[len(certain) // 2]))
             yield from ((folder, key) for folder, time in places[key] if time == nearest)
+
+
+def _as_text(name: str) -> str:
+    return one_line(os.fsencode(name).decode(errors="replace"))
 
 
 def _name_key(name: str) -> str:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from photoevents.media.folderdates import without_date
+
 # What cameras and programs number or stamp: 103_FUJI, 100MSDCF, 202406__, A001_C002_0601XY.RDC and long identifiers.
 _CODE = re.compile(
     r"\d{3}[a-z_][a-z\d_]{4}|[a-z]\d{3}_?[a-z]\d{3}.*|[{(]?(?=.*\d)[\da-f-]{12,}[)}]?|(com|org|net)\.\S+"
@@ -66,6 +68,12 @@ def is_chosen_name(name: str, *, cameras: Iterable[str] = ()) -> bool:
     telling = [word for word in words if word not in _FILLER and word not in camera_words and not _is_letter(word)]
     names_an_owner = len(telling) == 1 and not _DEVICES.isdisjoint(words) and _is_owned(name, words)
     return bool(telling) and not names_an_owner
+
+
+def event_name(folder_name: str, *, year: int) -> str:
+    """The name without the date that the event's folder shows anyway: `Rome` for `Rome 2019`, if that is its year."""
+    name = without_date(folder_name)
+    return re.sub(rf"[-_., ]+[(\[]?{year}[)\]]?$", "", name) or folder_name
 
 
 def _words(text: str) -> list[str]:

@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from photoevents.media.folderdates import without_date
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.spans import merged
+from photoevents.times import to_datetime
+from photoevents.titles.folder_names import event_name
 from photoevents.titles.occasions import LONGEST_SECONDS, interleave, occasion_span
 from photoevents_store import Store
 from photoevents_store.albums import Album, Albums, counts_in_album
@@ -87,7 +88,8 @@ def _occasions(albums: Albums, rivals: list[Album], min_photos: int) -> list[_Oc
     for album in sorted(rivals, key=precedence):
         if not photos[album] or (album.released and all(photo.pin != Pin.FOLDER for photo in photos[album])):
             continue  # a released album has pins only if the release was undone
-        own = _Occasion(without_date(album.name) or album.name, {p.id: p for p in photos[album] if p.id not in claimed})
+        name = event_name(album.name, year=to_datetime(photos[album][0].time).year)
+        own = _Occasion(name, {p.id: p for p in photos[album] if p.id not in claimed})
         claimed.update(own.photos)
         if same := _same_occasion(occasions, own, photos[album], min_photos):
             same.photos.update(own.photos)
