@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from photoevents import system
@@ -32,7 +32,7 @@ class Candidate:
     must_copy: bool = False
     is_shared: bool = False  # it has other hard links, and `previous` may be one
     doubted: int | None = None  # the library's copy of it, if that has been found to differ
-    has_repaired: bool = False
+    counts_as: str = "duplicate"  # its outcome, if the library turns out to have its bytes
 
     @property
     def path(self) -> str:
@@ -50,9 +50,7 @@ class Candidate:
 
     def to_copy(self, *, doubted: int | None = None) -> "Candidate":
         """The same file, to be read afresh and copied whatever it holds."""
-        return Candidate(
-            self.origin, self.name, self.key, self.size, previous=self.previous, must_copy=True, doubted=doubted
-        )
+        return replace(self, known=None, staged=None, examined=None, must_copy=True, doubted=doubted)
 
 
 @dataclass(frozen=True)

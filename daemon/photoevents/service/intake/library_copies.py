@@ -90,7 +90,7 @@ def count_duplicates(store: Store, stored: Stored, doubts: dict[int, str], summa
     doubted, failed = [], {}
     for candidate, file in stored.duplicates:
         if file.id not in doubts:
-            summary.counts["repaired" if candidate.has_repaired else "duplicate"] += 1
+            summary.counts[candidate.counts_as] += 1
         elif candidate.doubted is None:
             doubted.append(candidate.to_copy(doubted=file.id))
         else:

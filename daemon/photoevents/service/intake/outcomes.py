@@ -21,6 +21,7 @@ from photoevents.service.intake.candidates import Candidate, Rules
 from photoevents.service.intake.origins import known_parts
 from photoevents.service.intake.summary import Stake, Summary
 from photoevents_store.files import File, State
+from photoevents_store.history import ARRIVAL
 from photoevents_store.sources import Removal, SourceFile, Verdict
 
 _ONE_ARRIVAL_SECONDS = 60  # what reaches a watched inbox without a longer pause is undone together
@@ -114,6 +115,7 @@ class _Round:
     def _admit(self, read: Read, action: int) -> Read:
         """Returns the sidecars that have found no photo."""
         incoming, arrivals = self.store.folders.id_of(INCOMING), []
+        previous = self.store.files.by_id(candidate.previous for candidate, _ in read if candidate.previous)
         for candidate, examined in read:
             origin, name = self.tree_ids[candidate.origin], candidate.name
             # A dry run makes no copy, and shows the source's path in its place.
@@ -125,9 +127,13 @@ class _Round:
                 file,
                 Member(name, examined.facts, origin, examined.size),
                 candidate.source.owner,
+                previous=previous.get(candidate.previous),
+                undated_in=candidate.origin.subfolders if file.seconds is None else None,
             )
             arrivals.append(arrival)
-        fates = admit(self.catalog, arrivals, self._neighbours(read), retake=self.rules.retake)
+        restored: set[int] = set()
+        fates = admit(self.catalog, arrivals, self._neighbours(read), retake=self.rules.retake, restored=restored)
+        self.summary.counts["repaired"] += len(restored)
         for (candidate, examined), (fate, stands_for) in zip(read, fates, strict=True):
             if stands_for:
                 self._take_fate(candidate, examined, fate, stands_for)
@@ -244,7 +250,7 @@ class _Round:
     def _action(self) -> int:
         """The import that these files belong to, for `undo`."""
         last = self.store.history.last()
-        if last and self.rules.watching and last.kind == "arrival":
+        if last and self.rules.watching and last.kind == ARRIVAL:
             ongoing = self.now - last.at < _ONE_ARRIVAL_SECONDS
             return last.id if ongoing else self.store.history.next_id()
         return self.summary.action or self.store.history.next_id()
@@ -252,7 +258,7 @@ class _Round:
     def _record(self, action: int) -> None:
         history, now = self.store.history, self.now
         if action == history.next_id():
-            history.begin("arrival" if self.rules.watching or self.rules.is_arrival else "import", now)
+            history.begin(ARRIVAL if self.rules.watching or self.rules.is_arrival else "import", now)
         else:
             history.extend(action, now)
         self.summary.action = action

@@ -27,18 +27,28 @@ class _Stays(Exception):
 
 def remove_round_sources(
     library: Library, candidates: list[Candidate], stored: Stored, read_back: Container[int], summary: Summary
-) -> None:
-    """After a round has been filed, and some copies have been read back. The summary learns of those that stay."""
-    just_read = {candidate.path for candidate in candidates if candidate.origin.mode == "move" and candidate.examined}
+) -> list[Candidate]:
+    """After a round has been filed, and some copies have been read back. The summary learns of those that stay.
+
+    Returns those whose copies weren't found as expected, as when their folder has just been renamed, for one more try.
+    """
+    moving = {candidate.path: candidate for candidate in candidates if candidate.origin.mode == "move"}
+    just_read = {path for path, candidate in moving.items() if candidate.examined}
     stayed = remove_sources(library, just_copied=stored.new_files, read_back=read_back, just_read=just_read)
-    filed = {c.path for c in candidates if c.staged in stored.used_copies} if stayed else set()
-    repairers = {candidate.path for candidate in candidates if candidate.has_repaired} if stayed else set()
+    files = {os.path.join(each.folder, each.name): each.file.id for each in stored.landed} if stayed else {}
+    doubted = []
     for path, reason in stayed.items():
-        if reason in UNSAFE:
-            summary.counts["filed" if path in filed else "repaired" if path in repairers else "duplicate"] -= 1
-            summary.problem("failed", path, reason)
-        else:
+        if reason not in UNSAFE:
             summary.note(f"Some sources were filed but not removed: {reason}.")
+        elif candidate := moving.get(path):
+            if candidate.staged in stored.used_copies:
+                candidate.counts_as = "filed"
+            summary.counts[candidate.counts_as] -= 1
+            if reason != CHANGED and candidate.doubted is None:
+                doubted.append(candidate.to_copy(doubted=files[path]))
+            else:
+                summary.problem("failed", path, reason)
+    return doubted
 
 
 def remove_sources(

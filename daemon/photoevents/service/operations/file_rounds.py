@@ -16,6 +16,7 @@ from photoevents.service.intake.source_removal import remove_round_sources
 from photoevents.service.intake.summary import Summary
 from photoevents.service.library import Library
 from photoevents.service.operations.hand_edits import transact_around_hand_edits
+from photoevents.service.operations.repairs import repair_copies
 from photoevents.service.operations.transaction import propagate
 from photoevents.service.workers import Workers
 
@@ -41,6 +42,7 @@ def _file_round(
     candidates, copies = round_.candidates, round_.wait(library.activity)
     if copies:
         library.disk.sync(copies | {INCOMING})
+    repair_copies(library, candidates)
 
     def work(catalog: Catalog) -> Stored:
         stored = store_round(catalog, candidates, rules, layout, action=summary.action, now=library.now())
@@ -61,7 +63,7 @@ def _file_round(
     note_new_copies(library, stored)
     checked = check_copies(library, stored)
     doubted = count_duplicates(library.store, stored, checked.doubts, summary)
-    remove_round_sources(library, candidates, stored, checked.read_back, summary)
+    doubted += remove_round_sources(library, candidates, stored, checked.read_back, summary)
     library.activity.check_not_interrupted()
     _pause_if_full(library, candidates)
     return stored.again + doubted
