@@ -8,7 +8,8 @@ import pytest
 from photoevents import system
 from photoevents.demo import samples
 from tests.harness import contents, put, shoot
-from tests.media.builders import mp4
+from tests.intake.test_repairs import copy_of, rot
+from tests.media.builders import mp4, still
 
 
 @pytest.mark.parametrize("mode", ["copy", "move"])
@@ -45,3 +46,11 @@ def test_a_source_is_read_before_it_is_removed_even_if_it_seems_unchanged(home, 
 def test_videos_in_panasonics_private_folder_are_filed(home):
     put(home.card / "PRIVATE/PANA_GRP/001RAQAM/A001C001_240503_E1AB.MOV", mp4(datetime(2024, 5, 3, 10)))
     assert home.take()["filed"] == 1
+
+
+def test_a_library_on_exfat_has_its_copies_read_since_nothing_shows_a_change(home, mounts):
+    home.library = mounts.exfat(home.root / "disk.img", home.root / "disk") / "library"
+    source = put(home.card / "DSC_1.JPG", still("JPEG", datetime(2024, 5, 3, 10)))
+    home.take()
+    rot(copy_of(home, source))
+    assert home.take()["repaired"] == 1 and copy_of(home, source).read_bytes() == source.read_bytes()

@@ -8,7 +8,7 @@ from typing import Any
 
 from photoevents.exports.layout import Layout
 from photoevents.filing.marker import INCOMING
-from photoevents.media.companions import Member
+from photoevents.media.companions import Member, companion_key
 from photoevents.media.facts import Kind
 from photoevents.media.sidecars import holds_footage
 from photoevents.service.catalog.admission import Arrival, Fate, Neighbour, admit, claim, fate_of
@@ -117,12 +117,11 @@ class _Round:
         incoming, arrivals = self.store.folders.id_of(INCOMING), []
         previous = self.store.files.by_id(candidate.previous for candidate, _ in read if candidate.previous)
         for candidate, examined in read:
-            origin, name = self.tree_ids[candidate.origin], candidate.name
+            origin, name = self.tree_ids[candidate.origin], _visible(candidate.name)
+            key = candidate.key if name == candidate.name else companion_key(name)
             # A dry run makes no copy, and shows the source's path in its place.
             staged = os.path.basename(candidate.staged) if candidate.staged else candidate.path
-            file = file_row(
-                examined, name, candidate.key, origin=origin, folder=incoming, stored_as=staged, action=action
-            )
+            file = file_row(examined, name, key, origin=origin, folder=incoming, stored_as=staged, action=action)
             arrival = Arrival(
                 file,
                 Member(name, examined.facts, origin, examined.size),
@@ -262,6 +261,11 @@ class _Round:
         else:
             history.extend(action, now)
         self.summary.action = action
+
+
+def _visible(name: str) -> str:
+    """A hidden or temporary file that someone has asked for mustn't be hidden in the library."""
+    return name.lstrip(".").removesuffix(".tmp").removesuffix(".temp") or "_"
 
 
 def _as_video(examined: Examined) -> Examined:
