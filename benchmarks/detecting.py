@@ -14,7 +14,7 @@ from photoevents.detect.timeline import Bools, Floats, Timeline
 from photoevents.times import DAY, HOUR, MINUTE
 
 SIZES = (4_000, 100_000, 1_000_000)
-AUTO_TARGET_SECONDS, CONFIDENCE_TARGET_RATIO = 5, 200
+AUTO_TARGET_SECONDS, CONFIDENCE_TARGET_RATIO = 2, 200
 
 
 def made_up(count: int) -> Example:

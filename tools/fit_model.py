@@ -34,8 +34,8 @@ FITTING_SEEDS = (1, 2, 3)
 """The scorer's own seed is 0, so the snapshots that are scored are never those that were fitted."""
 
 # The F-score is highest where a gap is cut from a probability of about half that score. Nights are cut
-# a little sooner, since people expect a trip's days.
-_EVENT_PROBABILITY, _STOP_PROBABILITY, _NIGHT_PROBABILITY = 0.41, 0.3, 0.27
+# sooner, since people expect a trip's days.
+_EVENT_PROBABILITY, _STOP_PROBABILITY, _NIGHT_PROBABILITY = 0.41, 0.3, 0.2
 _RIDGE = 0.1
 _NEWTON_STEPS = 10
 

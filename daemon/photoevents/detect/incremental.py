@@ -110,9 +110,6 @@ class Incremental(Protocol):
     def gaps(self, track: Timeline, levels: Levels, profile: Profile, owner: int) -> Gaps:
         """Each gap of a track, or of a slice of it. A gap of 0 seconds is the weakest."""
 
-    def cut(self, track: Timeline, levels: Levels, profile: Profile, owner: int) -> Bools:
-        """Which of the gaps part two events."""
-
     def granularity_of(self, level: int, profile: Profile) -> float:
         """The granularity at which the tree is cut to show one of `scales_seconds`. It rises with the level."""
 

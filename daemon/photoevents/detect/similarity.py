@@ -9,8 +9,8 @@ import numpy as np
 from photoevents.detect.confidence import summed_confidence
 from photoevents.detect.homes import find_homes
 from photoevents.detect.incremental import Analysis, Gaps, Profile
-from photoevents.detect.strength import STEP, STRONGEST, WEAKEST, cuts
-from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Timeline
+from photoevents.detect.strength import STEP, STRONGEST, WEAKEST
+from photoevents.detect.timeline import Floats, Ints, Levels, Timeline
 from photoevents.detect.tree import REACH_PHOTOS, time_levels
 from photoevents.times import MINUTE
 
@@ -54,9 +54,6 @@ class Similarity:
         by_level = [STEP * (profile.level - level) + STEP // 2 for level in range(1, len(self.scales_seconds))]
         gaps.strength[:] = np.take([STRONGEST, *by_level, WEAKEST], levels)
         return gaps
-
-    def cut(self, track: Timeline, levels: Levels, profile: Profile, owner: int) -> Bools:
-        return cuts(self.gaps(track, levels, profile, owner).strength, self.granularity)
 
     def granularity_of(self, level: int, profile: Profile) -> float:
         return level - profile.level

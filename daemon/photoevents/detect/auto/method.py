@@ -21,8 +21,8 @@ from photoevents.detect.homes import find_homes
 from photoevents.detect.incremental import Analysis, Gaps, Profile
 from photoevents.detect.labels import Example
 from photoevents.detect.methods import MOST_GRANULARITY
-from photoevents.detect.strength import PART_GRANULARITY, STEP, STRONGEST, WEAKEST, cuts
-from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Strengths, Timeline
+from photoevents.detect.strength import PART_GRANULARITY, STEP, STRONGEST, WEAKEST
+from photoevents.detect.timeline import Floats, Ints, Levels, Strengths, Timeline
 from photoevents.detect.tree import REACH_PHOTOS, time_levels
 from photoevents.times import HOUR
 
@@ -84,9 +84,6 @@ class Auto:
             gaps.strength[cues.gap] = _strength(event.margin, part.margin, cues)
             gaps.reason[cues.gap] = np.where(event.margin > 0, event.reason, part.reason)
         return gaps
-
-    def cut(self, track: Timeline, levels: Levels, profile: Profile, owner: int) -> Bools:
-        return cuts(self.gaps(track, levels, profile, owner).strength, self.granularity)
 
     def granularity_of(self, level: int, profile: Profile) -> float:
         known_levels = 0, profile.level, len(self.scales_seconds) - 1

@@ -14,7 +14,7 @@ EVENT = {
 }
 
 NIGHT = {
-    "constant": -3.93,
+    "constant": -3.53,
     "length": 0.52,
     "contrast": 0.55,
 }
