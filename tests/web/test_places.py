@@ -59,8 +59,8 @@ def test_back_closes_the_viewer_and_reload_keeps_it(two_events, table):
     table.page.wait_for_function("() => history.state.viewer")
     table.press("Escape")
     table.page.wait_for_function("() => !history.state.viewer")
-    table.page.go_back()  # closing has left no entry behind
-    assert table.page.url == "about:blank"
+    table.page.evaluate("() => history.forward()")  # closing was a step back, and has left no entry for Back to meet
+    expect(table.viewer).to_contain_text("B_0000.JPG")
 
 
 def test_a_click_on_the_strip_goes_to_that_days_photos(home, table):
