@@ -7,8 +7,10 @@ import pytest
 
 from photoevents import system
 from photoevents.demo import samples
-from tests.harness import contents, put, shoot
-from tests.intake.test_repairs import copy_of, rot
+from photoevents.service import workers
+from photoevents.service.daemon import writer
+from tests.harness import contents, put, shoot, wait_for
+from tests.intake.test_repairs import copy_of, exiftool, needs_exiftool, rot
 from tests.media.builders import mp4, still
 
 
@@ -17,10 +19,7 @@ def test_a_reformatted_card_with_the_same_names_sizes_and_times_is_read_again(ho
     shot = []
     for take in ("first", "second"):
         mounts.exfat(home.root / f"{take}.img", home.card)
-        for number in range(6):
-            photo = samples.jpeg(datetime(2024, 5, 3, 10, number), salt=(take, number), size=9000)
-            os.utime(put(home.card / f"DCIM/DSC_{number:04}.JPG", photo), (1_700_000_000, 1_700_000_000))
-        shot += contents(home.card).values()
+        shot += write_card(home.card, take)
         reply = home.take(mode="copy" if take == "first" else mode)
         mounts.unmount(home.card)
         assert (reply["filed"], reply["safe"]) == (6, True)
@@ -54,3 +53,43 @@ def test_a_library_on_exfat_has_its_copies_read_since_nothing_shows_a_change(hom
     home.take()
     rot(copy_of(home, source))
     assert home.take()["repaired"] == 1 and copy_of(home, source).read_bytes() == source.read_bytes()
+
+
+def write_card(card, salt):
+    for number in range(6):
+        photo = samples.jpeg(datetime(2024, 5, 3, 10, number), salt=(salt, number), size=9000)
+        os.utime(put(card / f"DCIM/DSC_{number:04}.JPG", photo), (1_700_000_000, 1_700_000_000))
+    return list(contents(card).values())
+
+
+def test_a_watched_card_is_read_once_for_each_mount_and_not_at_each_scan(home, mounts, threaded, monkeypatch):
+    read, scans = [], []
+    examine, walk = workers.examine, writer.walk
+    monkeypatch.setattr(workers, "examine", lambda disk, job: read.append(job.path) or examine(disk, job))
+    monkeypatch.setattr(writer, "walk", lambda *words, **options: scans.append(1) or walk(*words, **options))
+    shot = write_card(mounts.exfat(home.root / "first.img", home.inbox), "first")
+    threaded.start().until(photos=6)
+    read.clear()
+    scans.clear()
+    wait_for(lambda: len(scans) > 3)
+    assert read == []
+
+    shot += write_card(mounts.exfat(home.root / "second.img", home.root / "elsewhere"), "second")
+    mounts.unmount(home.inbox)
+    mounts.bind(home.root / "elsewhere", home.inbox)
+    wait_for(lambda: len(home.files()) == 12)
+    threaded.until()
+    assert sorted(home.files().values()) == sorted(shot)
+
+
+@needs_exiftool
+@pytest.mark.parametrize("mode", ["copy", "move"])
+def test_a_photo_on_a_card_that_is_edited_under_its_old_size_and_time_is_filed(home, mounts, mode):
+    mounts.exfat(home.root / "card.img", home.card)
+    source = put(home.card / "DSC_1.JPG", still("JPEG", datetime(2024, 5, 3, 10)))
+    exiftool(source, "-overwrite_original", "-Artist=Ann")
+    home.take()
+    exiftool(source, "-overwrite_original_in_place", "-Artist=Bob")
+    edited = source.read_bytes()
+    assert home.take(mode=mode)["safe"] and edited in home.files().values()
+    assert os.listdir(home.card) == ([] if mode == "move" else [source.name])

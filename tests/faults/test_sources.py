@@ -13,7 +13,7 @@ from photoevents import system
 from photoevents.demo import samples
 from photoevents.settings import Inbox
 from tests.faults.disks import refusal
-from tests.faults.injecting import files_opened, intercepting, meanwhile
+from tests.faults.injecting import Crash, crash, files_opened, intercepting, meanwhile
 from tests.harness import contents, put, shoot
 
 MAY = "2024-05-03T10:00"
@@ -106,6 +106,40 @@ def test_a_source_that_changes_before_its_removal_stays_and_is_not_safe(home, wa
     changed = source.read_bytes()
     assert home.take(mode="move")["safe"]
     assert changed in home.files().values() and not source.exists()
+
+
+@pytest.mark.parametrize("way", ["edited", "replaced"])
+def test_a_source_that_changes_at_the_very_moment_of_its_removal_stays(home, way):
+    (source,) = shoot(home.card, MAY, 1)
+    filed = source.read_bytes()
+    change = {
+        "edited": lambda: rewrite(source, keep_time=False),
+        "replaced": lambda: put(home.root / "new", jpeg(9)).replace(source),
+    }[way]
+    with meanwhile(home.card, "rename", source.name, change):
+        assert not home.take(mode="move")["safe"]
+    assert os.listdir(home.card) == [source.name] and source.read_bytes() != filed
+
+
+def test_a_new_file_under_the_name_of_one_that_is_being_removed_stays(home):
+    (source,) = shoot(home.card, MAY, 1)
+    with meanwhile(home.card, "unlink", "", lambda: put(source, jpeg(9))):
+        home.take(mode="move")
+    assert contents(home.card) == {source.name: jpeg(9)}
+
+
+def test_a_removal_that_a_crash_cuts_short_is_finished(home):
+    shoot(home.card, MAY)
+    dead = []
+
+    def die_at_unlink(call, proceed):
+        dead.extend([call] if call.name == "unlink" else [])
+        return crash() if dead else proceed()
+
+    with pytest.raises(Crash), intercepting(home.card, die_at_unlink):
+        home.take(mode="move")
+    assert len(contents(home.card)) == 5
+    assert home.problems() == [] and os.listdir(home.card) == []
 
 
 def test_an_unreadable_library_copy_keeps_the_source_until_it_can_be_read(home):

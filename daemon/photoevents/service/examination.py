@@ -25,7 +25,7 @@ QUIET_SECONDS = 2.0  # how long a file must rest when nothing else says that its
 _STALL_SECONDS = 5.0
 _FAT_TICK_NS = 2_000_000_000
 _SIGNATURE = struct.Struct("<qqQq")  # size, modification time, inode and change time
-_CHANGE_TIME_BYTES = 8
+_FIELD_BYTES = 8
 _BEING_WRITTEN = "it is still being written"
 
 
@@ -83,7 +83,12 @@ def member_signature(member: "Member") -> bytes:
 
 def looks_the_same(one: bytes, other: bytes) -> bool:
     """Whether two signatures differ at most in the change time, which a new or renamed hard link moves too."""
-    return one[:-_CHANGE_TIME_BYTES] == other[:-_CHANGE_TIME_BYTES]
+    return one[: 3 * _FIELD_BYTES] == other[: 3 * _FIELD_BYTES]
+
+
+def same_size_and_time(one: bytes, other: bytes) -> bool:
+    """Whether two signatures agree in what every disk keeps."""
+    return one[: 2 * _FIELD_BYTES] == other[: 2 * _FIELD_BYTES]
 
 
 def same_time(exact_ns: int, found_ns: int) -> bool:

@@ -1,14 +1,14 @@
 """Source files, each with what is already known of it, so that an unchanged one needn't be read."""
 
+import operator
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from photoevents import system
 from photoevents.media.companions import companion_key
-from photoevents.service.examination import Examined, member_signature, signature_of
+from photoevents.service.examination import Examined, member_signature, same_size_and_time, signature_of
 from photoevents.service.intake.origins import Archives, Origin, archive_around, earlier_part, known_parts
 from photoevents.service.intake.sources import Source
 from photoevents_store import Store
@@ -17,6 +17,8 @@ from photoevents_store.sources import Removal, SourceFile, Verdict
 
 _KEYS_AT_ONCE = 500
 _SHARES = ("cifs", "smb")  # their servers number the files, so a new mount changes nothing
+
+_Sameness = Callable[[bytes, bytes], bool]
 
 
 @dataclass(slots=True)
@@ -65,22 +67,19 @@ class Rules:
     is_arrival: bool = False  # an import that nobody asked for just now
     name: str | None = None  # of the one event that all new photos make
 
-    @cached_property
-    def archives(self) -> Archives:
-        """The zips of earlier imports that this one has had to list."""
-        return {}
-
 
 def families(
     store: Store, source: Source, folder: str, names: Iterable[str], rules: Rules
 ) -> Iterator[list[Candidate]]:
     """The named files of one folder on a disk, those that may be companions together."""
     wanted = [name for name in names if not source.ignores(f"{folder}/{name}", is_folder=False)]
-    return families_across(store, {Origin(folder, source): wanted}, rules)
+    return families_across(store, {Origin(folder, source): wanted}, rules, archives={})
 
 
-def families_across(store: Store, parts: Mapping[Origin, Iterable[str]], rules: Rules) -> Iterator[list[Candidate]]:
-    """The same for a folder whose files are spread over the parts of an export."""
+def families_across(
+    store: Store, parts: Mapping[Origin, Iterable[str]], rules: Rules, *, archives: Archives
+) -> Iterator[list[Candidate]]:
+    """The same for a folder that is spread over the parts of an export. `archives` keeps the zips that get listed."""
     by_key: defaultdict[str, list[Candidate]] = defaultdict(list)
     for origin, names in parts.items():
         for name in sorted(names):
@@ -88,7 +87,7 @@ def families_across(store: Store, parts: Mapping[Origin, Iterable[str]], rules: 
             by_key[key].append(Candidate(origin, name, key))
     keys = sorted(by_key)
     paths = {id_: path for origin in parts for id_, path in known_parts(store, origin).items()}
-    trusted = {origin.path for origin in parts if paths and _trusts_signatures(origin, rules)}
+    tests = {origin: _test_of_sameness(origin, rules) for origin in parts if paths}
     for start in range(0, len(keys), _KEYS_AT_ONCE):
         some = keys[start : start + _KEYS_AT_ONCE]
         rows = {(path, row.name): row for id_, path in paths.items() for row in store.sources.with_keys(id_, some)}
@@ -101,50 +100,55 @@ def families_across(store: Store, parts: Mapping[Origin, Iterable[str]], rules: 
             family = by_key[key]
             for candidate in family:
                 earlier = rows.get((candidate.origin.path, candidate.name))
-                may_stand = bool(earlier and candidate.origin.path in trusted and earlier.file not in wanted_again)
-                _recall(candidate, earlier, rules, may_stand=may_stand)
+                is_same = tests[candidate.origin] if earlier and earlier.file not in wanted_again else None
+                _recall(candidate, earlier, is_same, rules)
             if key in orphans and any(candidate.known is None for candidate in family):
-                family = _with_orphans(family, orphans[key], parts, rules)
+                family = _with_orphans(family, orphans[key], parts, archives)
             yield family
 
 
-def _trusts_signatures(origin: Origin, rules: Rules) -> bool:
-    """Where a signature proves nothing, as on a card, an import reads every file, since it may call them safe.
+def _test_of_sameness(origin: Origin, rules: Rules) -> _Sameness | None:
+    """How to tell by two signatures that a file is unchanged. None where it must be read.
 
-    A watched inbox reads them once each time that it is mounted, and then only those that seem to have changed.
+    On a card they prove nothing, so an import, which may call it safe, reads every file. A watched inbox reads them
+    once each time that it is mounted, and then those that a notice names or that have a new size or time.
     """
-    if rules.routine or origin.has_true_signatures:
-        return True
-    kinds = system.mounts() if rules.watching else {}
-    return kinds.get(system.mount_point(origin.path, kinds), "").startswith(_SHARES)
+    if origin.has_true_signatures:
+        return operator.eq
+    if not rules.watching:
+        return None
+    kinds = system.mounts()
+    if kinds.get(system.mount_point(origin.path, kinds), "").startswith(_SHARES):
+        return operator.eq
+    return same_size_and_time if rules.routine else None  # its inodes are renumbered whenever memory is short
 
 
-def _recall(candidate: Candidate, row: SourceFile | None, rules: Rules, *, may_stand: bool) -> None:
+def _recall(candidate: Candidate, row: SourceFile | None, is_same: _Sameness | None, rules: Rules) -> None:
     origin = candidate.origin
     candidate.previous = row.file if row else None
     if origin.members is not None:
         member = origin.members[candidate.name]
-        candidate.size, signature = member.size, may_stand and member_signature(member)
+        candidate.size, signature = member.size, member_signature(member)
     else:
         try:
             found = os.lstat(f"{origin.path}/{candidate.name}")
         except OSError:
             return  # reading it will say why
-        candidate.size, signature = found.st_size, may_stand and signature_of(found)
-        candidate.is_shared = found.st_nlink > 1
-    if row and row.signature == signature and row.verdict != Verdict.FAILED and row.verdict not in rules.reread:
+        candidate.size, candidate.is_shared = found.st_size, found.st_nlink > 1
+        signature = signature_of(found) if is_same else b""
+    if row and is_same and is_same(row.signature, signature) and row.verdict not in (Verdict.FAILED, *rules.reread):
         retry = row.removal == Removal.REFUSED and not rules.watching
         candidate.known = row._replace(removal=Removal.NO) if retry else row
 
 
 def _with_orphans(
-    family: list[Candidate], orphans: list[tuple[str, str]], parts: Iterable[Origin], rules: Rules
+    family: list[Candidate], orphans: list[tuple[str, str]], parts: Iterable[Origin], archives: Archives
 ) -> list[Candidate]:
     """The sidecars that have been waiting, each by folder and name, are read again: their photo may have come."""
     origins, first = {origin.path: origin for origin in parts}, family[0]
     family = [candidate for candidate in family if (candidate.origin.path, candidate.name) not in orphans]
     for path, name in sorted(orphans):
-        origin = origins.get(path) or earlier_part(path, first.source, rules.archives)
+        origin = origins.get(path) or earlier_part(path, first.source, archives)
         is_there = origin.members is None or name in origin.members
         if is_there and not origin.source.ignores(f"{path}/{name}", is_folder=False):
             family.append(Candidate(origin, name, first.key))

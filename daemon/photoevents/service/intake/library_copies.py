@@ -6,7 +6,6 @@ We trust a copy that hasn't changed since we wrote or last read it, as its chang
 import os
 import stat
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -106,6 +105,8 @@ def count_duplicates(store: Store, stored: Stored, doubts: dict[int, str], summa
 def _read_back(library: Library, files: list[File], paths: dict[int, str]) -> dict[int, int | str]:
     if not files:
         return {}
+    from concurrent.futures import ThreadPoolExecutor
+
     copies = {paths[file.id] for file in files}
     library.disk.sync(copies.union(*map(ancestors, copies)))  # or the kernel would answer from its cache
     with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -116,7 +117,7 @@ def _read_back(library: Library, files: list[File], paths: dict[int, str]) -> di
 
 
 def _check_unless_stopped(library: Library, file: File, path: str) -> int | str:
-    library.activity.check_not_interrupted()
+    library.check_not_stopping()
     return check_copy(library.disk.path(path), file, read=True)
 
 

@@ -11,7 +11,7 @@ from photoevents.exports.archives import Member, is_archive, open_member
 from photoevents.media.housekeeping import Standing, standing_of
 from photoevents.media.leftovers import HEAD_BYTES, head_may_hold_media, may_hold_media, media_below
 from photoevents.service.intake import reasons
-from photoevents.service.intake.origins import Origin, archive_folders
+from photoevents.service.intake.origins import Archives, Origin, archive_folders
 from photoevents.service.intake.sources import Entry, Skipped, Source, is_within, walk
 from photoevents.service.intake.summary import Stake, Summary
 from photoevents.service.location import Location
@@ -26,6 +26,7 @@ class Listing:
 
     def __init__(self, sources: Sequence[Source], location: Location, store: Store, summary: Summary) -> None:
         self.names: dict[Origin, set[str]] = {}
+        self.archives: Archives = {}
         self._origins: dict[str, Origin] = {}
         self._sources, self._location, self._store, self._summary = sources, location, store, summary
         self._noted: set[str] = set()
@@ -99,7 +100,8 @@ class Listing:
                 standing_of(folder, name, is_folder=is_folder) is Standing.HOUSEKEEPING or is_housekeeping(folder, True)
             )
 
-        for folder, members in sorted(archive_folders(archive).items()):
+        self.archives[archive] = archive_folders(archive)
+        for folder, members in sorted(self.archives[archive].items()):
             names = set()
             for name, member in members.items():
                 if is_housekeeping(path := f"{folder}/{name}", False):

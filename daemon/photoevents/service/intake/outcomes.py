@@ -14,7 +14,7 @@ from photoevents.media.sidecars import holds_footage
 from photoevents.service.catalog.admission import Arrival, Fate, Neighbour, admit, claim, fate_of
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.descriptions import file_row
-from photoevents.service.examination import Examined, Outcome, looks_the_same, signature_of
+from photoevents.service.examination import Examined, Outcome, same_size_and_time, signature_of
 from photoevents.service.intake import reasons
 from photoevents.service.intake.albums import Landed
 from photoevents.service.intake.candidates import Candidate, Rules
@@ -274,7 +274,7 @@ def _as_video(examined: Examined) -> Examined:
 
 def _is_replaced(folder: str, row: SourceFile) -> bool:
     try:
-        return not looks_the_same(signature_of(os.lstat(os.path.join(folder, row.name))), row.signature)
+        return not same_size_and_time(signature_of(os.lstat(os.path.join(folder, row.name))), row.signature)
     except OSError:
         return False
 

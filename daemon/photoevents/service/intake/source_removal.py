@@ -1,14 +1,17 @@
 """Removing sources in move mode: the one place that deletes a file outside the library."""
 
+import io
 import os
 from collections.abc import Container
 from functools import cache, partial
+
+from blake3 import blake3
 
 from photoevents import system
 from photoevents.filing import marker
 from photoevents.filing.disk import ancestors
 from photoevents.filing.sameness import is_same_folder
-from photoevents.service.examination import digest_of, signature_of
+from photoevents.service.examination import digest_of, looks_the_same, signature_of
 from photoevents.service.intake.candidates import Candidate
 from photoevents.service.intake.library_copies import PLAIN_READ, check_copy, copy_paths
 from photoevents.service.intake.outcomes import Stored
@@ -108,12 +111,29 @@ def _noted(source: SourceFile, reason: str | None) -> SourceFile:
 
 
 def _remove(path: str, source: SourceFile, *, was_read: bool) -> None:
-    with open(os.open(path, PLAIN_READ), "rb", buffering=0) as file:
-        found = os.fstat(file.fileno())
-        # A remount changes a card's signatures, and so does the removal of another hard link.
-        is_vouched_for = was_read and signature_of(found) == source.signature and found.st_nlink == 1
-        if system.has_writer(file.fileno()) or not (is_vouched_for or digest_of(file) == source.digest):
-            raise _Stays(CHANGED)
-    if signature_of(os.lstat(path)) != signature_of(found):
-        raise _Stays(CHANGED)
-    os.unlink(path)
+    """It is hidden before its last check, so that nothing which is written under its name after that goes with it."""
+    mark = blake3(os.fsencode(source.name) + (source.digest or b"")).hexdigest(4)
+    hidden = os.path.join(os.path.dirname(path), f".pe-{mark}")  # short, to fit in a full card's folder
+    here = hidden if not was_read and os.path.lexists(hidden) else path  # a crash may have left it hidden
+    try:
+        with open(os.open(here, PLAIN_READ), "rb", buffering=0) as file:
+            signature = _checked_signature(file, source, was_read=was_read)
+            os.rename(here, hidden)
+            if system.has_writer(file.fileno()) or not looks_the_same(signature_of(os.lstat(hidden)), signature):
+                raise _Stays(CHANGED)
+        os.unlink(hidden)
+    except BaseException:
+        if os.path.lexists(hidden) and not os.path.lexists(path):
+            os.rename(hidden, path)
+        raise
+
+
+def _checked_signature(file: io.FileIO, source: SourceFile, *, was_read: bool) -> bytes:
+    """The signature under which the open file has the bytes that were filed."""
+    found = os.fstat(file.fileno())
+    signature = signature_of(found)
+    # A remount changes a card's signatures, and so does the removal of another hard link.
+    is_vouched_for = was_read and signature == source.signature and found.st_nlink == 1
+    if is_vouched_for or (digest_of(file) == source.digest and signature_of(os.fstat(file.fileno())) == signature):
+        return signature
+    raise _Stays(CHANGED)

@@ -81,7 +81,7 @@ def _stoppable(library: Library, ticket: str | None) -> Iterator[None]:
 
 
 def _file_until_paused(library: Library, listing: Listing, rules: Rules, summary: Summary) -> None:
-    by_folder = (families_across(library.store, parts, rules) for parts in listing.by_tree())
+    by_folder = (families_across(library.store, parts, rules, archives=listing.archives) for parts in listing.by_tree())
     library.activity.progress = Progress(IMPORTING, sum(map(len, listing.names.values())))
     try:
         with pausing():
