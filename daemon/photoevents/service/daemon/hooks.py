@@ -46,7 +46,7 @@ class Courier:
                     self._location.check()  # a backup of an empty mount point would pass for a good one
                     call_hook(self.hook, batch.values(), self._location.root, self._call_is_over)
                     self._queues.advance(self.hook, max(batch))
-        except (PhotoEventsError, OSError) as error:
+        except (PhotoEventsError, OSError, UnicodeError) as error:  # the last is a word that the locale lacks
             cause = f"{error.strerror} ({error.filename})" if isinstance(error, OSError) else str(error).rstrip(".")
             program = shlex.quote(self.hook.run[0])  # the other words may hold a password
             return f"The `{self.hook.on}` hook {program} failed: {cause}. It will be tried again."
