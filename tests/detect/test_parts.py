@@ -30,6 +30,14 @@ def test_a_trips_days_are_its_parts(positions, daily):
     assert parts(life) == [f"day {day}" for day in range(6)]
 
 
+def test_a_few_photos_spread_evenly_over_each_day_still_make_days():
+    life = Life().weekdays(range(-28, 0))
+    for day in range(5):
+        for hour in (9, 12.7, 16.3, 20):
+            life.shoot(f"day {day}", day, (hour, hour), 1, LISBON)
+    assert parts(life) == [f"day {day}" for day in range(5)]
+
+
 def test_another_region_on_the_same_day_is_another_part():
     life = Life().weekdays(range(-28, 0)).shoot("hamburg", 0, (8, 12), 6, HAMBURG)
     assert parts(life.shoot("munich", 0, (15, 20), 6, MUNICH)) == ["hamburg", "munich"]

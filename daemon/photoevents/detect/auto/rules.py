@@ -24,6 +24,8 @@ _OUTING_PHOTOS_PER_HOUR, _SPARSE_SCALE_SECONDS = 2.0, 64 * HOUR
 _DAILY_SCALE_SECONDS, _SNAPSHOT_SHARE = 16 * HOUR, 0.35
 # The longest gap in a trip just outside home. It grows with the square root of the distance.
 _TRIP_GAP_SECONDS = 36 * HOUR
+# A day with so many photos is a part of its own, however evenly they are spread.
+_DAY_PHOTOS = 3
 # Two photos this close together are at one place.
 _SAME_PLACE_KM = 1.0
 
@@ -107,8 +109,8 @@ PART_RULES = (
     Rule("a breather", lambda _: True, lambda _: 20 * MINUTE),
     Rule("same place", lambda cues: ~cues.overnight & (cues.step_km < _SAME_PLACE_KM), lambda _: 6 * HOUR),
     Rule(
-        "full days",
-        lambda cues: cues.new_day & (cues.day_photos >= EVENT_PHOTOS),
+        "separate days",
+        lambda cues: cues.new_day & (cues.day_photos >= _DAY_PHOTOS),
         lambda _: PAUSE_SECONDS,
         Reason.NEW_DAY,
     ),

@@ -6,7 +6,7 @@ from photoevents.settings import Settings
 from photoevents_store import Store
 
 _GROWTH = 1.1
-_REVISION = 2  # of what detection decides; raise it to have libraries recompute their trees
+_REVISION = 3  # of what detection decides; raise it to have libraries recompute their trees
 
 
 def recipe(settings: Settings) -> str:
