@@ -59,6 +59,14 @@ class Folders(Table):
         """These folders are about to exist."""
         self.db.among("UPDATE folders SET stamp = NULL WHERE stamp = ? AND id IN ({})", ids, ABSENT)
 
+    def second_disks(self) -> list[str]:
+        """The folders that are a link to another disk, or the place where one is mounted."""
+        return self.db.column("SELECT path FROM second_disks CROSS JOIN folders ON id = folder")
+
+    def set_second_disks(self, paths: Iterable[str]) -> None:
+        self.db.run("DELETE FROM second_disks")
+        self.db.run_each("INSERT INTO second_disks VALUES (?)", [(self.id_of(path),) for path in sorted(paths)])
+
     def has_residents(self, folder: int) -> bool:
         """Whether photos lie in it that don't follow an event."""
         return bool(self.db.value("SELECT 1 FROM photos WHERE kept_in = ? LIMIT 1", folder))

@@ -106,6 +106,10 @@ class History(Table):
         """How many files of the library the action has brought."""
         return int(self.db.value("SELECT count(*) FROM files WHERE action = ? AND state = 0", action))
 
+    def clear(self) -> None:
+        for action in self.db.column("SELECT id FROM actions"):
+            self.drop(action)
+
     def drop(self, action: int) -> None:
         for table in ("former_photos", "former_files", "former_events", "former_leftovers", "spared"):
             self.db.run(f"DELETE FROM {table} WHERE action = ?", action)

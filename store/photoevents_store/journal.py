@@ -30,6 +30,9 @@ class Journal(Table):
     def is_empty(self) -> bool:
         return not self.db.value("SELECT 1 FROM steps LIMIT 1")
 
+    def has_phase_after(self, phase: int) -> bool:
+        return bool(self.db.value("SELECT 1 FROM steps WHERE phase > ? LIMIT 1", phase))
+
     def retarget(self, file: int, target: str) -> None:
         self.db.run("UPDATE steps SET target = ? WHERE file = ?", fsencode(target), file)
 

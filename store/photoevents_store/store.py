@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
 from photoevents_store.connection import CONDEMNED, FORMAT, Connection, CorruptDatabase, NewerDatabase
-from photoevents_store.decisions import Decisions
 from photoevents_store.events import Events
 from photoevents_store.feed import Feed
 from photoevents_store.files import Files
@@ -18,6 +17,7 @@ from photoevents_store.meta import Meta
 from photoevents_store.outline import Outline
 from photoevents_store.photos import Photos
 from photoevents_store.placement import Placement
+from photoevents_store.record import RecordedRows
 from photoevents_store.sources import Sources
 from photoevents_store.timeline import Timeline
 
@@ -53,7 +53,7 @@ class Store:
         self.journal = Journal(db)
         self.feed = Feed(db)
         self.history = History(db)
-        self.decisions = Decisions(db)
+        self.record = RecordedRows(db)
 
     def _prepare(self) -> None:
         found = self.db.value("PRAGMA user_version")

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from photoevents.filing.marker import MARKER, RECORD
+
 RENAMES = ("rename", "rename_exclusive", "link")
 
 
@@ -29,6 +31,10 @@ class Durability:
         if call.name == "unlink" and path.is_file() and (self._is_visible(path) or path.is_relative_to(self.home.card)):
             assert self._has_durable_twin(path), f"{path} was removed before another copy was durable"
             assert self._is_visible(path) or not self.uncommitted, f"{path} was removed before the commit"
+        if call.name == "replace" and path.parent.name == MARKER:
+            assert _inode(call.paths[0]) not in self.unsynced, f"{path} was replaced by bytes that weren't synced"
+        if call.name == "unlink" and path.is_relative_to(self.home.card):
+            assert _inode(self.home.library / RECORD) not in self.unsynced, f"{path} went before the record was synced"
         result = proceed()
         self._note(call, path)
         return result

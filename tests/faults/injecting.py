@@ -16,7 +16,7 @@ from photoevents import system
 from photoevents_store.connection import Connection
 
 CHANGES = {
-    os: ("write", "fsync", "rename", "replace", "link", "symlink", "unlink", "mkdir", "rmdir", "utime"),
+    os: ("write", "ftruncate", "fsync", "rename", "replace", "link", "symlink", "unlink", "mkdir", "rmdir", "utime"),
     system: ("rename_exclusive", "flush_file_system"),
     Connection: ("commit",),
 }

@@ -72,7 +72,7 @@ def test_a_daemon_starts_on_a_damaged_database(home, database, threaded, damage)
 
 
 def test_damage_that_only_a_read_meets_is_mended_by_the_next_command(home, database):
-    spoil(database, "events")
+    spoil(database, "events_by_start")
     assert "will be rebuilt" in home.cli("events", expect=1).stderr
     assert [event["name"] for event in home.cli_json("events")] == ["Lake"]
 

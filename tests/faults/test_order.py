@@ -7,6 +7,7 @@ import pytest
 
 from photoevents import system
 from photoevents.filing.disk import Disk
+from photoevents.filing.marker import INCOMING, RECORD
 from tests.faults.durability import Durability
 from tests.faults.injecting import intercepting
 from tests.harness import contents, shoot
@@ -29,12 +30,15 @@ def stages(calls):
 
 
 @pytest.mark.parametrize(("count", "is_local", "syncfs"), [(5, True, False), (40, True, True), (40, False, False)])
-def test_a_move_syncs_plans_renames_syncs_commits_and_only_then_deletes(home, monkeypatch, count, is_local, syncfs):
+def test_a_move_syncs_plans_renames_syncs_records_commits_and_only_then_deletes(
+    home, monkeypatch, count, is_local, syncfs
+):
     home.take()
     shoot(home.card, "2024-05-03T10:00", count)
     monkeypatch.setattr(system, "is_local", lambda path: is_local)
     calls = watched(home, lambda: home.take(mode="move"))
-    assert stages(calls) == ["write", "sync", "commit", "rename_exclusive", "sync", "commit", "unlink", "commit"]
+    copy, move, record = ["write", "sync"], ["rename_exclusive", "sync"], ["write", "sync"]
+    assert stages(calls) == [*copy, "commit", *move, *record, "commit", "unlink", "commit"]
     assert any(call.name == "flush_file_system" for call in calls) == syncfs
     assert contents(home.card) == {}
 
@@ -44,16 +48,17 @@ def test_one_syncfs_covers_the_folders_of_many_events(home):
         shoot(home.card / str(year), f"{year}-05-03T10:00", 5)
     names = [call.name for call in watched(home, lambda: home.take(mode="move"))]
     last_rename = len(names) - names[::-1].index("rename_exclusive")
-    assert names[last_rename : names.index("unlink", last_rename)] == ["flush_file_system", "commit"]
+    assert names[last_rename : names.index("open", last_rename)] == ["flush_file_system"]  # then the record is opened
 
 
-@pytest.mark.parametrize("skipped", ["files", "folders"])
+@pytest.mark.parametrize("skipped", ["files", "folders", "record"])
 def test_the_check_notices_a_missing_sync(home, monkeypatch, skipped):
     home.take()
     shoot(home.card, "2024-05-03T10:00")
     sync = Disk.sync
-    monkeypatch.setattr(Disk, "sync", lambda disk, paths: ("." in paths) == (skipped == "folders") or sync(disk, paths))
-    with pytest.raises(AssertionError, match="synced" if skipped == "files" else "durable"):
+    sign, complaint = {"files": (INCOMING, "bytes"), "folders": (".", "durable"), "record": (RECORD, "record")}[skipped]
+    monkeypatch.setattr(Disk, "sync", lambda disk, paths: sign in paths or sync(disk, paths))
+    with pytest.raises(AssertionError, match=complaint):
         watched(home, lambda: home.take(mode="move"))
 
 

@@ -9,6 +9,7 @@ import shutil
 from collections import Counter
 from contextlib import ExitStack
 from datetime import datetime, timedelta
+from functools import cache
 from itertools import count
 
 import pytest
@@ -18,6 +19,10 @@ from photoevents.demo import samples
 from photoevents.errors import PhotoEventsError
 from photoevents.filing.marker import RECORD
 from photoevents.service import operations
+from photoevents.service.catalog import record_lines
+from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.catalog.record_load import load_record
+from photoevents_store.store import IN_MEMORY, Store
 from tests.faults import disks
 from tests.faults.durability import Durability
 from tests.faults.feed import replay
@@ -92,6 +97,23 @@ def refile(home):
     return "refile", {}
 
 
+def older_database(home):
+    """It takes in what has been recorded since, and then the correction is made."""
+    first, second, *_ = after_the_import(home)
+    shutil.copytree(home.root / "data", home.root / "older", symlinks=True)
+    home.call("rename", id=first, name="Lake")
+    shutil.rmtree(home.root / "data")
+    (home.root / "older").rename(home.root / "data")
+    return "rename", {"id": second, "name": "Zoo"}
+
+
+def lost_record(home):
+    """As in the first write after an upgrade, the whole record is written."""
+    route, fields = correction(home)
+    (home.library / RECORD).unlink()
+    return route, fields
+
+
 def files_in(root):
     """The visible files, each as its bytes and its modification time."""
     found = {}
@@ -107,6 +129,19 @@ def run(library, route, **fields):
     return operations.run(library, route, parse(ROUTES[route], fields))
 
 
+@cache
+def scratch_store():
+    return Store(IN_MEMORY)
+
+
+def rows_in_record(library):
+    """What a database would hold that was made from the record alone."""
+    with scratch_store().dry_run():
+        _, is_whole = load_record(Catalog(scratch_store()), library.disk, start=0)
+        assert is_whole
+        return list(scratch_store().record.all())
+
+
 class Sweep:
     def __init__(self, home, scenario):
         home.changed_settings["min_photos"] = 2
@@ -116,6 +151,8 @@ class Sweep:
         self.everything = {*files_in(home.library).values(), *files_in(home.card).values()}
         with home.opened() as library:
             self.before = self.feed(library)
+            operations.run(library, "prepare", None)
+            self.prepared = self.feed(library)
             run(library, self.route, **self.fields)
             self.after = self.feed(library)
         self.expected = self.folders()
@@ -161,8 +198,9 @@ class Sweep:
         operations.run(library, "prepare", None)
         if self.route == "import":
             assert run(library, self.route, **self.fields)["safe"]
-        elif self.feed(library) == self.before:
+        elif self.feed(library) != self.after:
             assert result is None
+            assert self.feed(library) == self.prepared
             run(library, self.route, **self.fields)
 
     def check_the_end(self, library, fault):
@@ -176,6 +214,7 @@ class Sweep:
         if self.route != "import" or (fault.kind == "crash" and self.before):  # else its files may come in two batches
             assert feed == self.after
         assert replay(feed) == self.home.events()
+        assert rows_in_record(library) == list(library.store.record.all())
 
 
 def counted(*, only_changes):
@@ -223,7 +262,9 @@ def test_a_moving_import(quick_home, kind, after):
     sweep(quick_home, moving_import, kind, after=after, only_changes=(kind, after) != ("once", False))
 
 
-@pytest.mark.parametrize("scenario", [first_import, correction, change_of_case, undone_import, refile])
+@pytest.mark.parametrize(
+    "scenario", [first_import, correction, change_of_case, undone_import, refile, older_database, lost_record]
+)
 @pytest.mark.parametrize(("kind", "after"), WAYS)
 def test_other_operations(quick_home, scenario, kind, after):
     sweep(quick_home, scenario, kind, after=after)
@@ -234,3 +275,9 @@ def test_other_operations(quick_home, scenario, kind, after):
 def test_a_moving_import_where_renames_take_several_calls(quick_home, monkeypatch, disk, kind, after):
     disk(monkeypatch)
     sweep(quick_home, moving_import, kind, after=after)
+
+
+@pytest.mark.parametrize(("kind", "after"), WAYS)
+def test_a_correction_after_which_the_record_is_shortened(quick_home, monkeypatch, kind, after):
+    monkeypatch.setattr(record_lines, "_SPARE_BYTES", -(10**9))
+    sweep(quick_home, correction, kind, after=after)

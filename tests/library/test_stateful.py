@@ -10,6 +10,7 @@ from collections import Counter
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
+from unittest import mock
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
@@ -258,6 +259,15 @@ class Household(RuleBasedStateMachine):
             self.serial += 1
             note = put(Path(one_of(photos, pick)["path"]).with_name(f"{self.serial}.txt"), b"note %d" % self.serial)
             self.expected.add(note.read_bytes())
+
+    @rule(pick=PICK, name=NAMES, day=DAYS)
+    def another_computer_takes_a_turn(self, pick, name, day):
+        with mock.patch.dict(os.environ, XDG_DATA_HOME=str(self.home.root / "other computer")):
+            self.rename(pick, name, undo=False)
+            self.import_a_card(day, 19, 2, "ana")
+            shown = without({"settled"}, self.home.events()), self.home.files()
+        self.imported = []
+        assert (without({"settled"}, self.home.events()), self.home.files()) == shown
 
     @rule()
     def the_database_is_lost(self):

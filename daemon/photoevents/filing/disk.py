@@ -1,4 +1,4 @@
-"""Every change that we make inside a library. None of them replaces a file.
+"""Every change that we make inside a library. None of them replaces a file, but for our own in the marker folder.
 
 Paths are relative to the library. Nothing is durable until `sync` has been called for it.
 """
@@ -40,14 +40,27 @@ class Disk:
     def __init__(self, root: str, library_id: str) -> None:
         self.root = root
         self.library_id = library_id
+        self.second_disks: dict[str, str] = {}  # by folder, a path that exists just while that folder's disk is there
 
     def path(self, relative: str) -> str:
         return f"{self.root}/{relative}"
 
-    def check(self) -> None:
-        """Pause unless the library is there."""
+    def check(self, paths: Iterable[str | None] = ()) -> None:
+        """Pause unless the library is there, and each second disk on which one of the paths lies."""
         if marker.read_id(self.root) != self.library_id:
             raise marker.missing(self.root)
+        if away := self.away():
+            for path in filter(None, paths):
+                if folder := _holding(away, path):
+                    raise marker.away(self.path(folder))
+
+    def away(self) -> list[str]:
+        """The folders whose second disks aren't there now."""
+        return [folder for folder, witness in self.second_disks.items() if not os.path.lexists(self.path(witness))]
+
+    def is_away(self, relative: str) -> bool:
+        """Whether the path lies on a second disk that isn't there now."""
+        return bool(self.second_disks) and bool(_holding(self.away(), relative))
 
     def exists(self, relative: str) -> bool:
         """Unlike `os.path.lexists`, this doesn't take a failing disk for a missing file."""
@@ -91,12 +104,30 @@ class Disk:
         if disk.f_blocks and disk.f_bfree * disk.f_frsize < size:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    def append(self, relative: str, data: bytes) -> None:
-        descriptor = os.open(self.path(relative), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+    def append(self, relative: str, chunks: Iterable[bytes], *, at: int, mode: int = 0o600) -> int:
+        """Continue one of our own files from that offset, and return its size."""
+        descriptor = os.open(self.path(relative), os.O_WRONLY | os.O_CREAT | os.O_APPEND, mode)
         try:
-            _write_all(descriptor, data)
+            if os.fstat(descriptor).st_size > at:
+                os.ftruncate(descriptor, at)
+            for chunk in chunks:
+                _write_all(descriptor, chunk)
+            return os.fstat(descriptor).st_size
         finally:
             os.close(descriptor)
+
+    def renew(self, relative: str, chunks: Iterable[bytes], *, mode: int = 0o600) -> int:
+        """Replace one of our own files in the marker folder, durably and all at once. Returns its size."""
+        self.make_folder(marker.INCOMING)
+        temporary = f"{marker.INCOMING}/{posixpath.basename(relative)}"
+        try:
+            size = self.append(temporary, chunks, at=0, mode=mode)
+            self.sync([temporary])
+            os.replace(self.path(temporary), self.path(relative))
+        finally:
+            self.remove(temporary)
+        self.sync([marker.MARKER])
+        return size
 
     def link(self, source_path: str, relative: str) -> bool:
         """Make a hard link. False where the disks can't."""
@@ -110,7 +141,7 @@ class Disk:
 
     def make_folder(self, relative: str) -> None:
         if not os.path.isdir(self.path(relative)):
-            self.check()  # never write into the mount point of a missing disk
+            self.check([relative])  # never write into the mount point of a missing disk
             self.make_folder(parent(relative))
             os.mkdir(self.path(relative))
 
@@ -213,6 +244,10 @@ class Disk:
         finally:
             os.close(descriptor)
         return True
+
+
+def _holding(folders: Iterable[str], path: str) -> str | None:
+    return next((folder for folder in folders if f"{path}/".startswith(f"{folder}/")), None)
 
 
 def _keep_times(descriptor: int, like: os.stat_result) -> None:

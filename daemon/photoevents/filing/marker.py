@@ -11,15 +11,25 @@ ID = f"{MARKER}/id"
 RECORD = f"{MARKER}/record.jsonl"
 INCOMING = f"{MARKER}/incoming"  # copies wait here, hidden, until they are durable and planned for
 DAMAGED = f"{MARKER}/damaged"  # where a repair puts the bytes that it replaces
+LOCK = f"{MARKER}/lock"
+SECOND_DISK = ".photoevents-disk"  # lies in a folder that is on another disk, and holds the library's id
 UNDONE = "Undone"  # where `undo` puts the files that have no other copy
 
+# Release 0.1.0 would pass over a format 2 record without a word. It reads only this much of the id's file.
+_INDENT = 100
 
-def read_id(root: str) -> str | None:
+
+def id_text(library_id: str) -> bytes:
+    """What the id's file holds. Release 0.1.0 finds no id in it, and so leaves the library alone."""
+    return f"{' ' * _INDENT}{library_id}\n".encode()
+
+
+def read_id(root: str, name: str = ID) -> str | None:
     """The library's id, or None where there is no marker."""
-    path = os.path.join(root, ID)
+    path = os.path.join(root, name)
     try:
         with open(path, "rb") as file:
-            text = file.read(100).strip()
+            text = file.read(2 * _INDENT).strip()
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
@@ -33,7 +43,7 @@ def covers(library_id: str, folder: str) -> bool:
     """Whether the folder lies in the library or in a clone of it. A mount that caches can make those look alike."""
     while True:
         with suppress(Paused):
-            if read_id(folder) == library_id:
+            if library_id in (read_id(folder), read_id(folder, SECOND_DISK)):
                 return True
         folder, name = os.path.split(folder)
         if not name:
@@ -42,3 +52,10 @@ def covers(library_id: str, folder: str) -> bool:
 
 def missing(root: str) -> Paused:
     return Paused(f"The library {root} isn't there: its {MARKER} folder is missing. Is its disk mounted?")
+
+
+def away(folder: str) -> Paused:
+    return Paused(
+        f"The disk that holds {folder} isn't there. Connect it. "
+        "If it is gone for good, remove that link or empty folder."
+    )

@@ -1,81 +1,122 @@
-"""The library's plain record of what a rebuild can't see in the files.
+"""The library's record: a plain file from which its database can be made again. docs/promises.md has the format.
 
-It is JSON Lines, and only ever grows. A later line about a photo, file or event replaces an earlier one.
-Photos and files are known by their checksums.
+It is JSON Lines, added to in writes. A write ends with a line that holds a token, which is a hash of the write and of
+the token before it. So equal tokens mean equal contents, and a database can tell which of the two is behind.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Annotated, Literal
+import json
+import os
+import zlib
+from collections.abc import Iterable, Iterator
+from hashlib import blake2b
+from typing import Any
 
-import msgspec
-from msgspec import Meta, Struct
-
+from photoevents.errors import BadInput
+from photoevents.filing import marker
 from photoevents.filing.disk import Disk
-from photoevents.filing.marker import MARKER, RECORD
 
-Checksum = Annotated[str, Meta(pattern="^[0-9a-f]{32}$")]
-EventId = Annotated[int, Meta(ge=1, lt=2**53)]
+FORMAT = 2
+END = "write"  # what the last line of a write is `about`
+Line = dict[str, Any]
 
-
-class Line(Struct, frozen=True, omit_defaults=True, tag_field="about"):
-    pass
-
-
-class PhotosLine(Line, frozen=True, tag="photos"):
-    owner: str
-    shift_seconds: Annotated[int, Meta(gt=-(2**39), lt=2**39)] = 0
-    pin: Literal["anchor", "guest"] | None = None
-    event: EventId | None = None
-    put_by_hand: bool = False
-    checksums: tuple[Checksum, ...] = ()
+_CHECK = b',"check":"%08x"}\n'
+_CHECK_BYTES = len(_CHECK % 0)
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode  # ASCII, so that any file name fits
 
 
-class FileLine(Line, frozen=True, tag="file"):
-    checksum: Checksum
-    state: Literal["present", "deleted", "undone", "lost"]
-    earlier: tuple[Checksum, ...] = ()
+class Addition:
+    """The bytes of one write. Its `token` is known once they have been gone through."""
+
+    def __init__(self, lines: Iterable[Line], *, after: str, is_same: bool = False) -> None:
+        """It follows the write whose token is `after`. If it `is_same` in content, it keeps that token."""
+        self._lines, self._is_same, self.token = lines, is_same, after
+
+    def __iter__(self) -> Iterator[bytes]:
+        hasher = blake2b(self.token.encode(), digest_size=12)
+        for text in map(_text, self._lines):
+            hasher.update(text)
+            yield text
+        if not self._is_same:
+            self.token = hasher.hexdigest()
+        yield _last_line(self.token)
 
 
-class EventLine(Line, frozen=True, tag="event"):
-    id: EventId
-    name: str | None = None
-    folder_by_hand: bool = False
+def _text(line: Line) -> bytes:
+    text = _encode(line).encode()[:-1]
+    return text + _CHECK % zlib.crc32(text)
 
 
-@dataclass
-class Record:
-    """The last word on each photo, file and event."""
-
-    photos: dict[bytes, PhotosLine] = field(default_factory=dict)
-    files: dict[bytes, FileLine] = field(default_factory=dict)
-    events: dict[int, EventLine] = field(default_factory=dict)
+def _last_line(token: str) -> bytes:
+    return _text({"about": END, "format": FORMAT, "token": token})
 
 
-def append(disk: Disk, lines: Iterable[Line]) -> None:
-    # The first newline ends a line that a crash cut short.
-    if data := msgspec.json.Encoder().encode_lines(lines):
-        disk.append(RECORD, b"\n" + data)
-        disk.sync([RECORD, MARKER])
+def append(disk: Disk, addition: Addition, *, at: int) -> int:
+    """Write it durably, over whatever an interrupted write left after `at`. Returns the record's size."""
+    size = disk.append(marker.RECORD, addition, at=at)
+    disk.sync([marker.RECORD])
+    return size
 
 
-def read(disk: Disk) -> Record:
-    record = Record()
-    if not disk.exists(RECORD):
-        return record
-    decoder = msgspec.json.Decoder(PhotosLine | FileLine | EventLine)
-    with open(disk.path(RECORD), "rb") as file:
+def replace(disk: Disk, addition: Addition) -> int:
+    """Make it the whole record, durably. Returns its size."""
+    if not is_current_format(disk):
+        disk.renew(marker.ID, [marker.id_text(disk.library_id)], mode=0o666)
+    return disk.renew(marker.RECORD, addition)
+
+
+def is_current_format(disk: Disk) -> bool:
+    """Whether the marker says that the library's folder has left format 1 behind."""
+    return os.stat(disk.path(marker.ID)).st_size == len(marker.id_text(disk.library_id))
+
+
+def size(disk: Disk) -> int:
+    """In bytes; 0 where there is no record."""
+    try:
+        return os.stat(disk.path(marker.RECORD)).st_size
+    except FileNotFoundError:
+        return 0
+
+
+def has_write(disk: Disk, token: str, end: int) -> bool:
+    """Whether the write with that token ends at that offset."""
+    expected = _last_line(token)
+    try:
+        with open(disk.path(marker.RECORD), "rb") as file:
+            file.seek(end - len(expected))
+            return file.read(len(expected)) == expected
+    except FileNotFoundError:
+        return False
+
+
+def read(disk: Disk, start: int = 0) -> Iterator[Line | None]:
+    """The lines from that offset on, with None for each that is damaged, cut off, or of format 1."""
+    for text in _checked(disk, start):
+        yield None if text is None else json.loads(text)
+
+
+def tokens(disk: Disk, start: int = 0) -> list[str | None]:
+    """For each whole line from that offset on, its token if it ends a write. Refuses a newer format."""
+    found: list[str | None] = []
+    for text in filter(None, _checked(disk, start)):
+        line = json.loads(text) if text.startswith(b'{"about":"%s"' % END.encode()) else {}
+        if line.get("format", FORMAT) > FORMAT:
+            raise BadInput(
+                f"The library {disk.root} has format {line['format']}, and this version reads up to {FORMAT}. "
+                "Upgrade photoevents."
+            )
+        found.append(line.get("token"))
+    return found
+
+
+def is_damaged(disk: Disk) -> bool:
+    """Whether any line fails its check."""
+    return None in _checked(disk, 0)
+
+
+def _checked(disk: Disk, start: int) -> Iterator[bytes | None]:
+    if not disk.exists(marker.RECORD):
+        return
+    with open(disk.path(marker.RECORD), "rb") as file:
+        file.seek(start)
         for text in file:
-            try:
-                line = decoder.decode(text)
-            except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-                continue  # blank, or cut short and then written again
-            if isinstance(line, PhotosLine):
-                record.photos.update(dict.fromkeys(map(bytes.fromhex, line.checksums), line))
-            elif isinstance(line, FileLine):
-                for earlier in line.earlier:
-                    record.files.pop(bytes.fromhex(earlier), None)
-                record.files[bytes.fromhex(line.checksum)] = line
-            else:
-                record.events[line.id] = line
-    return record
+            yield text if text.endswith(_CHECK % zlib.crc32(text[:-_CHECK_BYTES])) else None

@@ -21,13 +21,14 @@ def carry_out(disk: Disk, steps: Sequence[Step], retarget: Retarget) -> list[Ste
 
     Where a file can't have its planned name, `retarget` must record the new step before it is run.
     """
-    disk.check()
+    paths = [path for step in steps for path in (step.source, step.target) if path]
+    disk.check(paths)
     folders = {parent(step.target) for step in steps if step.target and step.phase == Phase.FILE}
     for folder in sorted(folders):
         disk.make_folder(folder)
     lost = [step for step in steps if not _run(disk, step, retarget)]
-    disk.check()
-    touched = {parent(path) for step in steps for path in (step.source, step.target) if path}
+    disk.check(paths)
+    touched = set(map(parent, paths))
     touched |= {step.target for step in steps if step.target and step.phase != Phase.FILE}
     if steps[0].phase != Phase.PRUNE:  # an empty folder that comes back does no harm
         disk.sync(touched.union(*map(ancestors, touched)))

@@ -5,12 +5,14 @@ import logging
 import os
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from typing import NamedTuple
 
 import msgspec
 
 from photoevents.errors import Paused
 from photoevents.filing.disk import Disk
+from photoevents.filing.disk_lock import DiskLock
 from photoevents.filing.names import Templates
 from photoevents.service.activity import Activity
 from photoevents.service.faults import pausing
@@ -25,6 +27,16 @@ _LAYOUT = (
     *("method", "granularity", "min_photos", "settle_days", "calendars"),
     *("event_folder", "snapshots_folder", "undated_folder", "screenshots_folder", "part_folder", "file_name"),
 )
+
+
+class Deletion(NamedTuple):
+    """What the user has deleted from the library without a pause."""
+
+    at: float = 0
+    files: tuple[int, ...] = ()
+    photos: int = 0  # of those that were in events
+    events: frozenset[int] = frozenset()
+    took_a_year: bool = False
 
 
 class Library:
@@ -46,15 +58,31 @@ class Library:
         self.is_recovered = False  # whether all that an interruption may have left is known to be finished
         self.exists = database != IN_MEMORY  # false for a dry run into a folder that isn't a library yet
         self.is_dry_run = not self.exists  # plans are made but not carried out
+        self.disk_lock = DiskLock(location.root, location.data_folder)
+        self.deletion = Deletion()  # the last one
+        self.on_loss: Callable[[], object] = lambda: None  # files are wanted again that the inboxes may still hold
         with pausing():
             self._data_folder = os.stat(location.data_folder) if self.exists else None
             try:
                 self.store = Store(database or location.database)
             except CorruptDatabase as error:
                 self._start_over(str(error))
-            # A check or a correction that is run without its usual settings file mustn't rearrange the library.
             with suppress(CorruptDatabase), self.store.db.explained():  # the first operation rebuilds it
-                self.use(msgspec.structs.replace(settings, **json.loads(self.store.meta.get("layout", "{}"))))
+                self._use_stored_layout()
+            if self.exists:
+                with ExitStack() as on_failure:
+                    on_failure.callback(self.close)
+                    self.disk_lock.take()
+                    on_failure.pop_all()
+
+    def _use_stored_layout(self) -> None:
+        """A check or a correction that is run without its usual settings file mustn't rearrange the library."""
+        self.use(msgspec.structs.replace(self._given, **json.loads(self.store.meta.get("layout", "{}"))))
+
+    def reread_layout(self) -> None:
+        """After the record has brought another."""
+        if self.settings is not self._given:
+            self._use_stored_layout()
 
     def adopt_settings(self) -> None:
         """From now on, group and name as the given settings say, rather than as the library was last filed."""
@@ -98,8 +126,9 @@ class Library:
         self.store = Store(self.location.database)
 
     def close(self) -> None:
+        self.disk_lock.release()
         self.store.close()
 
 
 def templates_of(settings: Settings) -> Templates:
-    return Templates(settings.event_folder, settings.snapshots_folder, settings.undated_folder)
+    return Templates.of(settings)

@@ -118,7 +118,7 @@ def _write_marker(root: str, *, replace: bool = False) -> str:
     disk = Disk(root, os.urandom(16).hex())
     os.makedirs(disk.path(marker.INCOMING), exist_ok=True)
     temporary = f"{marker.INCOMING}/{disk.library_id}"
-    disk.write(temporary, [f"{disk.library_id}\n".encode()])
+    disk.write(temporary, [marker.id_text(disk.library_id)])
     disk.sync([temporary])
     if replace:
         os.replace(disk.path(temporary), disk.path(marker.ID))

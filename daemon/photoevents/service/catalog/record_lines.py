@@ -1,58 +1,101 @@
-"""Copying the user's new decisions from the database into the library's plain record."""
+"""Copying the database's rows into the library's record, and telling which of the two is behind."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import chain
-from typing import Literal
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from enum import Enum, auto
 
-import msgspec
-
+from photoevents.errors import Paused
 from photoevents.filing import record
 from photoevents.filing.disk import Disk
-from photoevents.filing.record import EventLine, FileLine, PhotosLine
-from photoevents.media.facts import Kind
+from photoevents.filing.record import Addition, Line
 from photoevents_store import Store
-from photoevents_store.events import Hold
-from photoevents_store.files import State
-from photoevents_store.photos import Kept, Pin
+from photoevents_store.record import Batch, Write
 
-PIN_NAMES: dict[int, Literal["anchor", "guest"]] = {Pin.ANCHOR: "anchor", Pin.GUEST: "guest"}
-STATE_NAMES: dict[int, Literal["present", "deleted", "undone", "lost"]] = {
-    State.PRESENT: "present",
-    State.DELETED: "deleted",
-    State.UNDONE: "undone",
-    State.LOST: "lost",
-}
+# A record that is written anew takes about 250 bytes a file. It may grow to this before it is written anew again.
+_BYTES_PER_FILE, _SPARE_BYTES = 600, 16_000
+_WHOLE = "whole_record_bytes"
 
 
-def write_record(store: Store, disk: Disk) -> None:
-    record.append(disk, chain(_event_lines(store), _photo_lines(store), _file_lines(store)))
+class Standing(Enum):
+    """The record, as against a database."""
+
+    IN_STEP = auto()  # but for the database's unrecorded rows
+    AHEAD = auto()  # it goes on from where the database last saw it
+    OTHER = auto()  # it has writes that the database hasn't seen, and may lack some that the database has
+    BEHIND = auto()  # it is as it once was, as in a restored backup
+    SHORTENED = auto()  # it holds the same, and has been written anew
+    ABSENT = auto()  # there is none of this format
 
 
-def _event_lines(store: Store) -> Iterator[EventLine]:
-    for event in store.events.get(store.decisions.unrecorded("event")):
-        yield EventLine(event.id, event.name, event.hold == Hold.BY_HAND)
+def is_in_step(store: Store, disk: Disk) -> bool:
+    """A quick look, which reads one line. False may still turn out to be in step."""
+    known = store.record.last_write()
+    if known is None:
+        return not record.is_current_format(disk)
+    return record.size(disk) == known.end and record.has_write(disk, *known)
 
 
-def _photo_lines(store: Store) -> Iterator[PhotosLine]:
-    owners = store.photos.owners()
-    checksums = defaultdict(list)
-    # Where the same content has been deleted and has come back, the present photo has the last word.
-    photos = sorted(store.photos.get(store.decisions.unrecorded("photo")), key=lambda photo: photo.present)
-    for photo in {photo.digest: photo for photo in photos}.values():
-        pin = PIN_NAMES.get(photo.pin)
-        event = photo.event if pin else None
-        line = PhotosLine(owners[photo.owner], photo.shift_seconds, pin, event, photo.kept == Kept.BY_HAND)
-        checksums[line].append(photo.digest.hex())
-    for line, listed in checksums.items():
-        yield msgspec.structs.replace(line, checksums=tuple(listed))
+def standing(store: Store, disk: Disk) -> Standing:
+    """It reads the whole record only if that isn't where the database left it."""
+    known = store.record.last_write()
+    goes_on = known is not None and record.has_write(disk, *known)
+    if not (tokens := record.tokens(disk, known.end if known and goes_on else 0)):
+        return Standing.IN_STEP if goes_on else Standing.ABSENT
+    last = next(filter(None, reversed(tokens)), None)
+    is_pending = store.record.any_unrecorded()
+    if is_pending and ((goes_on and last is None) or last == _next_token(store)):
+        return Standing.IN_STEP  # our own write was interrupted
+    if goes_on and not is_pending:
+        return Standing.AHEAD
+    if known and last == known.token:
+        return Standing.SHORTENED
+    is_cut_off = known is not None and last is None
+    return Standing.BEHIND if is_cut_off or (last and store.record.has_seen(last)) else Standing.OTHER
 
 
-def _file_lines(store: Store) -> Iterator[FileLine]:
-    files = store.files.get(store.decisions.unrecorded("file"))
-    # Where a photo and its spare copy were deleted together, the photo has the last word.
-    for file in sorted(files, key=lambda file: file.state != State.LOST):
-        # A sidecar's content says nothing without its photo: many are alike.
-        if file.kind != Kind.SIDECAR:
-            earlier = tuple(digest.hex() for digest in store.decisions.earlier_digests(file.id))
-            yield FileLine(file.digest.hex(), STATE_NAMES[file.state], earlier)
+def _next_token(store: Store) -> str:
+    addition = _addition(store)
+    for _ in addition:
+        pass
+    return addition.token
+
+
+def _addition(store: Store) -> Addition:
+    rows, known = store.record, store.record.last_write()
+    return Addition(_lines(rows.unrecorded() if rows.is_begun() else rows.all()), after=known.token if known else "")
+
+
+def write_record(store: Store, disk: Disk) -> Write:
+    """Make the unrecorded rows durable in the record. The caller then marks them as recorded."""
+    addition, known = _addition(store), store.record.last_write()
+    if known is None or not store.record.is_begun():
+        end = record.replace(disk, addition)
+    elif record.has_write(disk, *known) and (
+        record.size(disk) == known.end or standing(store, disk) is Standing.IN_STEP
+    ):
+        end = record.append(disk, addition, at=known.end)
+    else:
+        raise Paused(f"The record of {disk.root} has just changed. Is another computer using the library? Try again.")
+    return Write(addition.token, end)
+
+
+def shorten_record(store: Store, disk: Disk, last: Write) -> None:
+    """Write it anew once most of it has been superseded. That can wait if the disk has no room."""
+    expected = max(_BYTES_PER_FILE * store.files.next_id(), 2 * store.meta.get(_WHOLE, 0))
+    if last.end > expected + _SPARE_BYTES:
+        with suppress(OSError):
+            end = record.replace(disk, Addition(_lines(store.record.all()), after=last.token, is_same=True))
+            with store.transaction():
+                store.record.mark_recorded(last._replace(end=end))
+                store.meta.set(_WHOLE, end)
+
+
+def _lines(batches: Iterable[Batch]) -> Iterator[Line]:
+    for batch in batches:
+        parts = {"rows": batch.size, "all": batch.alike, "each": batch.lists, "gone": batch.gone}
+        yield {"about": batch.table} | {name: part for name, part in parts.items() if part}
+
+
+def batch_of(line: Line) -> Batch:
+    """The rows in a line of the record."""
+    return Batch(line["about"], line.get("rows", 0), line.get("each", {}), line.get("all", {}), line.get("gone", ()))

@@ -1,4 +1,4 @@
-"""Comparing the library's folders with the database. Nothing is read, and nothing is changed."""
+"""Comparing the library's folders with the database. No file is read, and no photo is changed."""
 
 import os
 import time
@@ -6,10 +6,12 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from photoevents.filing import marker
 from photoevents.filing.disk import child, parent
 from photoevents.filing.marker import INCOMING
 from photoevents.media.companions import companion_key
 from photoevents.media.housekeeping import is_housekeeping, looks_like_media
+from photoevents.service.hand_edits.second_disks import survey_disks
 from photoevents.service.library import Library
 from photoevents.service.location import is_indexed
 from photoevents_store.damage import Damage
@@ -46,6 +48,7 @@ class Differences:
     stamps: dict[str, int | None] = field(default_factory=dict)  # of the folders that were listed
     vanished: set[str] = field(default_factory=set)
     unreadable: dict[str, str] = field(default_factory=dict)
+    links: set[str] = field(default_factory=set)  # those that may lead to a second disk
 
     def __bool__(self) -> bool:
         return bool(self.missing or self.changed or self.unknown or self.stamps or self.vanished)
@@ -53,6 +56,16 @@ class Differences:
 
 def compare_folders(library: Library, folders: Iterable[str] = (), *, everywhere: bool = False) -> Differences:
     """List these folders. With `everywhere`, or if a file has gone elsewhere, list all whose time has changed too."""
+    folders = list(folders)
+    differences = _compare_all(library, folders, everywhere=everywhere)
+    while differences.links and (linked := survey_disks(library, differences.links)):
+        folders += linked
+        differences = _compare_all(library, folders, everywhere=everywhere)
+    return differences
+
+
+def _compare_all(library: Library, folders: list[str], *, everywhere: bool) -> Differences:
+    away = library.disk.away()
     comparison = _Comparison(library, doubted={file.id for file in Damage(library.store.db).files()})
     comparison.visit(folders)
     comparison.visit(comparison.likely_origins())
@@ -60,6 +73,8 @@ def compare_folders(library: Library, folders: Iterable[str] = (), *, everywhere
         stale = [f.path for f in library.store.folders.all() if comparison.is_stale(f.path, f.stamp)]
         comparison.visit(stale if library.store.folders.find(".") else [".", *stale])
     library.check()  # or else all that is missing is the disk
+    for folder in set(library.disk.away()).difference(away):
+        raise marker.away(library.disk.path(folder))
     return comparison.differences
 
 
@@ -112,6 +127,8 @@ class _Comparison:
 
     def compare(self, folder: str) -> list[str]:
         """Note how the folder differs, and return the folders below it that need a visit too."""
+        if self.disk.is_away(folder):
+            return []
         known = self.store.folders.find(folder)
         entries = {entry.name: entry for entry in self.store.files.entries(known)} if known else {}
         try:
@@ -157,6 +174,9 @@ class _Comparison:
             for entry in entries:
                 if entry.is_dir(follow_symlinks=False):
                     subfolders.append(child(folder, entry.name))
+                elif entry.is_symlink():
+                    if (path := child(folder, entry.name)) not in self.disk.second_disks and is_indexed(path):
+                        self.differences.links.add(path)
                 elif entry.is_file(follow_symlinks=False) and (
                     entry.name in known or not is_housekeeping(entry.name, is_folder=False)
                 ):

@@ -6,6 +6,7 @@ from photoevents.service.catalog.damage import note_damage
 from photoevents.service.catalog.descriptions import with_new_facts
 from photoevents.service.hand_edits.placements import Placement, Way
 from photoevents.service.hand_edits.recognition import Edits
+from photoevents_store import Store
 from photoevents_store.files import NEVER_PLACED, File, State
 
 
@@ -59,3 +60,16 @@ def take_deletions(catalog: Catalog, gone: list[File]) -> list[Placement]:
             catalog.files.set_state([file.id], State.DELETED if deleted else State.LOST)
     catalog.photos.redescribe(file.photo for file in gone)
     return placements
+
+
+def take_losses(catalog: Catalog, files: list[int]) -> bool:
+    """These only seem to have been deleted, so any source may bring them again. Returns whether there are any."""
+    lost = catalog.store.files.in_states(files, [State.DELETED])
+    catalog.files.set_state(lost, State.LOST)
+    return bool(lost)
+
+
+def look_again(store: Store, files: list[File]) -> None:
+    """Have the next look list the folders of these files, whatever their modification times."""
+    folders = store.folders.paths(file.folder for file in store.files.get(file.id for file in files))
+    store.folders.set_stamps(dict.fromkeys(folders.values()))

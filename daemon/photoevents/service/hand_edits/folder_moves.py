@@ -52,7 +52,7 @@ def _emptied_into(store: Store, edits: Edits) -> dict[str, str]:
 
 def _is_a_move(store: Store, templates: Templates, old: str, new: str, vanished: set[str]) -> bool:
     """Whether the folder itself was moved or renamed. Otherwise only its photos were, which photo_moves.py judges."""
-    if old in (".", templates.undated()) or new == ".":
+    if "." in (old, new) or templates.is_eventless(old):
         return False
     events = store.events.in_folders([store.folders.id_of(old)])
     if basename(old) == basename(new):

@@ -53,7 +53,9 @@ def _formers(store: Store, new: Read, known: Iterable[File], folders: dict[str, 
     for seen, examined in new:
         namesake = by_path.get((folders[seen.folder], seen.name))
         likely = by_digest.get(examined.digest) or ([namesake] if namesake and same_shot(namesake, examined) else [])
-        if away := [file for file in likely if file.state in _AWAY and file.kind != Kind.SIDECAR]:
+        # What was lost comes back as it was too, unless it has been filed again meanwhile.
+        states = _AWAY if any(file.state != State.LOST for file in likely) else (State.LOST,)
+        if away := [file for file in likely if file.state in states and file.kind != Kind.SIDECAR]:
             formers[examined.digest] = away[-1]
     return formers
 
@@ -62,10 +64,9 @@ def _succeed(catalog: Catalog, file: File, former: File) -> None:
     """The file takes over the past of the deleted one that it once was."""
     files = catalog.files
     files.add_earlier_digests(
-        file.id, {former.digest, *catalog.store.decisions.earlier_digests(former.id)} - {file.digest}
+        file.id, {former.digest, *catalog.store.record.earlier_digests(former.id)} - {file.digest}
     )
     files.set_state([former.id], State.LOST)
-    catalog.store.decisions.note_file(file.id)
 
 
 def _originals_first(templates: Templates, new: Read) -> Read:
@@ -78,7 +79,7 @@ def _originals_first(templates: Templates, new: Read) -> Read:
 
     def standing(folder: str) -> tuple[int, int]:
         label = label_of(templates, folder)
-        if (label and label.is_dated) or templates.is_snapshots(folder) or folder == templates.undated():
+        if (label and label.is_dated) or templates.is_snapshots(folder) or templates.is_eventless(folder):
             return 0, -len(times[folder])
         if label and main_run(times[folder]):
             return 1, -len(times[folder])

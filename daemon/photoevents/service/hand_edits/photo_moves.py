@@ -6,7 +6,8 @@ from photoevents.filing.disk import ancestors
 from photoevents.filing.names import Templates
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.events.pins import gather_companions, join, put
-from photoevents.service.hand_edits.folder_events import event_from_folder
+from photoevents.service.folders.eventless import take_belonging
+from photoevents.service.hand_edits.folder_events import dissolve_if_outgrown, event_from_folder
 from photoevents.service.hand_edits.folder_labels import event_folder_for, label_of
 from photoevents.service.hand_edits.placements import Placements, Way
 from photoevents_store import Store
@@ -32,14 +33,16 @@ def follow_photos(catalog: Catalog, templates: Templates, placements: Placements
 
 
 def _take(catalog: Catalog, templates: Templates, path: str, photos: list[Photo], placements: Placements) -> None:
-    if event := _event_at(catalog.store, path) or _event_around(catalog.store, templates, path, photos):
+    dissolve_if_outgrown(catalog, path, photos, placements)
+    if templates.is_eventless(path) and not _event_at(catalog.store, path):
+        lie_in = {photo.id: placements[photo.id].folder for photo in photos}
+        _keep(catalog, take_belonging(catalog, templates, photos, lie_in), placements)
+    elif event := _event_at(catalog.store, path) or _event_around(catalog.store, templates, path, photos):
         _enter(catalog, event, photos, placements)
     elif made := event_from_folder(catalog, templates, path, photos, placements):
         _enter(catalog, made, catalog.store.photos.of_event(made.id), placements)
     elif templates.is_snapshots(path):
         _take_snapshots(catalog, path, photos, placements)
-    elif path == templates.undated():
-        _take_undated(catalog, templates, photos, placements)
     else:
         _keep(catalog, photos, placements)
 
@@ -96,15 +99,6 @@ def _take_snapshots(catalog: Catalog, path: str, photos: list[Photo], placements
         catalog.events.take_folder(event, folder, Hold.BY_HAND, is_small=True)
         catalog.photos.gather(demoted)
         put(catalog, demoted, event, Pin.GUEST)
-
-
-def _take_undated(catalog: Catalog, templates: Templates, photos: list[Photo], placements: Placements) -> None:
-    folder = catalog.store.folders.find(templates.undated())
-    belonging = [photo for photo in photos if photo.taken is None and placements[photo.id].folder == folder]
-    catalog.photos.gather(belonging)
-    catalog.photos.assign(belonging, None)
-    catalog.photos.pin(belonging, Pin.NONE)
-    _keep(catalog, list(set(photos) - set(belonging)), placements)
 
 
 def _keep(catalog: Catalog, photos: list[Photo], placements: Placements, why: Kept | None = None) -> None:

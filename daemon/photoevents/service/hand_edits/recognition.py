@@ -115,8 +115,8 @@ def _match_unread(edits: Edits, missing: list[File], unknown: list[Seen]) -> tup
 
 def _read(library: Library, files: list[Seen]) -> dict[Seen, Examined]:
     # A file in Undated had a modification time that we didn't trust when we filed it, and its copy has the same.
-    undated = library.templates.undated()
-    jobs = [Job(library.disk.path(f.path), take_incomplete=True, trust_mtime=f.folder != undated) for f in files]
+    undated = set(filter(library.templates.is_undated, {seen.folder for seen in files}))
+    jobs = [Job(library.disk.path(f.path), take_incomplete=True, trust_mtime=f.folder not in undated) for f in files]
     activity, examined = library.activity, {}
     outer = activity.progress
     progress = Progress("Indexing", len(jobs))

@@ -1,10 +1,10 @@
-"""In a rebuild, taking from the library's record what the files can't show."""
+"""In the rebuild of a format 1 library, taking from its record what the files can't show."""
 
 from collections import Counter, defaultdict
 
+from photoevents.filing.first_record import EventLine, Record
 from photoevents.filing.folder_roles import read_name
 from photoevents.filing.names import Templates, safe_part
-from photoevents.filing.record import EventLine, Record
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.events.pins import put
 from photoevents.service.events.summaries import place_of

@@ -1,42 +1,83 @@
 """Bringing the database in line with what the user has done in the library."""
 
 from collections.abc import Callable, Iterable
+from enum import StrEnum
 from typing import TypeVar
 
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.hand_edits.differences import compare_folders
-from photoevents.service.hand_edits.file_edits import take_damage, take_deletions, take_edits, take_moves
+from photoevents.service.hand_edits.file_edits import (
+    look_again,
+    take_damage,
+    take_deletions,
+    take_edits,
+    take_losses,
+    take_moves,
+)
 from photoevents.service.hand_edits.folder_moves import follow_folders
+from photoevents.service.hand_edits.losses import deletion_with, is_everything, on_abandoned_disks
 from photoevents.service.hand_edits.new_files import index_in_place
 from photoevents.service.hand_edits.photo_moves import follow_photos
 from photoevents.service.hand_edits.placements import deciding_placements
 from photoevents.service.hand_edits.recognition import recognise
-from photoevents.service.library import Library
+from photoevents.service.library import Deletion, Library
 from photoevents.service.operations.transaction import Disturbed, propagate, transact
+from photoevents_store.files import File
 
 T = TypeVar("T")
 
 
-def take_in_hand_edits(library: Library, folders: Iterable[str] = (), *, everywhere: bool = False) -> None:
+class Cause(StrEnum):
+    """Why the folders differ from the database."""
+
+    HAND = "hand"  # the user has moved, edited and deleted files
+    REBUILD = "rebuild"  # the same, but what is missing waits for the next look, so that `verify` can name it
+    LOST_RECORD = "lost record"  # the same, but what is missing has been lost with the record
+    BACKUP = "backup"  # they are as they once were: what is missing is lost, and what lies elsewhere goes back
+
+
+def take_in_hand_edits(
+    library: Library, folders: Iterable[str] = (), *, everywhere: bool = False, cause: Cause = Cause.HAND
+) -> None:
     """Look at these folders, or `everywhere` at all whose modification time has changed."""
     if not (differences := compare_folders(library, folders, everywhere=everywhere)):
         return
     store, templates, edits = library.store, library.templates, recognise(library, differences)
+    deletion = deletion_with(library, edits.gone, differences.vanished)
 
-    def work(catalog: Catalog) -> None:
-        follow_folders(catalog, templates, edits, differences.vanished)
+    def work(catalog: Catalog) -> bool:
+        if cause is not Cause.BACKUP:
+            follow_folders(catalog, templates, edits, differences.vanished)
         store.folders.set_stamps(differences.stamps | dict.fromkeys(edits.busy_folders))
         vanished = set(filter(None, map(store.folders.find, differences.vanished)))
-        placements = take_moves(catalog, edits, vanished)
+        moves = take_moves(catalog, edits, vanished)
+        placements = [] if cause is Cause.BACKUP else moves
         take_edits(catalog, edits)
         take_damage(catalog, edits)
-        placements += take_deletions(catalog, edits.gone)
+        placements += take_deletions(catalog, [] if cause is Cause.REBUILD else edits.gone)
         placements += index_in_place(catalog, templates, edits.new, library.settings.owner)
+        is_loss = take_losses(catalog, _accidents(library, deletion, edits.gone, cause))
         follow_photos(catalog, templates, deciding_placements(catalog, placements))
         catalog.folders.drop_unused(vanished)
+        if cause is Cause.REBUILD:
+            look_again(store, edits.gone)
         propagate(library, catalog)
+        return is_loss
 
-    transact(library, work)
+    if transact(library, work):
+        library.deletion = Deletion()
+        library.on_loss()
+    elif cause is Cause.HAND and not library.is_dry_run:
+        library.deletion = deletion
+
+
+def _accidents(library: Library, deletion: Deletion, gone: list[File], cause: Cause) -> list[int]:
+    """The files that have gone without anybody deciding so."""
+    if cause in (Cause.BACKUP, Cause.LOST_RECORD):
+        return [file.id for file in gone]
+    if cause is Cause.REBUILD or not deletion.files:
+        return []
+    return list(deletion.files) if is_everything(library, deletion) else on_abandoned_disks(library, gone)
 
 
 def transact_around_hand_edits(library: Library, work: Callable[[Catalog], T]) -> T:

@@ -3,6 +3,7 @@
 All of it is read from the database, so the same code finishes the work after a crash.
 """
 
+import errno
 import os
 from collections.abc import Collection
 
@@ -10,11 +11,12 @@ from photoevents.errors import Paused
 from photoevents.filing.disk import parent
 from photoevents.filing.marker import INCOMING
 from photoevents.filing.plan import Step
-from photoevents.filing.steps import carry_out
 from photoevents.service.catalog.catalog import Catalog
-from photoevents.service.catalog.record_lines import write_record
+from photoevents.service.catalog.record_lines import shorten_record, write_record
+from photoevents.service.hand_edits.renamed_targets import carry_out_following
 from photoevents.service.library import Library
 from photoevents_store import Store
+from photoevents_store.record import Write
 
 VANISHED = "copies_vanished"  # the stored count of those that still pass for filed
 
@@ -32,21 +34,44 @@ def carry_out_journal(library: Library) -> None:
                 store.journal.retarget(step.file, step.target)
                 Catalog(store).files.rename(step.file, os.path.basename(step.target))
 
-    while steps := list(map(Step._make, store.journal.first_phase())):
-        lost = carry_out(library.disk, steps, retarget)
-        with store.transaction():
-            store.journal.finish(steps[0].phase)
-            vanished += _note_lost(store, lost)
-            if store.journal.is_empty() and not store.decisions.any_unrecorded():
-                store.feed.publish()
-    if store.decisions.any_unrecorded() or store.feed.has_unpublished():
-        write_record(store, library.disk)
-        with store.transaction():
-            store.decisions.mark_recorded()
-            store.feed.publish()
-    library.activity.on_publish()
+    last_phase = None
+    while not last_phase and (steps := list(map(Step._make, store.journal.first_phase()))):
+        lost = carry_out_following(library, steps, retarget)
+        if lost or store.journal.has_phase_after(steps[0].phase):
+            with store.transaction():
+                store.journal.finish(steps[0].phase)
+                vanished += _note_lost(store, lost)
+        else:
+            last_phase = steps[0].phase
+    _conclude(library, last_phase)
     if vanished:
         raise CopiesVanished(f"{vanished} copies vanished from {library.disk.path(INCOMING)} before they were filed.")
+
+
+def _conclude(library: Library, last_phase: int | None) -> None:
+    """Write the record. One commit then says so, strikes the last phase from the journal, and publishes."""
+    store = library.store
+    write = _record(library) if store.record.any_unrecorded() else None
+    if last_phase or write or store.feed.has_unpublished():
+        with store.transaction():
+            if last_phase:
+                store.journal.finish(last_phase)
+            if write:
+                store.record.mark_recorded(write)
+            store.feed.publish()
+    library.activity.on_publish()
+    if write:
+        shorten_record(store, library.disk, write)
+
+
+def _record(library: Library) -> Write | None:
+    """On a read-only disk nothing has moved, and what we have only learned of it can wait."""
+    try:
+        return write_record(library.store, library.disk)
+    except OSError as error:
+        if error.errno != errno.EROFS:
+            raise
+        return None
 
 
 def _note_lost(store: Store, lost: Collection[Step]) -> int:

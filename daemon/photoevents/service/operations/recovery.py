@@ -5,18 +5,19 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from photoevents.errors import BadInput, Paused
+from photoevents.errors import BadInput, Busy, Paused
 from photoevents.filing.disk import child
 from photoevents.filing.marker import INCOMING
 from photoevents.media.filenames import KEY_VERSION, companion_key
 from photoevents.service.events.search_words import update_search_words
 from photoevents.service.faults import pausing
+from photoevents.service.hand_edits.second_disks import survey_disks
 from photoevents.service.intake.source_removal import remove_sources
 from photoevents.service.library import Library
-from photoevents.service.operations.hand_edits import take_in_hand_edits
+from photoevents.service.operations.hand_edits import Cause, take_in_hand_edits
 from photoevents.service.operations.journal import VANISHED, CopiesVanished, carry_out_journal
 from photoevents.service.operations.learn import learn_by_itself
-from photoevents.service.operations.rebuild import index_library
+from photoevents.service.operations.rebuild import LOOK_DUE, catch_up, index_library
 from photoevents.service.operations.upkeep import follow_settings, settle
 from photoevents_store import CorruptDatabase, StoreError
 from photoevents_store.companion_keys import CompanionKeys
@@ -37,6 +38,10 @@ def _attempt(library: Library, operation: Callable[[], T]) -> T:
         library.check()
         library.mend_database()
         with library.store.db.explained():
+            if library.exists:
+                library.disk_lock.take()
+                catch_up(library)
+                survey_disks(library)
             _recover(library)
             follow_settings(library)
             settle(library)
@@ -49,10 +54,20 @@ def _attempt(library: Library, operation: Callable[[], T]) -> T:
             library.check()  # a missing disk is the better explanation
         raise
     finally:
+        _finish(library)
+
+
+def _finish(library: Library) -> None:
+    try:
         if not library.is_recovered and not library.store.is_unfit():
             # Give a full disk its room back now. If that fails too, recovery will.
-            with suppress(OSError, StoreError, Paused), library.store.db.explained():
+            with suppress(OSError, StoreError, Paused, Busy), library.store.db.explained():
                 _drop_unplanned_copies(library)
+    finally:
+        if library.activity.running:
+            library.disk_lock.rest()
+        else:
+            library.disk_lock.release()
 
 
 def _recover(library: Library) -> None:
@@ -61,15 +76,17 @@ def _recover(library: Library) -> None:
     store = library.store
     if library.exists:
         _drop_unplanned_copies(library)  # first, since the plan may need the room that they take
+        with store.transaction():
+            CompanionKeys(store.db).renew(companion_key, version=KEY_VERSION)
+    if library.exists and store.meta.get("indexed"):  # or else the record would be replaced before it is read
         interrupted = not store.journal.is_empty()
         with suppress(CopiesVanished):  # their sources remain, and will be copied again
             carry_out_journal(library)
         library.disk.make_folder(INCOMING)
-        with store.transaction():
-            CompanionKeys(store.db).renew(companion_key, version=KEY_VERSION)
-        if interrupted or store.meta.get(VANISHED):
-            take_in_hand_edits(library, everywhere=True)
+        if cause := store.meta.get(LOOK_DUE) or ((interrupted or store.meta.get(VANISHED)) and Cause.HAND):
+            take_in_hand_edits(library, everywhere=True, cause=Cause(cause))
             store.meta.set(VANISHED, None)
+            store.meta.set(LOOK_DUE, None)
         remove_sources(library)
     if not store.meta.get("indexed"):
         index_library(library)
@@ -84,6 +101,7 @@ def _drop_unplanned_copies(library: Library) -> None:
         return
     library.store.db.abandon()
     library.check()
+    library.disk_lock.take()  # or they may be another computer's
     planned = {source for _, source, *_ in library.store.journal.all()}
     for name in library.disk.names(INCOMING) or ():
         if (path := child(INCOMING, name)) not in planned and not os.path.isdir(library.disk.path(path)):

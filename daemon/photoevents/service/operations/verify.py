@@ -11,6 +11,8 @@ from itertools import islice
 
 from photoevents import system
 from photoevents.detect.strength import cuts
+from photoevents.filing import record
+from photoevents.filing.marker import RECORD
 from photoevents.media.facts import Kind
 from photoevents.service.activity import Progress
 from photoevents.service.catalog.catalog import Catalog
@@ -34,6 +36,7 @@ def verify(library: Library) -> Reply:
     problems = [_finding("database", library.location.database, damage) for damage in store.damage()]
     differences = compare_folders(library, [".", *(folder.path for folder in store.folders.all())])
     edits = recognise(library, differences)
+    differences.unreadable |= dict.fromkeys(library.disk.away(), "its disk isn't there")
     files = _unread_files(library, differences, edits)
     for seen, file, fault in _mismatches(library, files):
         if fault:
@@ -45,6 +48,9 @@ def verify(library: Library) -> Reply:
     problems += [*_problems(differences, edits), *_tree(library)]
     notes = list(_notes(differences, edits))
     if not store.is_unfit():
+        if store.record.is_begun() and record.is_damaged(library.disk):
+            store.record.begin_again()
+            notes.append(_finding("record", RECORD, "it was damaged, and is written anew from the database"))
         transact(library, lambda catalog: _remember(catalog, edits))
     for finding in problems + notes:
         finding["path"] = os.path.normpath(os.path.join(library.location.root, finding["path"]))
@@ -90,7 +96,7 @@ def _unread_files(library: Library, differences: Differences, edits: Edits) -> l
     return [
         (moved.get(file.id) or Seen(folder, file.name, file.size, file.mtime_ns), file)
         for folder, file in library.store.files.present()
-        if file.id not in judged and folder not in differences.unreadable
+        if file.id not in judged and folder not in differences.unreadable and not library.disk.is_away(folder)
     ]
 
 

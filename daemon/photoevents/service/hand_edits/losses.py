@@ -1,0 +1,42 @@
+"""Telling an accident from a decision: whoever deletes everything at once hasn't chosen to be rid of each photo."""
+
+import re
+
+from photoevents.service.library import Deletion, Library
+from photoevents_store.files import File
+
+_YEAR = re.compile(r"(19|20)\d\d")
+# Guesses. A daemon sees a long deletion piece by piece, and a few single files are no start of one.
+_PAUSE_SECONDS, _FEW_FILES, _SHARE_LEFT = 10, 20, 0.1
+
+
+def deletion_with(library: Library, gone: list[File], vanished: set[str]) -> Deletion:
+    """The deletion under way or a new one, with these files and folders. Ask before their photos are taken out."""
+    last = library.deletion if library.now() - library.deletion.at < _PAUSE_SECONDS else Deletion()
+    if not (vanished or len(gone) >= _FEW_FILES or (gone and last.files)):
+        return last
+    events = [photo.event for photo in library.store.photos.get({file.photo for file in gone}) if photo.event]
+    return Deletion(
+        at=library.now(),
+        files=(*last.files, *(file.id for file in gone)),
+        photos=last.photos + len(events),
+        events=last.events.union(events),
+        took_a_year=last.took_a_year or any(map(_YEAR.fullmatch, vanished)),
+    )
+
+
+def is_everything(library: Library, deletion: Deletion) -> bool:
+    """Whether it has taken all the years' folders, or several events and nearly all the dated photos."""
+    store = library.store
+    if deletion.took_a_year and not any(map(_YEAR.fullmatch, library.disk.names(".") or ())):
+        return True
+    most_left = _SHARE_LEFT * deletion.photos
+    return len(deletion.events) > 1 and store.meta.get("photos") - store.photos.undated_count() <= most_left
+
+
+def on_abandoned_disks(library: Library, gone: list[File]) -> list[int]:
+    """Those that lay on a second disk whose link or mount point has been removed."""
+    folders = library.store.folders
+    tops = [top for top in folders.second_disks() if not library.disk.exists(top)]
+    abandoned = {*map(folders.find, tops), *(below.id for top in tops for below in folders.below(top))}
+    return [file.id for file in gone if file.folder in abandoned]
