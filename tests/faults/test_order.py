@@ -68,14 +68,14 @@ def test_a_duplicates_source_goes_only_after_the_copy_is_synced_and_read(home):
     copy, calls = str(home.library / next(iter(home.files()))), []
 
     def note(call, proceed):
-        if call.name in ("fsync", "read", "unlink") and call.paths[0] in (copy, str(source)):
+        if call.name in ("fsync", "read", "rename") and call.paths[0] in (copy, str(source)):
             calls.append((call.name, call.paths[0]))
         return proceed()
 
     with intercepting(home.root, note):
         home.take(mode="move")
     order = [call for call, _ in groupby(calls)]
-    assert order == [("fsync", copy), ("read", copy), ("read", str(source)), ("unlink", str(source))]
+    assert order == [("fsync", copy), ("read", copy), ("read", str(source)), ("rename", str(source))]
 
 
 def test_a_disk_mounted_inside_the_library_is_synced_too(home, mounts):
