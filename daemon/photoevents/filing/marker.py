@@ -50,6 +50,16 @@ def covers(library_id: str, folder: str) -> bool:
             return False
 
 
+def is_second_disk(folder: str, root: str) -> bool:
+    """Whether a link or a mount in the top two levels of the library leads to this folder."""
+    if not os.path.exists(os.path.join(folder, SECOND_DISK)):
+        return False
+    from glob import escape, glob
+
+    marks = (mark for depth in ("*", "*/*") for mark in glob(f"{escape(root)}/{depth}/{SECOND_DISK}"))
+    return any(os.path.samefile(mark, os.path.join(folder, SECOND_DISK)) for mark in marks)
+
+
 def missing(root: str) -> Paused:
     return Paused(f"The library {root} isn't there: its {MARKER} folder is missing. Is its disk mounted?")
 
