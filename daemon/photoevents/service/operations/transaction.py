@@ -49,6 +49,8 @@ def transact(library: Library, work: Callable[[Catalog], T], *, careful: bool = 
             raise Disturbed(set(suspects))
         if not library.is_dry_run:
             update_search_words(library.store)
+            if library.disk.away():  # a plan that can't be carried out would hold up all others
+                library.disk.check(path for step in library.store.journal.all() for path in step[1:3])
     if not library.is_dry_run:
         carry_out_journal(library)
     return result
