@@ -46,6 +46,16 @@ class Placement(Table):
         sql = "SELECT photo FROM files WHERE state = 0 AND given_name IS NOT NULL AND photo IN ({})"
         return {photo for (photo,) in self.db.among(sql, photos)}
 
+    def any_in_parts(self, event: int | None = None) -> bool:
+        """Whether a photo of the event, or without one any photo, is kept in the subfolder of a part."""
+        sql = "SELECT 1 FROM photos INDEXED BY photos_in_parts WHERE kept = 3"
+        return bool(self.db.value(f"{sql} AND event = ? LIMIT 1", event) if event else self.db.value(f"{sql} LIMIT 1"))
+
+    def lying_in(self, photos: Iterable[int], folder: int | None) -> set[int]:
+        """Those of the photos that have a file in the folder."""
+        sql = "SELECT photo FROM files WHERE +folder = ? AND state = 0 AND photo IN ({})"
+        return {photo for (photo,) in self.db.among(sql, photos, folder)}
+
     def some_names(self, folder: int, limit: int) -> list[str]:
         """Of the files in the folder."""
         return self.db.column("SELECT name FROM files WHERE folder = ? AND state = 0 LIMIT ?", folder, limit)

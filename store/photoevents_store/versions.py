@@ -10,9 +10,11 @@ from photoevents_store.photos import ANY_OWNER
 
 _STILL = "files.state = 0 AND files.kind IN (0, 1)"  # a picture or a raw file
 _DESCRIBED = "(files.camera IS NOT NULL OR files.time_source = 'metadata')"  # as the index `pictures_by_time` has it
-_BARE = "files.state = 0 AND files.kind = 0 AND files.camera IS NULL AND files.time_source != 'metadata'"
+# Genre 1 is a screenshot.
+_BARE = """files.state = 0 AND files.kind = 0 AND files.camera IS NULL AND files.time_source != 'metadata'
+    AND photos.camera IS NULL AND photos.time_source != 'metadata' AND photos.genre != 1"""
 _PICTURE = """files.id, files.photo, files.kind, ifnull(width, 0), ifnull(height, 0), size,
-    files.camera, files.milliseconds"""
+    files.camera, files.milliseconds, companion_key"""
 _MOST_IN_A_SECOND = 120  # more than a burst and its copies; beyond that, the camera's clock stands still
 _DAY_OF = "coalesce(photos.taken, files.mtime_ns / 1000000000)"
 
@@ -43,7 +45,12 @@ class Picture(NamedTuple):
     size: int
     camera: str | None
     milliseconds: int | None
+    companion_key: str
     seconds: int
+
+    @property
+    def pixels(self) -> int:
+        return self.width * self.height
 
 
 class Versions(Table):
@@ -63,16 +70,15 @@ class Versions(Table):
 
     def bare(self, first: int, last: int) -> list[Picture]:
         """The pictures without metadata whose photos have none either, dated or else modified between two times."""
-        plain = "photos.camera IS NULL AND photos.time_source != 'metadata' AND photos.genre != 1"  # no screenshot
         sql = f"""SELECT {_PICTURE}, taken FROM photos INDEXED BY bare_by_time CROSS JOIN files ON photo = photos.id
-                WHERE taken BETWEEN ?1 AND ?2 AND {plain} AND {_BARE}
+                WHERE taken BETWEEN ?1 AND ?2 AND {_BARE}
             UNION ALL SELECT {_PICTURE}, {_DAY_OF} FROM files INDEXED BY undated_by_mtime
                 CROSS JOIN photos ON photo = photos.id
                 WHERE mtime_ns BETWEEN ?1 * 1e9 AND (?2 + 1) * 1e9 AND files.seconds IS NULL AND taken IS NULL
-                AND {plain} AND {_BARE}"""
+                AND {_BARE}"""
         return self._pictures(sql, first, last)
 
-    def new_times(self, first_file: int) -> list[int]:
+    def new_days(self, first_file: int) -> list[int]:
         """The days, as their first seconds, of the pictures from this id on: their photos', or else their files'."""
         sql = f"""SELECT DISTINCT {_DAY_OF} / 86400 * 86400 FROM files CROSS JOIN photos ON photo = photos.id
             WHERE files.id >= ? AND {_STILL} ORDER BY 1"""
@@ -84,6 +90,22 @@ class Versions(Table):
             WHERE {ANY_OWNER} AND taken BETWEEN ? AND ? AND files.id >= ? AND {_STILL} AND {_DESCRIBED}
             AND NOT is_copy"""
         return self._pictures(sql, first, last, first_file)
+
+    def bare_namesakes(self, first_file: int) -> list[Picture]:
+        """As `bare`, those that share a companion key with one of the files from this id on."""
+        sql = f"""SELECT {_PICTURE}, 0 FROM files INDEXED BY bare_by_key CROSS JOIN photos ON photo = photos.id
+            WHERE {_BARE} AND companion_key IN (SELECT companion_key FROM files WHERE id >= ?)"""
+        return self._pictures(sql, first_file)
+
+    def described_namesakes(self, keys: Iterable[str]) -> list[Picture]:
+        """As `described`, those of these companion keys."""
+        sql = f"""SELECT {_PICTURE}, 0 FROM files INDEXED BY files_by_key
+            WHERE {_STILL} AND {_DESCRIBED} AND NOT is_copy AND photo IS NOT NULL AND companion_key IN ({{}})"""
+        return list(map(Picture._make, self.db.among(sql, map(fsencode, keys))))
+
+    def edited(self, files: Iterable[int]) -> set[int]:
+        """Those of the files that the user has changed in the library."""
+        return {file for (file,) in self.db.among("SELECT file FROM earlier_digests WHERE file IN ({})", files)}
 
     def looks(self, files: Iterable[int]) -> dict[int, bytes]:
         """Of those files that have been decoded."""

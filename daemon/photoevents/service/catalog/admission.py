@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from photoevents.media.companions import Member, joining_order, pairing, rank, with_sidecars
 from photoevents.media.facts import Facts, Kind
+from photoevents.media.shapes import is_scaled_down
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.descriptions import described, member_of, with_new_facts
 from photoevents.service.catalog.namesakes import Namesakes
@@ -140,10 +141,10 @@ class _Admission:
             self.by_folder[neighbour.companion_key, neighbour.origin].append(neighbour)
 
     def take(self, arrival: Arrival) -> tuple[Fate, File | None]:
-        if arrival.succeeds:
-            fate, file = self._take_newer_save(arrival, arrival.succeeds)
-        elif arrival.file.kind == Kind.SIDECAR:
+        if arrival.file.kind == Kind.SIDECAR:
             fate, file = self._take_sidecar(arrival)
+        elif arrival.succeeds and arrival.succeeds.state not in self.retake:
+            fate, file = self._take_newer_save(arrival, arrival.succeeds)
         else:
             fate, file = self._take_media(arrival)
         if file and file.kind != Kind.SIDECAR:
@@ -181,6 +182,8 @@ class _Admission:
             neighbours = self.by_folder[arrival.file.companion_key, arrival.file.origin]
             gone = [n.file for n in neighbours if n.file.state in (State.DELETED, State.UNDONE)]
             return (Fate.DELETED, gone[0]) if gone else (Fate.ORPHAN, None)
+        if arrival.succeeds and arrival.succeeds.photo == photo:
+            return self._take_newer_save(arrival, arrival.succeeds)
         digest = arrival.file.digest
         same = [file for file in self.known.get(digest, ()) if file.photo == photo]
         fate, file = fate_of(digest, same, self.retake)
@@ -200,6 +203,8 @@ class _Admission:
         fate, file = fate_of(new.digest, (file for file in same if file.state != State.REPLACED), self.retake)
         if fate != Fate.NEW:
             return fate, file
+        if earlier.state == State.DELETED:
+            return Fate.DELETED, earlier
         (photo,) = self.store.photos.get([earlier.photo])
         own = {name: getattr(new, name) for name in _OWN_TO_A_SAVE}
         new = with_new_facts(earlier, arrival.member.facts, photo)._replace(**own)
@@ -208,7 +213,7 @@ class _Admission:
             self.replaced.append(earlier._replace(state=State.REPLACED, replaced_in=new.action))
             files[:] = [file for file in files if file.id != earlier.id]
         else:
-            new = new._replace(given_name=None, kept=Kept.NO)
+            new = new._replace(given_name=None, kept=Kept.NO, earlier_seconds=())
         known.append(file := self._add(arrival, new, photo.id))
         return Fate.NEW, file
 
@@ -265,13 +270,25 @@ class _Admission:
         return file
 
     def save(self) -> None:
+        copies = [copy for files in self.files_of.values() if len(files) > 1 for copy in _scaled_copies(files)]
         photos = [described(photo, self.files_of[photo.id]) for photo in self.new_photos.values()]
-        self.catalog.files.save_versions(self.replaced)
         self.catalog.files.add(self.new_files)
+        self.catalog.files.save_versions(self.replaced + copies)
         self.catalog.photos.add(photos)
         self.catalog.photos.redescribe({file.photo for file in self.new_files} - self.new_photos.keys())
         for owner, claimed in sorted(self.claims.items()):
             claim(self.catalog, claimed, owner)
+
+
+def _scaled_copies(files: list[File]) -> list[File]:
+    """Among one photo's files, the unedited pictures that turn out to be smaller copies of another, marked so."""
+    stills = [file for file in files if file.kind == Kind.IMAGE and file.state == State.PRESENT and not file.edited]
+    return [
+        file._replace(is_copy=True)
+        for file in stills
+        if any(is_scaled_down((file.width, file.height), (other.width, other.height)) for other in stills)
+        and not any(member_of(each).is_marked_edit for each in stills)
+    ]
 
 
 def claim(catalog: Catalog, photos: Iterable[int], owner: str) -> None:

@@ -1,6 +1,7 @@
 """The moves of the files that aren't in the folder where they belong."""
 
-from collections import defaultdict
+import os
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from photoevents.filing.disk import child
@@ -8,14 +9,13 @@ from photoevents.filing.folder_roles import whole_of
 from photoevents.filing.marker import INCOMING
 from photoevents.filing.names import Templates
 from photoevents.filing.plan import Phase, Step
-from photoevents.media.companions import with_suffix
 from photoevents.media.housekeeping import looks_like_media
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.folders.eventless import eventless_folders
 from photoevents.service.folders.listings import Listings
-from photoevents.service.folders.name_clashes import NameGiver
 from photoevents_store import Store
 from photoevents_store.files import File, State
+from photoevents_store.folders import fold
 from photoevents_store.placement import NO_EVENT, Misplaced
 
 
@@ -57,34 +57,31 @@ def _following_in_subfolders(store: Store, misplaced: list[Misplaced]) -> Iterat
 
 def in_the_way(store: Store, listings: Listings, misplaced: list[Misplaced]) -> Iterator[str]:
     """The folders with hand edits that the moves would trip over: files gone, or new sidecars that must travel too."""
-    left = {file.folder for file in misplaced}
-    for folder, path in store.folders.paths(left | {file.target for file in misplaced}).items():
-        if path != INCOMING:
-            known, listed = set(store.files.names_in(folder)), listings[path]
-            if known - listed or (folder in left and any(map(looks_like_media, listed - known))):
-                yield listings.path_now(path) or path
+    left, gains = {file.folder for file in misplaced}, Counter(file.target for file in misplaced)
+    for folder, path in store.folders.paths(left | gains.keys()).items():
+        if folder is None or path == INCOMING:
+            continue
+        has_new = folder in left and any(map(looks_like_media, listings[path] - set(store.files.names_in(folder))))
+        if has_new or listings.lacks_files(folder, path, gains=None if folder in left else gains[folder]):
+            yield listings.path_now(path) or path
 
 
-def move_files(catalog: Catalog, giver: NameGiver, misplaced: list[Misplaced], names: Mapping[int, str]) -> list[Step]:
-    """Reply their new places. Each wants its own name there, unless `names` gives it another."""
-    targets = {file.target for file in misplaced}
-    paths = catalog.store.folders.paths(targets | {file.folder for file in misplaced})
-    catalog.store.folders.expect(targets)
-    by_photo: defaultdict[tuple[bytes, int, int], list[Misplaced]] = defaultdict(list)
-    for file in misplaced:
-        by_photo[file.photo_digest, file.photo, file.target].append(file)
-    steps, places = [], []
-    # Content, not the order of arrival, decides which of two photos keeps the plain name.
-    for (_, _, target), files in sorted(by_photo.items()):
-        wanted = [names.get(file.id) or _own_name(file, paths[file.folder]) for file in files]
-        for file, name in giver.give(files, wanted):
-            steps.append(Step(Phase.FILE, child(paths[file.folder], file.name), child(paths[target], name), file.id))
-            places.append((file.id, target, name))
-    catalog.files.place(places)
+def move_files(catalog: Catalog, listings: Listings, named: list[tuple[Misplaced, str]]) -> list[Step]:
+    """Give the files these names in their targets."""
+    store = catalog.store
+    moves = [(file, name) for file, name in named if file.folder != file.target or file.name != name]
+    targets = {file.target for file, _ in moves}
+    paths = store.folders.paths(targets | {file.folder for file, _ in moves})
+    store.folders.expect(targets)
+    renamed_in = {file.folder for file, _ in moves if file.folder == file.target}
+    claimed = {(file.target, fold(name)) for file, name in moves if file.target in renamed_in}
+    steps = []
+    for file, name in moves:
+        folder, source = paths[file.folder], file.name
+        if claimed and (file.folder, fold(file.name)) in claimed:  # it makes way first, for the file that gets its name
+            now = listings.path_now(folder) or folder
+            source = f"moving-{file.id}{os.path.splitext(file.name)[1][:20]}"
+            steps.append(Step(Phase.DISCARD, child(now, file.name), child(now, source)))
+        steps.append(Step(Phase.FILE, child(folder, source), child(paths[file.target], name), file.id))
+    catalog.files.place((file.id, file.target, name) for file, name in moves)
     return steps
-
-
-def _own_name(file: Misplaced, folder: str) -> str:
-    if folder != INCOMING:
-        return file.name
-    return with_suffix(file.original_name, file.suffix) if file.suffix else file.original_name

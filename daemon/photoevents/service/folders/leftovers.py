@@ -6,6 +6,7 @@ from collections.abc import Container, Iterable, Iterator
 from itertools import count
 
 from photoevents.filing.disk import ancestors, child, parent
+from photoevents.filing.marker import INCOMING
 from photoevents.filing.names import numbered
 from photoevents.filing.plan import Phase, Step
 from photoevents.service.catalog.catalog import Catalog
@@ -37,15 +38,22 @@ class Leftovers:
 
     def hand_over(self, left: Container[int | None]) -> list[Leftover]:
         """Empty each folder that its event has given up. Photos are moving out of those in `left`."""
-        moving, handed_over = {step.source for step in self._steps}, []
-        for giver, heir in self._heirs(left):
+        heirs, handed_over = list(self._heirs(left)), []
+        leaving = self._leaving() if heirs else set()
+        for giver, heir in heirs:
             assert giver.folder and heir.folder
             source = self._store.folders.path(giver.folder)
-            names = sorted(name for name in self._listings[source] if child(source, name) not in moving)
+            names = sorted(name for name in self._listings[source] if child(source, name) not in leaving)
             given = self._carry(giver.folder, heir.folder, {name: name for name in names})
             handed_over += [Leftover(giver.id, heir.id, name, given[name]) for name in names]
             self._steps.append(Step(Phase.PRUNE, source))
         return handed_over
+
+    def _leaving(self) -> set[str]:
+        """The files that the plan moves, and the folders that hold nothing else, such as those of an event's parts."""
+        moving = {step.source for step in self._steps}
+        left = {parent(step.source) for step in self._steps if step.phase == Phase.FILE} - {INCOMING}
+        return moving | {path for path in left if all(child(path, name) in moving for name in self._listings[path])}
 
     def _heirs(self, left: Container[int | None]) -> Iterator[tuple[Event, Event]]:
         """Each event that has left its folder, as it was, with the event that gets its leftovers."""
@@ -67,9 +75,9 @@ class Leftovers:
         subfolders = {below.path[len(source) + 1 :].partition("/")[0] for below in store.folders.below(source)}
         for name, wish in wanted.items():
             old, taken = child(source, name), self._listings.taken(target)
-            free = (other for other in _numbered(wish) if fold(other) not in taken)
+            free = (other for other in _numbered(wish) if other not in taken)
             given[name] = next(other for other in free if not _would_mix(store, old, child(destination, other)))
-            taken.add(fold(given[name]))
+            taken.add(given[name])
             new = child(destination, given[name])
             if name in subfolders:
                 self._steps.append(Step(Phase.DRAIN, old, new))

@@ -1,19 +1,50 @@
 """The names in each folder that a plan has to work around."""
 
-from photoevents.filing.disk import Disk, ancestors
+from collections.abc import Callable, Iterable
+
+from photoevents.filing.disk import Disk, ancestors, child
 from photoevents_store import Store
 from photoevents_store.folders import fold
 
+_SMALL_FOLDER = 200  # files; listing so many takes about a millisecond
+_LISTED_PER_LOOKUP = 8  # so many names are listed in the time that it takes to look one up
+_SPOT_CHECKS = 8
+
+
+class Taken:
+    """The names that no file may be given in one folder, in any letter case."""
+
+    def __init__(self, names: Iterable[str], look_up: Callable[[str], bool] | None = None) -> None:
+        self._known, self._look_up = dict.fromkeys(map(fold, names), True), look_up
+
+    def __contains__(self, name: str) -> bool:
+        if (known := self._known.get(fold(name))) is not None:
+            return known
+        return self._look_up is not None and self._look_up(name)
+
+    def add(self, name: str) -> None:
+        """A file is given it."""
+        self._known[fold(name)] = True
+
+    def release(self, name: str) -> None:
+        """Its file makes way before any other comes."""
+        self._known[fold(name)] = False
+
 
 class Listings:
-    """What each folder holds on disk, under the name that it will have once folders are renamed."""
+    """What each folder holds on disk, under the name that it will have once folders are renamed.
 
-    def __init__(self, store: Store, disk: Disk, renames: dict[str, str]) -> None:
-        self._disk, self._store = disk, store
+    A large folder that only gains a few files isn't listed, so that an arrival's cost doesn't grow with it.
+    """
+
+    def __init__(self, store: Store, disk: Disk, renames: dict[str, str], *, cleared: Iterable[str] = ()) -> None:
+        """The files at the `cleared` paths are taken away before anything else moves."""
+        self._disk, self._store, self._cleared = disk, store, set(cleared)
+        self._unlisted: set[int] = set()
         self._sources = {target: source for source, target in renames.items()}
         self._vacated = set(renames)
         self._names: dict[str, set[str]] = {}
-        self._taken: dict[int, set[str]] = {}
+        self._taken: dict[int, Taken] = {}
 
     def path_now(self, folder: str) -> str | None:
         """Where the folder lies before the renames; None if its path is still another folder's."""
@@ -30,9 +61,35 @@ class Listings:
             self._names[folder] = set(self._disk.names(now) or ()) if now else set()
         return self._names[folder]
 
-    def taken(self, folder: int) -> set[str]:
-        """The folded names that no file may be given there. Callers add those that they give."""
+    def lacks_files(self, folder: int, path: str, *, gains: int | None) -> bool:
+        """Whether files that should be there aren't. `gains` is how many come, if that is all that happens there."""
+        most = -1 if gains is None else _SMALL_FOLDER + _LISTED_PER_LOOKUP * gains
+        known = self._store.placement.some_names(folder, most)
+        if len(known) != most:
+            return not self[path].issuperset(known)
+        self._unlisted.add(folder)
+        return not all(self._exists(path, name) for name in known[:: most // _SPOT_CHECKS])
+
+    def taken(self, folder: int) -> Taken:
+        """Callers add the names that they give."""
         if folder not in self._taken:
-            names = self[self._store.folders.path(folder)].union(self._store.files.names_in(folder))
-            self._taken[folder] = set(map(fold, names))
+            path = self._store.folders.path(folder)
+            if folder in self._unlisted:
+                self._taken[folder] = Taken((), lambda name: self._is_taken(folder, path, name))
+            else:
+                on_disk = (name for name in self[path] if not self._is_cleared(path, name))
+                self._taken[folder] = Taken([*on_disk, *self._store.files.names_in(folder)])
         return self._taken[folder]
+
+    def _is_taken(self, folder: int, path: str, name: str) -> bool:
+        """SQLite knows the case of ASCII letters only, so other names are tried in their usual spellings too."""
+        spellings = [name] if name.isascii() else {name, name.upper(), name.title(), fold(name)}
+        is_known = any(self._store.placement.spellings(folder, spelling) for spelling in spellings)
+        return is_known or (self._exists(path, name) and not self._is_cleared(path, name))
+
+    def _exists(self, folder: str, name: str) -> bool:
+        now = self.path_now(folder)
+        return now is not None and self._disk.exists(child(now, name))
+
+    def _is_cleared(self, folder: str, name: str) -> bool:
+        return bool(self._cleared) and child(self.path_now(folder) or folder, name) in self._cleared

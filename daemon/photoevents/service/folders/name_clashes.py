@@ -1,7 +1,7 @@
 """A file's name in its new folder. It keeps the name unless that clashes, and then its companions still match."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, count, islice
 from typing import NamedTuple
 
@@ -9,10 +9,11 @@ from photoevents.filing.disk import Disk, child, parent
 from photoevents.filing.plan import Phase, Step
 from photoevents.media.companions import companion_key, with_suffix
 from photoevents.service.catalog.catalog import Catalog
-from photoevents.service.folders.listings import Listings
+from photoevents.service.folders.file_names import WantedNames
+from photoevents.service.folders.listings import Listings, Taken
 from photoevents_store.files import State
 from photoevents_store.folders import fold
-from photoevents_store.photos import Pin
+from photoevents_store.photos import Kept, Pin
 from photoevents_store.placement import Misplaced
 
 _MOST_VERSIONS = 99  # an edit's mark has two digits
@@ -28,47 +29,82 @@ class Clashes(NamedTuple):
 class NameGiver:
     """Gives out the names for one plan."""
 
-    def __init__(self, catalog: Catalog, listings: Listings) -> None:
-        self._catalog, self._listings = catalog, listings
+    def __init__(self, catalog: Catalog, listings: Listings, wanted: WantedNames) -> None:
+        self._catalog, self._listings, self._wanted = catalog, listings, wanted
+        self._suffixes = dict.fromkeys(wanted.afresh, "")
         self.clashes = Clashes({}, {})
 
-    def give(self, files: list[Misplaced], names: list[str]) -> list[tuple[Misplaced, str]]:
-        """One photo's files, bound for one folder, with the names that they get, given those that they want."""
-        store, first = self._catalog.store, files[0]
-        taken = self._listings.taken(first.target)
-        if clashing := taken.intersection(map(fold, names)):
-            companions = store.files.present_by_photo([first.photo])[first.photo]
-            there = [
-                first._replace(id=f.id, folder=first.target, name=f.name)
-                for f in companions
-                if f.folder == first.target
-            ]
+    def give(self, files: list[Misplaced]) -> list[tuple[Misplaced, str]]:
+        """The files with the names that they get, and any companions that are renamed to match them."""
+        by_photo: defaultdict[tuple[bytes, int, int], list[Misplaced]] = defaultdict(list)
+        for file in files:
+            by_photo[file.photo_digest, file.photo, file.target].append(file)
+            if file.folder == file.target:
+                self._listings.taken(file.target).release(file.name)
+        # Content, not the order of arrival, decides which of two photos keeps the plain name.
+        named = [pair for _, some in sorted(by_photo.items()) for pair in self._give_one_photo(some)]
+        self._save(named)
+        return named
+
+    def _give_one_photo(self, files: list[Misplaced]) -> list[tuple[Misplaced, str]]:
+        """Its files that are bound for one folder, the best original first."""
+        wanted, first = self._wanted, files[0]
+        taken, names = self._listings.taken(first.target), [wanted.name_of(file) for file in files]
+        if clashing := {fold(name) for name in names if name in taken}:
+            there = [] if wanted.is_all_new(first) else self._companions_there(files)
             if clashing - {fold(file.name) for file in there}:
-                (photo,) = store.photos.get([first.photo])
-                if photo.pin == Pin.NONE and not photo.kept:  # otherwise its paths are to stay
+                if there and self._is_free(first.photo):
                     files, names = files + there, names + [file.name for file in there]
-                self.clashes.suffixes[photo.id] = photo.suffix
-                self.clashes.names.update((file.id, name) for file, name in zip(files, names, strict=True))
-                suffix = _free_suffix(first, names, taken)
-                self._catalog.photos.set_suffix([photo], photo.suffix + suffix)
-                names = [with_suffix(name, suffix) for name in names]
+                names = self._with_suffix(files, names, taken)
         return [(file, _unique(name, taken)) for file, name in zip(files, names, strict=True)]
 
+    def _companions_there(self, files: list[Misplaced]) -> list[Misplaced]:
+        first, moving = files[0], {file.id for file in files}
+        companions = self._catalog.store.files.present_by_photo([first.photo])[first.photo]
+        there = (file for file in companions if file.folder == first.target and file.id not in moving)
+        return [
+            first._replace(id=file.id, folder=first.target, name=file.name, original_name=file.original_name)
+            for file in there
+        ]
 
-def _free_suffix(file: Misplaced, names: Iterable[str], taken: set[str]) -> str:
-    suffixes = chain([] if file.suffix else [f"_{file.photo_digest.hex()[:6]}"], (f"_{n}" for n in count(2)))
-    return next(s for s in suffixes if taken.isdisjoint(fold(with_suffix(name, s)) for name in names))
+    def _is_free(self, photo: int) -> bool:
+        """Otherwise its paths are to stay."""
+        (row,) = self._catalog.store.photos.get([photo])
+        return row.pin == Pin.NONE and row.kept in (Kept.NO, Kept.IN_PART)
+
+    def _with_suffix(self, files: list[Misplaced], names: list[str], taken: Taken) -> list[str]:
+        first, lead = files[0], min(names, key=len)
+        had = self._suffixes.get(first.photo, first.suffix)
+        self.clashes.suffixes[first.photo] = had
+        self.clashes.names.update((file.id, name) for file, name in zip(files, names, strict=True))
+        for suffix in chain([] if had else [f"_{first.photo_digest.hex()[:6]}"], (f"_{n}" for n in count(2))):
+            suffixed = [with_suffix(name, suffix, lead=lead if len(names) > 1 else None) for name in names]
+            if not any(name in taken for name in suffixed):
+                break
+        self._suffixes[first.photo] = had + suffix
+        return suffixed
+
+    def _save(self, named: list[tuple[Misplaced, str]]) -> None:
+        photos = self._catalog.store.photos.get(self._suffixes)
+        self._catalog.photos.save_filing([photo._replace(suffix=self._suffixes[photo.id]) for photo in photos])
+        renamed = ((file, name) for file, name in named if name != self._wanted.name_now(file))
+        self._catalog.files.set_given_names((file.id, _given(name, file.original_name)) for file, name in renamed)
 
 
-def _unique(name: str, taken: set[str]) -> str:
-    """What clashes within one photo, such as a second version of a sidecar, gets a number."""
-    free = next(other for other in chain([name], _versions(name)) if fold(other) not in taken)
-    taken.add(fold(free))
-    return free
+def _given(name: str, original_name: str) -> str | None:
+    return None if name == original_name else name
+
+
+def _unique(name: str, taken: Taken) -> str:
+    """What clashes within one photo, such as a smaller copy of the same name, gets a number."""
+    if name in taken:
+        name = next(other for other in _versions(name) if other not in taken)
+    taken.add(name)
+    return name
 
 
 def _versions(name: str) -> Iterator[str]:
-    """Spelled as editors mark theirs, so that a rebuild, which has only the names, pairs them again."""
+    """Spelled as editors mark theirs, so that their names alone still pair them."""
     dots = [index for index, character in enumerate(name) if character == "."]
     for number in range(2, _MOST_VERSIONS + 1):
         marked = (f"{name[:dot]}{mark}{number}{name[dot:]}" for dot in dots for mark in "~-")
@@ -94,6 +130,7 @@ def give_names_back(catalog: Catalog, disk: Disk, former: Clashes) -> list[Step]
         for file, target in zip(files, targets, strict=True):
             steps.append(Step(Phase.FILE, child(parent(target), file.name), target, file.id))
             catalog.files.rename(file.id, former.names[file.id])
+        catalog.files.set_given_names((file.id, _given(former.names[file.id], file.original_name)) for file in files)
         if photo in former.suffixes:
             catalog.photos.set_suffix(store.photos.get([photo]), former.suffixes[photo])
     return steps

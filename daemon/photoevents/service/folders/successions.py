@@ -1,0 +1,62 @@
+"""A newer save takes the place of an earlier one, whose bytes are set aside; and `undo` gives it back."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from photoevents.filing.disk import child
+from photoevents.filing.marker import INCOMING
+from photoevents.filing.plan import REPLACED, Phase, Step, aside_path
+from photoevents.service.catalog.catalog import Catalog
+from photoevents_store import Store
+from photoevents_store.files import File, State
+from photoevents_store.versions import Versions
+
+
+class Succession(NamedTuple):
+    """A file that is to have another's folder and name."""
+
+    file: int
+    waits_at: str  # where its bytes are until the plan has run
+    folder: int
+    name: str
+    makes_way: Sequence[Step] = ()
+
+
+def succeed(store: Store, earlier: File, newer: File) -> Succession:
+    """The earlier one is marked as replaced already, and the newer one has just been copied."""
+    assert earlier.folder
+    aside = Step(Phase.DISCARD, child(store.folders.path(earlier.folder), earlier.name), _aside_path(earlier))
+    return Succession(newer.id, child(INCOMING, newer.name), earlier.folder, earlier.name, [aside])
+
+
+def bring_back(catalog: Catalog, action: int, leaving: Iterable[File]) -> list[Succession]:
+    """Give the places of an import's files, which are `leaving`, back to the saves and copies that had them."""
+    places = {(file.photo, file.original_name): file for file in leaving}
+    others = catalog.store.files.of_photos({photo for photo, _ in places})
+    numbered = (f for f in others if f.given_name and f.action != action and (f.photo, f.original_name) in places)
+    catalog.photos.request_names(catalog.store.photos.get({f.photo for f in numbered if f.state == State.PRESENT}))
+    successions = []
+    for earlier in Versions(catalog.store.db).replaced_in(action):
+        newer = places.pop((earlier.photo, earlier.original_name), None) if earlier.action != action else None
+        if newer and newer.folder:
+            back = earlier._replace(state=State.PRESENT, replaced_in=None, kept=newer.kept)
+            catalog.files.save_versions([back])
+            catalog.files.set_given_names([(back.id, newer.given_name)])
+            successions.append(Succession(back.id, _aside_path(earlier), newer.folder, newer.name))
+    return successions
+
+
+def with_successors(store: Store, steps: list[Step], successions: Sequence[Succession]) -> list[Step]:
+    """The plan took each for being in its place already. This has it come from where it waits, to where it ends up."""
+    if not successions:
+        return steps
+    waiting = {succession.file: succession.waits_at for succession in successions}
+    files = store.files.get(waiting)
+    folders = store.folders.paths(file.folder for file in files)
+    arrivals = [Step(Phase.FILE, waiting[file.id], child(folders[file.folder], file.name), file.id) for file in files]
+    making_way = [step for succession in successions for step in succession.makes_way]
+    return [*making_way, *(step for step in steps if step.file not in waiting), *arrivals]
+
+
+def _aside_path(earlier: File) -> str:
+    return aside_path(earlier.original_name, earlier.digest, under=f"{REPLACED}/{earlier.replaced_in}")

@@ -1,0 +1,98 @@
+"""A file that has changed at a source's path: is it a newer save of the same photo, and may it take its place?"""
+
+from collections.abc import Sequence
+
+from photoevents.filing.disk import Disk, child
+from photoevents.media.facts import Kind, TimeSource
+from photoevents.media.filenames import split_name
+from photoevents.media.shapes import is_scaled_down
+from photoevents.service.catalog.admission import Arrival
+from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.examination import digest_of
+from photoevents.service.folders.file_names import is_users
+from photoevents.times import to_datetime
+from photoevents_store import Store
+from photoevents_store.files import File, State
+from photoevents_store.versions import Versions
+
+
+def with_earlier_saves(catalog: Catalog, disk: Disk, arrivals: Sequence[Arrival]) -> list[Arrival]:
+    """The arrivals, each with the file that it `succeeds`, if any. Anything else at a known path is a new photo."""
+    store, result, displaced = catalog.store, list(arrivals), set()
+    for index, arrival in enumerate(arrivals):
+        previous = arrival.previous
+        if not previous or (previous.digest == arrival.file.digest and previous.state != State.UNDONE):
+            continue
+        earlier = _last_save(store, previous)
+        if earlier and _is_same_photo(store, disk, arrival.file, earlier):
+            displaces = earlier.id not in displaced and _may_displace(catalog, disk, arrival.file, earlier)
+            displaced.add(earlier.id)
+            result[index] = arrival._replace(succeeds=earlier, displaces=displaces)
+    return result
+
+
+def _last_save(store: Store, previous: File) -> File | None:
+    """Another source may have brought a newer save of it meanwhile, or `undo` an earlier one."""
+    if previous.photo and previous.state in (State.REPLACED, State.UNDONE):
+        files = store.files.present_by_photo([previous.photo])[previous.photo]
+        namesakes = (file for file in files if file.original_name == previous.original_name)
+        return max(namesakes, key=lambda file: file.id, default=None)
+    stays_away = previous.state == State.DELETED and previous.kind != Kind.SIDECAR
+    return previous if previous.photo and (previous.state == State.PRESENT or stays_away) else None
+
+
+def _is_same_photo(store: Store, disk: Disk, new: File, earlier: File) -> bool:
+    """Whose sidecar a file is, admission finds out."""
+    if new.kind != earlier.kind:
+        return False
+    return new.kind == Kind.SIDECAR or _is_same_shot(new, earlier) or _has_same_picture(store, disk, new, earlier)
+
+
+def _is_same_shot(new: File, earlier: File) -> bool:
+    if new.seconds is None or not new.time_source == earlier.time_source == TimeSource.METADATA:
+        return False
+    if new.camera != earlier.camera or new.seconds not in (earlier.seconds, *earlier.earlier_seconds):
+        return False
+    if new.milliseconds is not None and earlier.milliseconds is not None:
+        return new.milliseconds == earlier.milliseconds
+    # A clock that was never set starts again on 1 January, so a reused card may repeat both a name and a time.
+    return new.edited or to_datetime(new.seconds).timetuple().tm_yday != 1
+
+
+def _has_same_picture(store: Store, disk: Disk, new: File, earlier: File) -> bool:
+    if new.picture_digest is None or earlier.picture_digest or earlier.state != State.PRESENT:
+        return new.picture_digest is not None and new.picture_digest == earlier.picture_digest
+    from photoevents.media.picture_digest import picture_digest  # slow to import
+
+    try:
+        return picture_digest(disk.path(_path_of(store, earlier))) == new.picture_digest
+    except OSError:
+        return False
+
+
+def _may_displace(catalog: Catalog, disk: Disk, new: File, earlier: File) -> bool:
+    """Never what the user has edited or arranged in the library, nor an original for its smaller copy."""
+    store = catalog.store
+    if earlier.state != State.PRESENT or is_scaled_down((new.width, new.height), (earlier.width, earlier.height)):
+        return False
+    (photo,) = store.photos.get([earlier.photo])
+    lies_beside = earlier.name == earlier.given_name and "~" in split_name(earlier.name).edit_mark
+    if Versions(store.db).edited([earlier.id]) or (is_users(photo, earlier) and not lies_beside):
+        return False
+    if _is_unchanged(disk.path(_path_of(store, earlier)), earlier):
+        return True
+    catalog.folders.suspect([store.folders.path(earlier.folder)])
+    return False
+
+
+def _is_unchanged(path: str, file: File) -> bool:
+    """An edit may keep a file's size and time, so only its bytes tell."""
+    try:
+        with open(path, "rb", buffering=0) as content:
+            return digest_of(content) == file.digest
+    except OSError:
+        return False
+
+
+def _path_of(store: Store, file: File) -> str:
+    return child(store.folders.path(file.folder), file.name)
