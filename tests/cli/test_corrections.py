@@ -49,3 +49,12 @@ def test_a_move_passes_over_photos_that_have_been_deleted(home):
     reply = home.call("move", photos=photos, event=june["id"])
     assert (reply["moved"], reply["missing"]) == (2, 1)
     assert home.sizes() == {MAY: 5, JUNE: 8}
+
+
+def test_paths_on_a_second_disk_name_events_and_photos(home):
+    two_outings(home)
+    (home.library / "2024").rename(home.root / "disk")
+    (home.library / "2024").symlink_to(home.root / "disk")
+    home.cli("rename", home.root / "disk/2024-05-03", "Zoo")
+    home.cli("move", f"{JUNE}/B_0000.JPG", "--to", f"{MAY} Zoo")
+    assert outline(home) == [(f"{MAY} Zoo", 9), (JUNE, 5)]

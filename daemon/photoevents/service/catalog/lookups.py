@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from pathlib import PurePath
 
 from photoevents.errors import NotFound
 from photoevents.service.catalog.catalog import Catalog
@@ -18,9 +19,18 @@ def event_named(store: Store, event: int) -> Event:
     raise NotFound(f"There is no event {event}. `photoevents events` lists them.")
 
 
+def folder_named(store: Store, root: str, path: str) -> str:
+    """A path that is absolute or starts at the library's top, as the library knows it, whatever links lead there."""
+    real = PurePath(os.path.realpath(os.path.join(root, path)))
+    for top in store.folders.second_disks():
+        if real.is_relative_to(disk := os.path.realpath(os.path.join(root, top))):
+            return str(top / real.relative_to(disk))
+    return os.path.relpath(real, root)
+
+
 def events_at(store: Store, root: str, path: str) -> list[Event]:
-    """Those whose folder this is. The path is absolute, or starts at the library's top."""
-    folder = os.path.relpath(os.path.realpath(os.path.join(root, path)), root)
+    """Those whose folder this is."""
+    folder = folder_named(store, root, path)
     known = [store.folders.find(folder)]
     if events := store.events.in_folders(known) or store.events.lying_in(known):
         return sorted(events, key=lambda event: (event.start, event.id))
@@ -40,8 +50,8 @@ def photos_named(catalog: Catalog, root: str, names: Iterable[int | str], *, ski
 
 def _photo_at(catalog: Catalog, root: str, path: str, listings: dict[str, dict[str, int | None]]) -> int:
     store = catalog.store
-    folder, name = os.path.split(os.path.join(root, path))
-    folder = os.path.relpath(os.path.realpath(folder), root)
+    folder, name = os.path.split(path)
+    folder = folder_named(store, root, folder)
     if folder not in listings:
         files = store.files.in_folders([store.folders.find(folder)])
         listings[folder] = {file.name: file.photo for file in files if file.state == State.PRESENT}
