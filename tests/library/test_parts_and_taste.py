@@ -149,3 +149,14 @@ def test_what_release_0_1_0_learned_becomes_a_taste(home):
         library.store.meta.set("learned", json.dumps(old))
     assert learned(home) == "a gap of over 12 hours always ends an event"
     assert sizes_of_new_trip(home, 1)[-DAYS:] == [8] * DAYS
+
+
+@pytest.mark.parametrize("forgotten", [False, True])
+def test_a_taste_and_its_end_survive_a_rebuild(taught, forgotten):
+    if forgotten:
+        taught.cli("learn", "--forget")
+    files = taught.files()
+    taught.lose_database()
+    taught.call("rescale")
+    assert (learned(taught), taught.files()) == (None if forgotten else "each day is an event", files)
+    assert sizes_of_new_trip(taught, 5) == ([8 * DAYS] if forgotten else [8] * DAYS)
