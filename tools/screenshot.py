@@ -15,6 +15,7 @@ from tools.chromium import chromium
 
 PICTURE = Path(__file__).parents[1] / "docs" / "light-table.png"
 NAMES = {"21 Jun 2025": "Midsummer", "22 Jun 2025": "Forest walk"}
+SHOWN = "Lisbon"
 
 
 def main() -> None:
@@ -41,7 +42,7 @@ def _photograph(url: str) -> bytes:
         page.goto(url)
         for title, name in NAMES.items():
             _rename(page, title, name)
-        page.get_by_role("treeitem", name=next(iter(NAMES.values()))).click()
+        page.get_by_role("treeitem", name=SHOWN).click()
         page.mouse.move(700, 20)
         expect(page.locator("#toast")).to_be_empty(timeout=30_000)
         expect(page.locator(".frame:empty")).to_have_count(0)

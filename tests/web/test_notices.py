@@ -10,6 +10,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from photoevents.demo.samples import jpeg
+from tests.faults.conftest import mounts  # noqa: F401
 from tests.harness import put, shoot
 from tests.web.driver import Listener
 
@@ -66,3 +67,17 @@ def test_a_real_new_years_party_is_vouched_for(home, table):
     assert home.folders() == before
     table.press("z")
     expect(table.notices).to_contain_text("The clock of Old Compact")
+
+
+def test_each_cards_verdict_is_shown_until_it_is_ejected(home, mounts, daemon, table):  # noqa: F811
+    media = home.root / "media"
+    for name in ("WHOLE", "CUT"):
+        shoot(mounts.tmpfs(media / name) / "DCIM" / "100CANON", "2024-05-03T10:00", prefix=name)
+    put(media / "CUT" / "DCIM" / "100CANON" / "IMG_0007.JPG", CUT_OFF)
+    daemon.start("--config", put(home.root / "config.toml", f"cards = '{media}'".encode()))
+    expect(table.open().notices.locator(".good")).to_contain_text("Card WHOLE")
+    expect(table.notices.locator(".serious")).to_contain_text("Card CUT")
+    expect(table.notices.locator(".serious")).to_contain_text("IMG_0007.JPG")
+    for name in ("WHOLE", "CUT"):
+        mounts.unmount(media / name)
+    expect(table.notices).to_be_empty()

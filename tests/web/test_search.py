@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from photoevents.demo.samples import jpeg
 from photoevents.errors import BadInput
 from tests.harness import put, shoot
+from tests.store.test_formats import stored  # noqa: F401
 
 LISBON = (38.72, -9.14)
 FEAST, TRIP, WALK = "Festa de São João", "Lisbon", "Łódź, May\u2019s walk 東京旅行"
@@ -98,3 +99,16 @@ def test_the_search_box_goes_to_an_event_of_any_year(life, table):
     table.press("Escape")
     expect(table.page.get_by_role("grid")).to_be_focused()
     assert table.writes == []
+
+
+def test_an_album_finds_the_events_that_hold_its_photos(home):
+    for month in (3, 6, 9):
+        shoot(home.card / "Garden through the year", datetime(2024, month, 3, 10))
+    shoot(home.card, "2024-12-24T10:00")
+    home.take()
+    assert found(home, "garden") == ["2024-03-03", "2024-06-03", "2024-09-03"]
+
+
+def test_a_library_of_an_earlier_format_can_be_searched_at_once(stored):  # noqa: F811
+    named = next(event for event in stored.events() if event["named"])
+    assert named["id"] in [event["id"] for event in stored.cli_json("events", named["name"])]

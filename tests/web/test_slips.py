@@ -43,6 +43,19 @@ def test_a_tap_beside_the_drawer_only_closes_it(two_events, phone):
     expect(phone.viewer).to_be_hidden()
 
 
+def test_a_tap_beside_the_matches_or_on_a_caption_presses_nothing_unseen(home, two_events, phone):
+    shoot(home.card, "2024-06-20T10:00", 1, prefix="S")
+    home.take()
+    merges = phone.open().page.locator('[aria-label="Merge with the previous event"]')
+    phone.page.get_by_role("combobox", name="Search").fill("zebra")
+    expect(phone.page.get_by_text("Nothing matches")).to_be_visible()
+    for box in (merges.nth(1).bounding_box(), merges.last.bounding_box()):
+        phone.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        expect(phone.page.get_by_text("Nothing matches")).to_be_hidden()
+    phone.is_idle()
+    assert phone.writes == []
+
+
 @pytest.mark.parametrize("pause", [0, 200])
 def test_a_double_click_is_one_action(home, two_events, table, pause):
     def double_click(control):

@@ -12,11 +12,12 @@ from typing import NamedTuple
 import msgspec
 from aiohttp import web
 
-from photoevents.api import ports, sessions, thumbnails, tickets
+from photoevents.api import ports, sessions, tickets
 from photoevents.api.addresses import Address
 from photoevents.api.app import Api
 from photoevents.api.bookmark import Bookmark, load_bookmark, new_secret, save_bookmark
 from photoevents.api.guard import Guard, add_safety_headers
+from photoevents.api.photo_routes import PhotoRoutes
 from photoevents.errors import BadInput, Busy
 
 log = logging.getLogger(__name__)
@@ -109,7 +110,7 @@ class LightTable:
 
 
 def _application(api: Api, address: Address, secret: str, options: Sequence[str]) -> web.Application:
-    files, pictures = _static_files(), thumbnails.Thumbnails(api)
+    files, pictures = _static_files(), PhotoRoutes(api)
     desk, pages = tickets.Tickets(), sessions.Sessions(secret)
     public_paths = {*files, tickets.ENTER_PATH, sessions.PROOF_PATH}
     guard = Guard(address, pages, public_paths=public_paths, options=options)

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from photoevents.api.routes import ROUTES, given, parse, read
 from photoevents.errors import Paused
+from photoevents.filing.disk import Disk
 from photoevents.service.activity import Activity
+from photoevents.service.catalog.record_lines import is_in_step
 from photoevents.service.faults import pausing
 from photoevents.service.location import Location
 from photoevents.service.replies import Reply
@@ -61,11 +63,12 @@ class LocalClient:
             self._activity.paused = str(fault)
 
     def _is_ready(self) -> bool:
+        disk = Disk(self._location.root, self._location.library_id)
         with pausing():
             try:
                 with closing(Store(self._location.database)) as store, store.transaction(write=False):
                     unfinished = not store.journal.is_empty() or store.feed.has_unpublished()
-                    return bool(store.meta.get("indexed")) and not unfinished
+                    return bool(store.meta.get("indexed")) and not unfinished and is_in_step(store, disk)
             except CorruptDatabase:
                 return False
 

@@ -1,6 +1,7 @@
 // What stands in for the table when there is nothing to show.
 
 import { get } from "./api.js";
+import { catalog, UNDATED } from "./catalog.js";
 import { command, withCommands } from "./commands.js";
 import { byId, element } from "./dom.js";
 import { icon } from "./icons.js";
@@ -42,7 +43,7 @@ async function explainEmpty() {
 }
 
 export function paintBlank() {
-  blank.hidden = state.status.photos > 0;
+  blank.hidden = catalog.years.length > 0 || catalog.byId.has(UNDATED);
   document.body.classList.toggle("empty", !blank.hidden);
   if (blank.hidden || isExplained) return;
   isExplained = true;

@@ -81,3 +81,6 @@ export function hasNeighbour(event, step) {
 
 /** The years in which an event may lie, given a record from another route, whose dates count its guests. */
 export const possibleYears = ({ start, end }) => range(yearOf(start), yearOf(end) + 1);
+
+/** Where a reply of `/v1/photos/{id}` lies on the table. A screenshot has a date but no event, and isn't shown. */
+export const placeInRecord = ({ event, taken, index }) => (taken && !event ? null : { event: event ?? UNDATED, index });

@@ -24,7 +24,8 @@ export class Label {
   #drop = element(
     "button",
     { class: "primary drop", tabindex: -1, onclick: () => moveSelection(this.#event) },
-    "Move here",
+    icon("move"),
+    element("span", {}, "Move here"),
   );
   #earlier = button("up", "Merge up", "Merge with the previous event", "M", () => merge(this.#event, -1));
   #later = button("down", "Merge down", "Merge with the next event", "Shift+M", () => merge(this.#event, 1));

@@ -1,7 +1,16 @@
 // Moving the cursor, and going to an event, a photo or a time.
 
 import { get } from "./api.js";
-import { catalog, firstEvent, loadYear, neighbour, newestEvent, possibleYears, UNDATED } from "./catalog.js";
+import {
+  catalog,
+  firstEvent,
+  loadYear,
+  neighbour,
+  newestEvent,
+  placeInRecord,
+  possibleYears,
+  UNDATED,
+} from "./catalog.js";
 import { byId } from "./dom.js";
 import { toDate } from "./format.js";
 import { loadPhoto, photoAt } from "./pages.js";
@@ -79,8 +88,8 @@ export async function placeOf(id) {
       const event = await get(`events/${photo.event}`, { limit: 1 });
       await Promise.all(possibleYears(event).filter(isListed).map(loadYear));
     }
-    const place = { event: photo.event ?? UNDATED, index: photo.index };
-    return catalog.byId.has(place.event) ? place : null;
+    const place = placeInRecord(photo);
+    return catalog.byId.has(place?.event) ? place : null;
   } catch (error) {
     if (error.status === 404) return null;
     throw error;

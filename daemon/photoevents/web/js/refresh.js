@@ -1,7 +1,7 @@
 // Bringing the page up to date with the change feed, in one step that keeps the user's place.
 
 import { get } from "./api.js";
-import { catalog, fetchYear, inTurn, possibleYears, setSummary, setYears, UNDATED } from "./catalog.js";
+import { catalog, fetchYear, inTurn, placeInRecord, possibleYears, setSummary, setYears, UNDATED } from "./catalog.js";
 import { photoAt, prepareSwap } from "./pages.js";
 import { paint, state, update } from "./state.js";
 import { endsInView, holdStill } from "./viewport.js";
@@ -62,7 +62,8 @@ async function follow(from, hasChanged) {
   const photo = photoAt(from);
   try {
     const now = photo && (await get(`photos/${photo.id}`));
-    return now ? { from, to: { event: now.event ?? UNDATED, index: now.index } } : null;
+    const to = now && placeInRecord(now);
+    return to ? { from, to } : null;
   } catch (error) {
     if (error.status === 404) return null;
     throw error;

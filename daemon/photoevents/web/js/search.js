@@ -10,7 +10,7 @@ import { clamp, settling } from "./util.js";
 
 const MOST_LISTED = 100;
 
-const [input, panel, list] = [byId("search"), byId("found"), byId("found-events")];
+const [input, panel, list, scrim] = ["search", "found", "found-events", "found-scrim"].map(byId);
 let found = { words: "", events: [], next: null };
 let active = 0;
 
@@ -42,7 +42,7 @@ function option(event, index) {
 }
 
 function paintList() {
-  panel.hidden = document.activeElement !== input || !typed() || !found.words;
+  scrim.hidden = panel.hidden = document.activeElement !== input || !typed() || !found.words;
   input.ariaExpanded = !panel.hidden;
   [...list.children].forEach((node, index) => setAttribute(node, "aria-selected", index === active));
   setAttribute(input, "aria-activedescendant", panel.hidden ? null : list.children[active]?.id);
@@ -100,5 +100,6 @@ export function startSearch() {
 export function watchSearch() {
   input.oninput = input.onfocus = input.onblur = onChange;
   input.onkeydown = onKey;
-  panel.onmousedown = (press) => press.preventDefault(); // the box keeps the focus, and so the list stays
+  scrim.onclick = () => byId("table").focus();
+  scrim.onmousedown = panel.onmousedown = (press) => press.preventDefault(); // the box keeps the focus, and so the list stays
 }

@@ -35,7 +35,7 @@ class _File(NamedTuple):
         return False
 
 
-class Thumbnails:
+class PhotoRoutes:
     def __init__(self, api: Api) -> None:
         self._api, self._cache, self._pool = api, ThumbnailCache(), ThumbnailPool()
 
