@@ -144,7 +144,7 @@ def rows_in_record(library):
 
 class Sweep:
     def __init__(self, home, scenario):
-        home.changed_settings["min_photos"] = 2
+        home.changed_settings |= {"min_photos": 2, "granularity": 1.5}
         self.home, self.saved = home, home.root.with_name("saved")
         self.route, self.fields = scenario(home)
         shutil.copytree(home.root, self.saved, symlinks=True)

@@ -10,6 +10,7 @@ from photoevents.filing.plan import Phase, Step
 from photoevents.media.facts import Kind
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.folders.plan import Wishes
+from photoevents.service.folders.successions import bring_back
 from photoevents_store import Store
 from photoevents_store.events import Hold
 from photoevents_store.files import File, State
@@ -47,7 +48,9 @@ def what_stays(store: Store, action: int) -> list[str]:
 def reverse(catalog: Catalog, action: int) -> Wishes:
     """Returns the former paths and names, for the plan to bring back."""
     store, history = catalog.store, catalog.store.history
-    discards = _take_out(catalog, store.files.of_action(action))
+    imported = store.files.of_action(action)
+    successions = bring_back(catalog, action, imported)
+    discards = _take_out(catalog, imported)
     former_events = [former for former in history.former_events(action) if former.folder]
     former_photos = history.former_photos(action)
     if history.spared(action, "events"):
@@ -67,6 +70,7 @@ def reverse(catalog: Catalog, action: int) -> Wishes:
         file_names={former.id: former.name for former in former_files},
         leftovers=history.leftovers(action),
         first_steps=discards,
+        successions=successions,
     )
 
 
