@@ -85,6 +85,20 @@ def test_cards_that_are_in_at_start_are_imported_and_other_disks_are_left_alone(
     assert home.sizes() == {"2024/2024-05-03": 6, "2024/2024-06-08": 6}
 
 
+def test_what_the_library_loses_comes_back_from_the_inbox_and_from_a_card_that_is_still_in(
+    home, mounts, threaded, media
+):
+    shoot(home.inbox, "2023-03-01T10:00", 30)
+    mounts.bind(card_with(home, "a", MAY, 30), media / "A")
+    threaded.start().until(photos=60)
+    filed = home.files()
+    for year in ("2023", "2024"):
+        (home.library / year).rename(home.root / year)
+    wait_for(lambda: len(list(home.library.glob("20*/*/*.JPG"))) == 60)
+    threaded.until(photos=60)
+    assert home.files() == filed and verdicts(threaded) == [("A", "safe")]
+
+
 def test_cards_are_left_alone_by_default(home, mounts, threaded, media):
     home.changed_settings = {}
     mounts.bind(card_with(home, "a", MAY), media / "A")

@@ -1,5 +1,6 @@
 """The recipes of docs/automation.md, run as they are printed, with the real tools."""
 
+import os
 import re
 import shlex
 import shutil
@@ -83,6 +84,15 @@ def test_the_restic_copy_is_restored_and_passes_verify(home):
     assert restored.returncode == 0, restored
     copy = Path.home() / "Restored"
     assert contents(copy) == home.files() and len(home.files()) == 6
+
+    # The checksums come with the copy, so damage shows even on a machine that has never seen the library.
+    shutil.rmtree(os.environ["XDG_DATA_HOME"])
+    photo = next(copy.glob("2024/*/*.JPG"))
+    times, content = photo.stat(), photo.read_bytes()
+    photo.write_bytes(content[:-20] + bytes([content[-20] ^ 1]) + content[-19:])
+    os.utime(photo, ns=(times.st_atime_ns, times.st_mtime_ns))
+    damaged = shell(restore.splitlines()[-1])
+    assert damaged.returncode == 1 and photo.name in damaged.stdout + damaged.stderr
 
 
 def test_what_the_catalogs_keep_in_the_library_is_left_alone(home):

@@ -96,6 +96,15 @@ class Cards:
                 if card.is_mounted and card.retry_at is not None and card.retry_at <= time.monotonic():
                     self._queue(card)
 
+    def import_again(self) -> None:
+        """Withdraw the verdicts on the cards that are still in, and reach new ones."""
+        with self._lock:
+            for card in self._cards:
+                if card.is_mounted and not card.is_queued:
+                    card.state, card.summary, card.left = _Card.state, _Card.summary, []
+                    self._queue(card)
+            self._show()
+
     def _is_wanted(self, mount: system.Mount) -> bool:
         point, root = mount.point, self._library.location.root
         is_ours = is_within(root, point) or is_within(point, root)

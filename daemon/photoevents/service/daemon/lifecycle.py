@@ -93,10 +93,12 @@ class Daemon:
         # An inbox inside another has its own owner and mode.
         paths = {source.path for source in inboxes}
         sources = [replace(source, excluded=frozenset(paths - {source.path})) for source in inboxes]
-        self._watches = [LibraryWatch(library, backlog), *(InboxWatch(o, library, backlog) for o in sources)]
+        self._inbox_watches = [InboxWatch(source, library, backlog) for source in sources]
+        self._watches = [LibraryWatch(library, backlog), *self._inbox_watches]
         # Without these, a job that is late, as after a laptop's sleep, would be dropped.
         defaults = {"misfire_grace_time": None, "coalesce": True}
         self._scheduler = BackgroundScheduler(timezone=UTC, job_defaults=defaults)
+        library.on_loss = self._fetch_again
         library.activity.running = True
         library.activity.inboxes = tuple(source.path for source in inboxes)
         library.activity.count_pending = lambda: backlog.pending() + self._cards.pending()
@@ -155,6 +157,12 @@ class Daemon:
         with self._checking:
             for watch in self._watches:
                 watch.check(polls=polls)
+
+    def _fetch_again(self) -> None:
+        """The library has lost files, as when an older backup is put back. An inbox or a card may still hold them."""
+        for watch in self._inbox_watches:
+            watch.look(routine=False)
+        self._cards.import_again()
 
     def _scan(self) -> None:
         for watch in self._watches:
