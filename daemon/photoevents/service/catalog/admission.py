@@ -38,7 +38,6 @@ class Arrival(NamedTuple):
     previous: File | None = None  # what its source's path was filed as before, which may be another photo
     succeeds: File | None = None  # the file that it is a newer save of
     displaces: bool = False  # whether it takes that file's place
-    joins: bytes | None = None  # the digest of a file of its photo, where that is known and needn't be worked out
 
 
 class Neighbour(NamedTuple):
@@ -122,8 +121,7 @@ class _Admission:
         families: Mapping[str, list[int]],
     ) -> None:
         self.catalog, self.store, self.retake = catalog, catalog.store, retake
-        self.joined: dict[bytes, int | None] = {arrival.joins: None for arrival in arrivals if arrival.joins}
-        self.known = self.store.files.with_digests([*self.joined, *(arrival.file.digest for arrival in arrivals)])
+        self.known = self.store.files.with_digests(arrival.file.digest for arrival in arrivals)
         times = [arrival.file.seconds for arrival in arrivals if arrival.file.seconds is not None]
         repeated = {key for key, family in families.items() if len(family) > 1}
         self.namesakes = Namesakes(self.store, families, times, repeated=repeated)
@@ -165,19 +163,15 @@ class _Admission:
             self.catalog.files.set_state([file.id for file in known], State.LOST)
             for former in self.store.photos.get([known[-1].photo]):
                 arrival = arrival._replace(shift_seconds=former.shift_seconds)
-        bond = arrival.joins or digest
-        photo = self._photo_with(bond) or (None if arrival.joins else self._best_photo(arrival)[0])
+        photo, _ = self._best_photo(arrival)
         file = self._add(arrival, arrival.file, photo or self._new_photo(arrival))
-        if bond in self.joined:
-            self.joined[bond] = file.photo
         if known and all(former.state == State.LOST for former in known):
             self.restored.add(file.id)
         self.known[digest] = [file]
         return Fate.NEW, file
 
     def _take_sidecar(self, arrival: Arrival) -> tuple[Fate, File | None]:
-        photo = self._photo_with(arrival.joins) if arrival.joins else None
-        photo, beside = (photo, None) if photo else self._best_photo(arrival)
+        photo, beside = self._best_photo(arrival)
         if photo is None:
             neighbours = self.by_folder[arrival.file.companion_key, arrival.file.origin]
             gone = [n.file for n in neighbours if n.file.state in (State.DELETED, State.UNDONE)]
@@ -190,7 +184,7 @@ class _Admission:
         if fate != Fate.NEW:
             return fate, file
         file = arrival.file
-        if beside and file.original_name == arrival.member.name:
+        if beside:
             file = file._replace(original_name=_matching_name(arrival.member.name, beside))
         file = self._add(arrival, file, photo)
         self.known.setdefault(digest, []).append(file)
@@ -216,13 +210,6 @@ class _Admission:
             new = new._replace(given_name=None, kept=Kept.NO, earlier_seconds=())
         known.append(file := self._add(arrival, new, photo.id))
         return Fate.NEW, file
-
-    def _photo_with(self, digest: bytes) -> int | None:
-        """The photo that the files which name this digest in `joins` make up."""
-        if digest not in self.joined:
-            return None
-        present = (file.photo for file in self.known.get(digest, ()) if file.state == State.PRESENT and file.photo)
-        return self.joined[digest] or next(present, None)
 
     def _best_photo(self, arrival: Arrival) -> tuple[int | None, Neighbour | None]:
         """The photo that the arrival is a companion of, and its file in the arrival's folder."""

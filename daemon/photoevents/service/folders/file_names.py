@@ -67,7 +67,7 @@ class WantedNames:
             ranked = _ranked(files[photo.id])
             names = self._names_for(photo, ranked)
             self._names.update((file, name) for file, name in names.items() if file not in self._wished)
-            ordered += [moving.get(f.id) or _in_place(photo, f) for f in ranked if f.id in moving or f.id in names]
+            ordered += [moving.get(f.id) or in_place(photo, f) for f in ranked if f.id in moving or f.id in names]
         return ordered
 
     def _names_for(self, photo: Photo, files: list[File]) -> dict[int, str]:
@@ -182,7 +182,8 @@ def _fitted(base: str, ending: str) -> str:
     return name if len(name) * 4 <= MAX_NAME_BYTES else with_suffix(name, "")
 
 
-def _in_place(photo: Photo, file: File) -> Misplaced:
+def in_place(photo: Photo, file: File) -> Misplaced:
+    """The file as one that stays in its folder."""
     assert file.folder
     return Misplaced(
         id=file.id,

@@ -1,17 +1,18 @@
 """A file's name in its new folder. It keeps the name unless that clashes, and then its companions still match."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain, count, islice
 from typing import NamedTuple
 
-from photoevents.filing.disk import Disk, child, parent
-from photoevents.filing.plan import Phase, Step
+from photoevents.filing.disk import Disk
+from photoevents.filing.plan import Step
 from photoevents.media.companions import companion_key, with_suffix
 from photoevents.service.catalog.catalog import Catalog
-from photoevents.service.folders.file_names import WantedNames
+from photoevents.service.folders.file_moves import move_files
+from photoevents.service.folders.file_names import WantedNames, in_place
 from photoevents.service.folders.listings import Listings, Taken
-from photoevents_store.files import State
+from photoevents_store.files import File, State
 from photoevents_store.folders import fold
 from photoevents_store.photos import Kept, Pin
 from photoevents_store.placement import Misplaced
@@ -114,23 +115,25 @@ def _versions(name: str) -> Iterator[str]:
 
 
 def give_names_back(catalog: Catalog, disk: Disk, former: Clashes) -> list[Step]:
-    """Rename the files of each photo whose former names are all free again."""
-    store, steps = catalog.store, []
-    by_photo = defaultdict(list)
-    for file in store.files.get(former.names):
-        if file.photo and file.state == State.PRESENT and file.name != former.names[file.id]:
-            by_photo[file.photo].append(file)
-    given: set[str] = set()
-    for photo, files in by_photo.items():
-        folders = store.folders.paths(file.folder for file in files)
-        targets = [child(folders[file.folder], former.names[file.id]) for file in files]
-        if any(map(disk.exists, targets)) or not given.isdisjoint(map(fold, targets)):
-            continue
-        given.update(map(fold, targets))
-        for file, target in zip(files, targets, strict=True):
-            steps.append(Step(Phase.FILE, child(parent(target), file.name), target, file.id))
-            catalog.files.rename(file.id, former.names[file.id])
-        catalog.files.set_given_names((file.id, _given(former.names[file.id], file.original_name)) for file in files)
-        if photo in former.suffixes:
-            catalog.photos.set_suffix(store.photos.get([photo]), former.suffixes[photo])
-    return steps
+    """Rename the files of each photo whose former names are all free again, or are given up here."""
+    store, listings = catalog.store, Listings(catalog.store, disk, {})
+    files = [f for f in store.files.get(former.names) if f.state == State.PRESENT and f.name != former.names[f.id]]
+    while blocked := _without_free_names(listings, files, former.names):
+        files = [file for file in files if file.photo not in blocked]
+    photos = {photo.id: photo for photo in store.photos.get({file.photo for file in files})}
+    named = [(in_place(photos[file.photo], file), former.names[file.id]) for file in files if file.photo]
+    catalog.files.set_given_names((file.id, _given(name, file.original_name)) for file, name in named)
+    catalog.photos.save_filing([p._replace(suffix=former.suffixes.get(p.id, p.suffix)) for p in photos.values()])
+    return move_files(catalog, listings, named)
+
+
+def _without_free_names(listings: Listings, files: list[File], names: Mapping[int, str]) -> set[int | None]:
+    """The photos of those files that want a name which another file keeps, or gets first."""
+    is_free = {(file.folder, fold(file.name)): True for file in files}
+    blocked = set()
+    for file in files:
+        place = file.folder, fold(names[file.id])
+        if not is_free.get(place, file.folder and names[file.id] not in listings.taken(file.folder)):
+            blocked.add(file.photo)
+        is_free[place] = False
+    return blocked
