@@ -97,6 +97,21 @@ def test_a_duplicate_in_a_dated_folder_dates_its_photo(home):
     assert home.sizes() == {"1998/1998-07-18 Harbour fair": 5}
 
 
+def test_a_rebuild_keeps_albums_and_that_their_names_may_be_withdrawn(home):
+    shoot(home.card / "Anna", "2019-06-01T10:00")
+    for month in range(1, 6):
+        photo(home.card / "Garden through the year" / f"{month}.jpg", at(f"2020-0{month}-01T10:00"))
+    home.take()
+    before = outline(home)
+    home.lose_database()
+    assert home.problems() == []
+    assert outline(home) == before
+    assert len(home.call("events", q="garden")["events"]) == 5
+    shoot(home.card / "Anna", "2019-08-01T10:00")
+    home.take()
+    assert outline(home)[:2] == [("2019/2019-06-01", 6), ("2019/2019-08-01", 6)]
+
+
 def test_name_makes_one_event_of_all_that_is_new(home, monkeypatch):
     monkeypatch.setattr("photoevents.service.intake.rounds.ROUND_FILES", 4)
     shoot(home.card, "2019-01-01T10:00")

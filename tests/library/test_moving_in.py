@@ -119,6 +119,9 @@ def test_one_command_does_it_as_its_dry_run_shows_and_a_rebuild_keeps_it(home, l
     home.cli("import", *sources)
     check(home)
     before = home.files()
+    home.lose_database()
+    home.cli("verify")
+    check(home)
     home.cli("import", *sources)
     assert home.files() == before
 

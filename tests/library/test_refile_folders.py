@@ -1,5 +1,7 @@
 """Heaps and hand-made albums in an existing library: `refile`, `refile FOLDER` and `release`."""
 
+import shutil
+
 import pytest
 
 from tests.harness import shoot
@@ -79,3 +81,15 @@ def test_a_released_heap_stays_where_it_lies_and_takes_no_new_photos(home):
     shoot(home.card, "2023-03-07T14:00")
     home.take()
     assert home.sizes() == {"2023/2023-03-07": 6, "iPhone backup": 25}
+
+
+def test_a_heap_that_is_copied_in_slowly_stops_being_an_event(home):
+    for days in (8, 24, 110):
+        roll(home.root / "all", days)
+        shutil.copytree(home.root / "all", home.library / "Annas Zeug", dirs_exist_ok=True)
+        home.take()
+    shoot(home.card, "2023-03-07T14:00", 20)
+    home.take()
+    assert home.sizes() == {"2023/2023-03-07": 20, "Annas Zeug": 140}
+    assert max(event["count"] for event in home.events()) < 40
+    assert home.problems() == []
