@@ -277,6 +277,18 @@ def test_a_time_that_only_the_new_rules_change_waits_for_refile(home):
     assert times(home)["VID_20230630_224500.mp4"] == "2023-06-30T22:45:00"
 
 
+def test_refile_leaves_a_video_where_an_old_shift_put_it(home):
+    put(home.card / "VID_20230630_224500.mp4", builders.mp4(at("2023-06-30T22:45")))
+    home.cli("import", home.card)
+    as_release_0_1_0_left_it(
+        home,
+        "UPDATE photos SET shift_seconds = -7200, offset_seconds = 7200, clock = 1, inferred = 1",
+        "UPDATE files SET clock = 1",
+    )
+    home.cli("refile")
+    assert times(home) == {"VID_20230630_224500.mp4": "2023-06-30T22:45:00"}
+
+
 def test_new_evidence_does_change_an_old_time(home):
     phone, camera = in_tokyo(home, "2024-06-08T08:01")
     arrive(home, camera)

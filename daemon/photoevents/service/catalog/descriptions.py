@@ -109,7 +109,7 @@ def described(photo: Photo, files: Sequence[File]) -> Photo:
         trashed=said.trashed,
         offered_shift_seconds=0,
     )
-    if photo.shift_seconds and photo.taken is not None and now.seconds != photo.seconds:
+    if photo.shift_seconds and photo.taken is not None and (now.seconds, now.clock) != (photo.seconds, photo.clock):
         now = now._replace(shift_seconds=_shift_after_change(photo, now, files))
     facts = facts_of(now)
     if photo.inferred and _was_inferred_from(photo, facts):
