@@ -3,21 +3,23 @@
 What is pinned depends only on the albums and their photos' times, and so not on the order in which they came.
 """
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.spans import merged
-from photoevents.times import to_datetime
+from photoevents.times import HOUR, to_datetime
 from photoevents.titles.folder_names import event_name
 from photoevents.titles.occasions import LONGEST_SECONDS, interleave, occasion_span
 from photoevents_store import Store
 from photoevents_store.albums import Album, Albums, counts_in_album
 from photoevents_store.events import Event, Hold, NamedBy
 from photoevents_store.photos import Photo, Pin
+from photoevents_store.timeline import Point
 
 _PERSONS = (Pin.ANCHOR, Pin.GUEST)
+_NEAR_SECONDS = 3 * HOUR  # a guess: photos this close to an album's are of its occasion
 
 
 @dataclass
@@ -59,7 +61,7 @@ def pin_occasions(catalog: Catalog, *, min_photos: int) -> None:
     _withdraw(catalog, formerly_pinned.difference(*(occasion.photos for occasion in occasions)))
     taken: set[int] = set()
     for occasion in occasions:
-        _pin(catalog, occasion, taken)
+        _pin(catalog, occasion, taken, min_photos)
 
 
 def _rival_albums(albums: Albums, stretches: list[tuple[int, int]]) -> Iterator[list[Album]]:
@@ -126,7 +128,7 @@ def _unpin(catalog: Catalog, photos: list[Photo]) -> None:
     catalog.photos.assign([photo for photo in photos if photo.taken is None], None)
 
 
-def _pin(catalog: Catalog, occasion: _Occasion, taken: set[int]) -> None:
+def _pin(catalog: Catalog, occasion: _Occasion, taken: set[int], min_photos: int) -> None:
     """Make the occasion one event. `taken` has the events of other occasions, and gains this one's."""
     store = catalog.store
     photos = store.photos.get(occasion.photos)
@@ -137,14 +139,18 @@ def _pin(catalog: Catalog, occasion: _Occasion, taken: set[int]) -> None:
     event = _inherited_event(store, free, taken) or store.events.get([catalog.events.create()])[0]
     taken.add(event.id)
     joining = [photo for photo in free if (photo.event, photo.pin) != (event.id, Pin.FOLDER)]
-    lying = _found_lying(store, joining)
-    joining = [photo for photo in joining if photo.event == event.id or photo.id not in lying]
+    # The paths of files that were indexed in their event's folder change only when the user asks.
+    settled = {photo.event for photo in joining if photo.event and photo.pin == Pin.SETTLED}
+    lying = set(filter(store.events.has_indexed_files, settled))
+    joining = [photo for photo in joining if photo.event == event.id or photo.event not in lying]
+    if len(joining) >= min_photos:
+        _unsettle_around(catalog, joining)
     catalog.photos.assign(joining, event.id)
     catalog.photos.pin(joining, Pin.FOLDER)
     catalog.photos.regroup(joining)
     if (event.name, event.named_by) != (occasion.name, NamedBy.FOLDER):
         catalog.events.name(event.id, occasion.name, NamedBy.FOLDER)
-        if event.hold == Hold.SETTLED and (event.is_small or not lying):
+        if event.hold == Hold.SETTLED and (event.is_small or event.id not in lying):
             catalog.events.request_folder(event.id)
 
 
@@ -172,7 +178,25 @@ def _inherited_event(store: Store, photos: list[Photo], taken: set[int]) -> Even
     return None
 
 
-def _found_lying(store: Store, photos: list[Photo]) -> set[int]:
-    """Those that were indexed in their event's folder. Their paths change only when the user asks."""
-    held = [photo.id for photo in photos if photo.pin == Pin.SETTLED and not photo.kept]
-    return {file.photo for file in store.files.of_photos(held) if file.photo and file.origin < 0}
+def _unsettle_around(catalog: Catalog, photos: list[Photo]) -> None:
+    """A new occasion is new evidence, so the settled photos of its time may join it, as if all had come at once."""
+    store, times = catalog.store, [photo.time for photo in photos]
+    for event in store.events.touching(min(times) - _NEAR_SECONDS, max(times) + _NEAR_SECONDS):
+        if event.hold == Hold.SETTLED and not store.events.has_indexed_files(event.id):
+            _unpin(catalog, [photo for photo in store.photos.of_event(event.id) if photo.pin == Pin.SETTLED])
+
+
+def beyond_occasions(free: Sequence[Point], anchors: Sequence[Point]) -> set[int]:
+    """Of one detected group's free photos, those that don't join its pinned ones.
+
+    An album of one afternoon mustn't give its name to the week's trip around it. So where only albums pin a group,
+    and most of it lies far from them, that part stays an event of its own.
+    """
+    if any(anchor.pin != Pin.FOLDER for anchor in anchors):
+        return set()
+    times = defaultdict(list)
+    for anchor in anchors:
+        times[anchor.event].append(anchor.taken)
+    reaches = [(min(own) - _NEAR_SECONDS, max(own) + _NEAR_SECONDS) for own in times.values()]
+    far = {point.id for point in free if not any(first <= point.taken <= last for first, last in reaches)}
+    return far if 2 * len(far) > len(free) + len(anchors) else set()
