@@ -5,7 +5,7 @@ We trust a copy that hasn't changed since we wrote or last read it, as its chang
 
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -59,29 +59,35 @@ def _with_new_change_time(row: SourceFile, path: str) -> SourceFile:
 def check_copies(library: Library, stored: Stored) -> Checked:
     """Check the copies of a round's duplicates. One whose source is about to be removed is always read."""
     store = library.store
-    files = store.files.by_id({file.id for _, file in stored.duplicates} - stored.new_files)
-    paths, checked_ns = copy_paths(store, files.values()), store.sources.checked_times(files)
+    files = {file.id: file for _, file in stored.duplicates if file.id not in stored.new_files}
     must_read = {file.id for candidate, file in stored.duplicates if candidate.origin.mode == "move"}
-    has_change_times: dict[int, bool] = {}  # by device
-
-    def is_trusted(file: File) -> bool:
-        try:
-            found = os.lstat(path := library.disk.path(paths[file.id]))
-        except OSError:
-            return False
-        if found.st_dev not in has_change_times:
-            has_change_times[found.st_dev] = system.keeps_change_times(path)
-        is_unchanged = has_change_times[found.st_dev] and found.st_ctime_ns <= checked_ns.get(file.id, -1)
-        return is_unchanged and stat.S_ISREG(found.st_mode) and found.st_size == file.size and not file.damage
-
-    unsure = [file for file in files.values() if file.id in paths and (file.id in must_read or not is_trusted(file))]
-    results = _read_back(library, unsure, paths)
+    trusted = _unchanged(library, [file for file in files.values() if file.id not in must_read and not file.damage])
+    results = _read_back(library, store.files.get(set(files).difference(trusted)))  # the round may have moved them
     whole = {file: result for file, result in results.items() if isinstance(result, int)}
     if whole:
         with store.transaction():
             store.sources.note_each_checked(whole)
     doubts = {file: result for file, result in results.items() if isinstance(result, str)}
     return Checked(doubts, read_back=set(whole))
+
+
+def _unchanged(library: Library, files: list[File]) -> Iterator[int]:
+    """Those that lie where their rows say, and haven't changed since they were last checked."""
+    paths = copy_paths(library.store, files)
+    checked_ns = library.store.sources.checked_times(paths)
+    has_change_times: dict[int, bool] = {}  # by device
+    for file in files:
+        if file.id not in checked_ns:
+            continue
+        try:
+            found = os.lstat(path := library.disk.path(paths[file.id]))
+        except OSError:
+            continue
+        if found.st_dev not in has_change_times:
+            has_change_times[found.st_dev] = system.keeps_change_times(path)
+        is_alike = stat.S_ISREG(found.st_mode) and found.st_size == file.size
+        if is_alike and has_change_times[found.st_dev] and found.st_ctime_ns <= checked_ns[file.id]:
+            yield file.id
 
 
 def count_duplicates(store: Store, stored: Stored, doubts: dict[int, str], summary: Summary) -> list[Candidate]:
@@ -102,23 +108,25 @@ def count_duplicates(store: Store, stored: Stored, doubts: dict[int, str], summa
     return doubted
 
 
-def _read_back(library: Library, files: list[File], paths: dict[int, str]) -> dict[int, int | str]:
+def _read_back(library: Library, files: list[File]) -> dict[int, int | str]:
+    """By file, what `check_copy` says."""
     if not files:
         return {}
     from concurrent.futures import ThreadPoolExecutor
 
-    copies = {paths[file.id] for file in files}
+    paths = copy_paths(library.store, files)
+    copies = set(paths.values())
     library.disk.sync(copies.union(*map(ancestors, copies)))  # or the kernel would answer from its cache
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = pool.map(partial(_check_unless_stopped, library), files, (paths[file.id] for file in files))
+        results = pool.map(partial(_check_unless_stopped, library), files, (paths.get(file.id) for file in files))
         checked = {file.id: result for file, result in zip(files, results, strict=True)}
     library.check()
     return checked
 
 
-def _check_unless_stopped(library: Library, file: File, path: str) -> int | str:
+def _check_unless_stopped(library: Library, file: File, path: str | None) -> int | str:
     library.check_not_stopping()
-    return check_copy(library.disk.path(path), file, read=True)
+    return check_copy(library.disk.path(path), file, read=True) if path else reasons.COPY_MISSING
 
 
 def check_copy(path: str, file: File, *, read: bool) -> int | str:
