@@ -15,6 +15,7 @@ from photoevents.settings import Inbox
 from tests.faults.disks import refusal
 from tests.faults.injecting import Crash, crash, files_opened, intercepting, meanwhile
 from tests.harness import contents, put, shoot
+from tests.intake.test_repairs import rot
 
 MAY = "2024-05-03T10:00"
 SIDECAR = b'<x:xmpmeta xmlns:x="adobe:ns:meta/"><!-- %s --></x:xmpmeta>'
@@ -342,7 +343,7 @@ def test_a_mount_of_the_library_that_passes_for_a_backup_removes_nothing(home, m
 def test_a_damaged_namesake_never_replaces_a_filed_photo(home):
     source = put(home.card / "IMG_0500.JPG", jpeg())
     home.take()
-    rewrite(source, keep_time=True)
+    rot(source)
     home.take()
     assert copy_of(home, source).read_bytes() == jpeg()
     assert sorted(home.files().values()) == sorted([jpeg(), source.read_bytes()])

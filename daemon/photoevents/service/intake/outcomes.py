@@ -7,19 +7,22 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from photoevents.exports.layout import Layout
+from photoevents.filing.disk import Disk
 from photoevents.filing.marker import INCOMING
 from photoevents.media.companions import Member, companion_key
 from photoevents.media.facts import Kind
 from photoevents.media.sidecars import holds_footage
-from photoevents.service.catalog.admission import Arrival, Fate, Neighbour, admit, claim, fate_of
+from photoevents.service.catalog.admission import Arrival, Fate, Neighbour, claim, fate_of
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.descriptions import file_row
 from photoevents.service.examination import Examined, Outcome, same_size_and_time, signature_of
+from photoevents.service.folders.successions import Succession
 from photoevents.service.intake import reasons
 from photoevents.service.intake.albums import Landed
 from photoevents.service.intake.candidates import Candidate, Rules
 from photoevents.service.intake.origins import known_parts
 from photoevents.service.intake.summary import Stake, Summary
+from photoevents.service.intake.versions import admit_versions
 from photoevents_store.files import File, State
 from photoevents_store.history import ARRIVAL
 from photoevents_store.sources import Removal, SourceFile, Verdict
@@ -38,14 +41,22 @@ class Stored:
     linked: list[tuple[Candidate, SourceFile]] = field(default_factory=list)
     duplicates: list[tuple[Candidate, File]] = field(default_factory=list)
     landed: list[Landed] = field(default_factory=list)  # each that has a file in the library
+    successions: list[Succession] = field(default_factory=list)  # newer saves that take earlier ones' places
     again: list[Candidate] = field(default_factory=list)  # they turn out to need copying
 
 
 def store_round(
-    catalog: Catalog, candidates: list[Candidate], rules: Rules, layout: Layout, *, action: int | None, now: float
+    catalog: Catalog,
+    disk: Disk,
+    candidates: list[Candidate],
+    rules: Rules,
+    layout: Layout,
+    *,
+    action: int | None,
+    now: float,
 ) -> Stored:
     """`action` is that of the import's earlier rounds."""
-    round_ = _Round(catalog, candidates, rules, layout, Stored(Summary(action=action)), now)
+    round_ = _Round(catalog, disk, candidates, rules, layout, Stored(Summary(action=action)), now)
     round_.take_known([(c, c.known) for c in candidates if c.known])
     round_.take_read([(c, c.examined) for c in candidates if c.examined and c.examined.outcome == Outcome.READ])
     for candidate in candidates:
@@ -56,9 +67,17 @@ def store_round(
 
 class _Round:
     def __init__(
-        self, catalog: Catalog, candidates: list[Candidate], rules: Rules, layout: Layout, stored: Stored, now: float
+        self,
+        catalog: Catalog,
+        disk: Disk,
+        candidates: list[Candidate],
+        rules: Rules,
+        layout: Layout,
+        stored: Stored,
+        now: float,
     ) -> None:
         self.catalog, self.store, self.rules, self.layout = catalog, catalog.store, rules, layout
+        self.disk = disk
         self.stored, self.summary, self.rows, self.now = stored, stored.summary, stored.source_files, now
         origins = dict.fromkeys(candidate.origin for candidate in candidates)
         # A source's row goes by the folder where it lies, and companions by the folder that all parts share.
@@ -107,7 +126,7 @@ class _Round:
         for candidate, examined in read:
             if candidate.staged and not examined.copied:
                 fate, _ = fate_of(examined.digest, known.get(examined.digest, ()), self.rules.retake)
-                if fate == Fate.NEW or examined.facts.kind == Kind.SIDECAR:
+                if fate in (Fate.NEW, Fate.EDITED) or examined.facts.kind == Kind.SIDECAR:
                     self.stored.again.append(candidate.to_copy())
                     continue
             yield candidate, examined
@@ -131,7 +150,10 @@ class _Round:
             )
             arrivals.append(arrival)
         restored: set[int] = set()
-        fates = admit(self.catalog, arrivals, self._neighbours(read), retake=self.rules.retake, restored=restored)
+        fates, successions = admit_versions(
+            self.catalog, self.disk, arrivals, self._neighbours(read), retake=self.rules.retake, restored=restored
+        )
+        self.stored.successions += successions
         self.summary.counts["repaired"] += len(restored)
         for (candidate, examined), (fate, stands_for) in zip(read, fates, strict=True):
             if stands_for:

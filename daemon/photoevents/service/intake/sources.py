@@ -121,7 +121,7 @@ def is_library(folder: str, location: Location) -> bool:
 
 def _is_library_at(folder: str, root: str) -> bool:
     """By its marker too, so that no other mount or spelling hides it. A backup of it is just a folder of photos."""
-    if folder == root:
+    if folder == root or marker.is_second_disk(folder, root):
         return True
     try:
         library_id = marker.read_id(folder)
