@@ -170,3 +170,23 @@ def test_overlapping_folders_give_the_same_events_in_any_pieces_and_order(home, 
         assert other.problems() == []
         outlines.append(other.folders())
     assert outlines[0] == outlines[1]
+
+
+@pytest.mark.parametrize("is_phone_first", [False, True])
+def test_a_phones_photos_of_the_occasion_join_it_however_long_before_they_came(home, is_phone_first):
+    shoot(home.root / "camera" / "Party", "2019-06-01T14:02", 6)
+    shoot(home.root / "phone", "2019-06-01T14:00", 20, camera="Phone")
+    for source in sorted(["camera", "phone"], reverse=is_phone_first):
+        home.take(home.root / source)
+        home.days_later += 10
+    assert home.sizes() == {"2019/2019-06-01 Party": 26}
+
+
+@pytest.mark.parametrize("is_album_first", [False, True])
+def test_an_afternoons_album_does_not_name_the_trip_around_it(home, is_album_first):
+    shoot(home.root / "phone", "2019-06-01T08:00", 80, minutes=60)
+    shoot(home.root / "album" / "Colosseum", "2019-06-02T14:10", 6)
+    for source in sorted(["album", "phone"], reverse=not is_album_first):
+        home.take(home.root / source)
+        home.days_later += 10
+    assert home.sizes() == {"2019/2019-06-01 to 06-04": 74, "2019/2019-06-02 Colosseum": 12}

@@ -11,6 +11,7 @@ from photoevents.detect.timeline import Timeline
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.events.chat_downloads import place_chat_downloads
 from photoevents.service.events.new_evidence import follow_redated, free_redated, reopen
+from photoevents.service.events.occasions import beyond_occasions
 from photoevents.spans import PAUSE_SECONDS, merged, spans
 from photoevents.times import HOUR
 from photoevents_store import Store
@@ -68,8 +69,10 @@ def _join_pinned(catalog: Catalog, group: list[Point]) -> list[Point]:
     free = [point for point in group if point.pin == Pin.NONE]
     willing = [point for point in free if point.id not in catalog.changes.in_snapshots]
     if anchors := [point for point in group if point.pin.draws_neighbours]:
-        _join_nearest(catalog, willing, anchors)
-    elif willing and (event := _enclosing_event(catalog.store, willing)):
+        apart = beyond_occasions(willing, anchors)
+        _join_nearest(catalog, [point for point in willing if point.id not in apart], anchors)
+        return [point for point in free if point.id in apart or point.id in catalog.changes.in_snapshots]
+    if willing and (event := _enclosing_event(catalog.store, willing)):
         catalog.photos.assign(willing, event)
     else:
         return free
