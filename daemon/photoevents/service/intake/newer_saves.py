@@ -8,7 +8,7 @@ from photoevents.media.filenames import split_name
 from photoevents.media.shapes import is_scaled_down
 from photoevents.service.catalog.admission import Arrival
 from photoevents.service.catalog.catalog import Catalog
-from photoevents.service.examination import digest_of
+from photoevents.service.examination import digest_of, same_time
 from photoevents.service.folders.file_names import is_users
 from photoevents.times import to_datetime
 from photoevents_store import Store
@@ -45,7 +45,10 @@ def _is_same_photo(store: Store, disk: Disk, new: File, earlier: File) -> bool:
     """Whose sidecar a file is, admission finds out."""
     if new.kind != earlier.kind:
         return False
-    return new.kind == Kind.SIDECAR or _is_same_shot(new, earlier) or _has_same_picture(store, disk, new, earlier)
+    # No save changes a picture and keeps both its size and its time. A reformatted or failing card does.
+    may_be_retouched = new.size != earlier.size or not same_time(new.mtime_ns, earlier.mtime_ns)
+    is_retouched = may_be_retouched and _is_same_shot(new, earlier)
+    return new.kind == Kind.SIDECAR or is_retouched or _has_same_picture(store, disk, new, earlier)
 
 
 def _is_same_shot(new: File, earlier: File) -> bool:
