@@ -46,7 +46,8 @@ class Sources(Table):
         return found
 
     def has_origins_in(self, path: str) -> bool:
-        sql = "SELECT 1 FROM origins WHERE path = ? OR (path > ? AND path < ?) LIMIT 1"
+        sql = """SELECT 1 FROM origins JOIN sources ON origin = id
+            WHERE path = ? OR (path > ? AND path < ?) LIMIT 1"""
         return bool(self.db.value(sql, *map(fsencode, (path, f"{path}/", f"{path}0"))))
 
     def origins_in(self, path: str, *, ending: str) -> dict[int, str]:

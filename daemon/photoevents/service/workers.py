@@ -1,6 +1,7 @@
 """Spreading `examine` over the cores: processes for many files, threads for a few, none for one."""
 
 import os
+import signal
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 from functools import partial
@@ -41,7 +42,13 @@ class Workers:
             self._pools[many] = _pool(self._count, processes=many)
         step = min(100, len(jobs) // (25 * self._count) + 1)
         shares = (jobs[start : start + step] for start in range(0, len(jobs), step))
-        return chain.from_iterable(map(Future.result, [self._pools[many].submit(self._examine_all, s) for s in shares]))
+        # Ctrl-C reaches the workers too. Those that start now inherit the block, until they ignore it themselves.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            futures = [self._pools[many].submit(self._examine_all, share) for share in shares]
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        return chain.from_iterable(map(Future.result, futures))
 
 
 def _examine_all(disk: Disk, jobs: Sequence[Job]) -> list[Examined]:
@@ -63,7 +70,6 @@ def _pool(count: int, *, processes: bool) -> Executor:
 def _become_worker() -> None:
     """Leave signals to the parent, and end with it, even if it is killed."""
     import multiprocessing
-    import signal
     import threading
 
     def end_with_parent() -> None:
