@@ -79,6 +79,9 @@ def test_refile_keeps_what_the_user_named_and_takes_along_what_an_editor_made(ho
     home.call("refile")
     edits = ["A_0001_2024-05-03-edit.jpg", "A_0001_2024-05-03.JPG", "A_0001_2024-05-03.JPG.xmp"]
     assert names(home) == [*edits, "Beach.JPG"]
+    home.changed_settings = {}
+    home.call("refile")
+    assert names(home) == [*(name.replace("_2024-05-03", "") for name in edits), "Beach.JPG"]
 
 
 def test_names_follow_a_shift_even_where_they_change_hands(home):

@@ -7,12 +7,16 @@ from typing import NamedTuple
 
 from photoevents.media.companions import Member, joining_order, pairing, rank, with_sidecars
 from photoevents.media.facts import Facts, Kind
+from photoevents.media.filenames import split_name
+from photoevents.media.name_labels import may_be_cut
 from photoevents.media.shapes import is_scaled_down
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.descriptions import described, member_of, with_new_facts
-from photoevents.service.catalog.namesakes import Namesakes
+from photoevents.service.catalog.namesakes import Namesakes, Neighbour, Neighbours
 from photoevents_store.files import File, State
 from photoevents_store.photos import Kept, Photo
+
+__all__ = ["Arrival", "Fate", "Neighbour", "admit", "claim", "fate_of"]
 
 # All else a newer save takes over from the earlier one, unless it says otherwise.
 _OWN_TO_A_SAVE = ("digest", "picture_digest", "size", "mtime_ns", "folder", "name", "origin", "action", "damage")
@@ -38,15 +42,6 @@ class Arrival(NamedTuple):
     previous: File | None = None  # what its source's path was filed as before, which may be another photo
     succeeds: File | None = None  # the file that it is a newer save of
     displaces: bool = False  # whether it takes that file's place
-
-
-class Neighbour(NamedTuple):
-    """A known file, under the name that it has in an arrival's folder."""
-
-    origin: int
-    companion_key: str
-    name: str
-    file: File
 
 
 def fate_of(digest: bytes, known: Iterable[File], retake: Container[int]) -> tuple[Fate, File | None]:
@@ -91,11 +86,13 @@ def admit(
 def _with_sidecars(arrivals: Sequence[Arrival]) -> Sequence[Arrival]:
     """Each learns the time that the sidecar beside it gives."""
     dated = [arrival.file for arrival in arrivals if arrival.file.kind == Kind.SIDECAR and arrival.file.seconds]
-    beside: dict[tuple[str, int], list[int]] = {(file.companion_key, file.origin): [] for file in dated}
-    if not beside:
+    if not dated:
         return arrivals
+    cut = {file.companion_key for file in dated if may_be_cut(file.original_name)}
+    beside = defaultdict(list)
     for index, arrival in enumerate(arrivals):
-        beside.get((arrival.file.companion_key, arrival.file.origin), []).append(index)
+        key = arrival.file.companion_key
+        beside[key, arrival.file.origin, key in cut or split_name(arrival.member.name).shared].append(index)
     told = list(arrivals)
     for indexes in beside.values():
         for index, member in zip(indexes, with_sidecars([arrivals[i].member for i in indexes]), strict=True):
@@ -123,8 +120,8 @@ class _Admission:
         self.catalog, self.store, self.retake = catalog, catalog.store, retake
         self.known = self.store.files.with_digests(arrival.file.digest for arrival in arrivals)
         times = [arrival.file.seconds for arrival in arrivals if arrival.file.seconds is not None]
-        repeated = {key for key, family in families.items() if len(family) > 1}
-        self.namesakes = Namesakes(self.store, families, times, repeated=repeated)
+        self.namesakes, self.neighbours = Namesakes(self.store, families, times), Neighbours(neighbours)
+        self.repeated = {key for key, family in families.items() if len(family) > 1}  # no other is asked for again
         self.next_file, self.next_photo = self.store.files.next_id(), self.store.photos.next_id()
         self.new_files: list[File] = []
         self.new_photos: dict[int, Photo] = {}
@@ -132,11 +129,8 @@ class _Admission:
         self.restored: set[int] = set()
         self.files_of: dict[int | None, list[File]] = {}  # a photo's files, in any state
         self.told: dict[int, Facts] = {}  # by new file, what its sidecar says, which joins the photo only later
-        self.by_folder: defaultdict[tuple[str, int], list[Neighbour]] = defaultdict(list)
         self.claims: defaultdict[str, set[int]] = defaultdict(set)  # the photos that each owner brought again
         self.owner_ids: dict[str, int] = {}
-        for neighbour in neighbours:
-            self.by_folder[neighbour.companion_key, neighbour.origin].append(neighbour)
 
     def take(self, arrival: Arrival) -> tuple[Fate, File | None]:
         if arrival.file.kind == Kind.SIDECAR:
@@ -146,8 +140,8 @@ class _Admission:
         else:
             fate, file = self._take_media(arrival)
         if file and file.kind != Kind.SIDECAR:
-            key, origin = arrival.file.companion_key, arrival.file.origin
-            self.by_folder[key, origin].append(Neighbour(origin, key, arrival.member.name, file))
+            if (key := arrival.file.companion_key) in self.repeated:
+                self.neighbours.add(Neighbour(arrival.file.origin, key, arrival.member.name, file))
             joined = fate != Fate.NEW or len(self.files_of[file.photo]) > 1
             if arrival.claims and joined and file.photo and fate != Fate.DELETED:
                 self.claims[arrival.owner].add(file.photo)
@@ -173,7 +167,7 @@ class _Admission:
     def _take_sidecar(self, arrival: Arrival) -> tuple[Fate, File | None]:
         photo, beside = self._best_photo(arrival)
         if photo is None:
-            neighbours = self.by_folder[arrival.file.companion_key, arrival.file.origin]
+            neighbours = self.neighbours.beside(arrival.file, arrival.member.name)
             gone = [n.file for n in neighbours if n.file.state in (State.DELETED, State.UNDONE)]
             return (Fate.DELETED, gone[0]) if gone else (Fate.ORPHAN, None)
         if arrival.succeeds and arrival.succeeds.photo == photo:
@@ -213,10 +207,12 @@ class _Admission:
 
     def _best_photo(self, arrival: Arrival) -> tuple[int | None, Neighbour | None]:
         """The photo that the arrival is a companion of, and its file in the arrival's folder."""
-        key = arrival.file.companion_key
-        neighbours = self.by_folder.get((key, arrival.file.origin), ())
+        neighbours = self.neighbours.beside(arrival.file, arrival.member.name)
+        near = self.namesakes.photos_near(arrival.file.companion_key, arrival.member)
+        if not neighbours and not near:
+            return None, None
         beside = {n.file.photo: n for n in neighbours if n.file.state == State.PRESENT and n.file.kind != Kind.SIDECAR}
-        candidates = self.namesakes.photos_near(key, arrival.member).union(filter(None, beside))
+        candidates = near.union(filter(None, beside))
         scores = [(pairing(arrival.member, self._members(photo, neighbours)), photo) for photo in candidates]
         score, photo = max(scores, default=(0, 0))
         return (photo, beside.get(photo)) if score else (None, None)
@@ -251,7 +247,8 @@ class _Admission:
         file = file._replace(id=self.next_file + len(self.new_files), photo=photo)
         self.new_files.append(file)
         self._files_of(photo).append(file)
-        self.namesakes.add(file)
+        if file.companion_key in self.repeated:
+            self.namesakes.add(file)
         if arrival.member.told:
             self.told[file.id] = arrival.member.told
         return file

@@ -40,6 +40,10 @@ class WantedNames:
         self._wished, self._names = wished, dict(wished)
         self.afresh: set[int] = set()  # the photos that are named anew, without the suffix of an earlier clash
 
+    def is_new(self, file: Misplaced | File) -> bool:
+        """Whether it has yet to get its first place."""
+        return file.folder == self._incoming
+
     def name_now(self, file: Misplaced | File) -> str:
         """A new file's copy waits under a name that means nothing."""
         return file.original_name if file.folder == self._incoming else file.name
@@ -104,12 +108,13 @@ class WantedNames:
         """What the user named stays. A file that was made in the library follows the one that it was named after."""
         bases: dict[str, str] = {}
         names, lead = {}, files[0]
-        for file in sorted(files, key=lambda file: file.given_name is None):
+        for file in sorted(files, key=lambda file: file.origin < 0):
             base, ending = _parts(self.name_now(file), self.name_now(lead))
-            if file.folder == self._incoming or (_is_ours(photo, file) and (file.given_name or base not in bases)):
+            is_follower = file.origin < 0 and base in bases
+            if self.is_new(file) or (has_our_name(file, photo.suffix) and not is_follower):
                 original, ending = _parts(file.original_name, lead.original_name)
                 new_base = base_name(self._templates.file_name, shot, original)
-                if file.folder != self._incoming:
+                if not self.is_new(file):
                     bases.setdefault(base, new_base)
                 names[file.id] = _fitted(new_base, ending)
             elif base in bases:
@@ -153,11 +158,11 @@ def _ranked(files: list[File]) -> list[File]:
     return files if len(files) == 1 else sorted(files, key=lambda file: (rank(member_of(file)), file.digest))
 
 
-def _is_ours(photo: Photo, file: File) -> bool:
-    """Whether the user has left its name alone. Format 1 remembered only a clash's suffix."""
+def has_our_name(file: File, suffix: str) -> bool:
+    """Whether the user has left its name alone. Format 1 remembered only the `suffix` of its photo."""
     if file.given_name:
         return file.name == file.given_name
-    return file.name in (file.original_name, with_suffix(file.original_name, photo.suffix))
+    return file.name in (file.original_name, with_suffix(file.original_name, suffix))
 
 
 def _has_names(photo: Photo, files: list[File], names: dict[int, str]) -> bool:

@@ -77,7 +77,7 @@ class Leftovers:
             old, taken = child(source, name), self._listings.taken(target)
             free = (other for other in _numbered(wish) if other not in taken)
             given[name] = next(other for other in free if not _would_mix(store, old, child(destination, other)))
-            taken.add(given[name])
+            taken.claim(given[name])
             new = child(destination, given[name])
             if name in subfolders:
                 self._steps.append(Step(Phase.DRAIN, old, new))

@@ -22,9 +22,12 @@ class Taken:
             return known
         return self._look_up is not None and self._look_up(name)
 
-    def add(self, name: str) -> None:
-        """A file is given it."""
+    def claim(self, name: str) -> bool:
+        """Take it for a file, if it is free."""
+        if name in self:
+            return False
         self._known[fold(name)] = True
+        return True
 
     def release(self, name: str) -> None:
         """Its file makes way before any other comes."""
@@ -71,7 +74,7 @@ class Listings:
         return not all(self._exists(path, name) for name in known[:: most // _SPOT_CHECKS])
 
     def taken(self, folder: int) -> Taken:
-        """Callers add the names that they give."""
+        """Callers claim the names that they give."""
         if folder not in self._taken:
             path = self._store.folders.path(folder)
             if folder in self._unlisted:

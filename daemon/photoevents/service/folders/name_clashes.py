@@ -10,7 +10,7 @@ from photoevents.filing.plan import Step
 from photoevents.media.companions import companion_key, with_suffix
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.folders.file_moves import move_files
-from photoevents.service.folders.file_names import WantedNames, in_place
+from photoevents.service.folders.file_names import WantedNames, has_our_name, in_place
 from photoevents.service.folders.listings import Listings, Taken
 from photoevents_store.files import File, State
 from photoevents_store.folders import fold
@@ -50,7 +50,10 @@ class NameGiver:
     def _give_one_photo(self, files: list[Misplaced]) -> list[tuple[Misplaced, str]]:
         """Its files that are bound for one folder, the best original first."""
         wanted, first = self._wanted, files[0]
-        taken, names = self._listings.taken(first.target), [wanted.name_of(file) for file in files]
+        taken = self._listings.taken(first.target)
+        if len(files) == 1 and taken.claim(name := wanted.name_of(first)):  # as nearly always
+            return [(first, name)]
+        names = [wanted.name_of(file) for file in files]
         if clashing := {fold(name) for name in names if name in taken}:
             there = [] if wanted.is_all_new(first) else self._companions_there(files)
             if clashing - {fold(file.name) for file in there}:
@@ -86,22 +89,24 @@ class NameGiver:
         return suffixed
 
     def _save(self, named: list[tuple[Misplaced, str]]) -> None:
-        photos = self._catalog.store.photos.get(self._suffixes)
-        self._catalog.photos.save_filing([photo._replace(suffix=self._suffixes[photo.id]) for photo in photos])
-        renamed = ((file, name) for file, name in named if name != self._wanted.name_now(file))
-        self._catalog.files.set_given_names((file.id, _given(name, file.original_name)) for file, name in renamed)
+        catalog, wanted = self._catalog, self._wanted
+        renamed = [(file, name) for file, name in named if name != wanted.name_now(file)]
+        _note_given_names(catalog, renamed, placed=[file for file, _ in renamed if not wanted.is_new(file)])
+        photos = catalog.store.photos.get(self._suffixes)
+        catalog.photos.save_filing([photo._replace(suffix=self._suffixes[photo.id]) for photo in photos])
 
 
-def _given(name: str, original_name: str) -> str | None:
-    return None if name == original_name else name
+def _note_given_names(catalog: Catalog, renamed: list[tuple[Misplaced, str]], *, placed: list[Misplaced]) -> None:
+    """A name that the user chose stays theirs, also with a suffix."""
+    suffixes = {file.id: file.suffix for file in placed}
+    theirs = {file.id for file in catalog.store.files.get(suffixes) if not has_our_name(file, suffixes[file.id])}
+    ours = ((file, name) for file, name in renamed if file.id not in theirs)
+    catalog.files.set_given_names((file.id, None if name == file.original_name else name) for file, name in ours)
 
 
 def _unique(name: str, taken: Taken) -> str:
     """What clashes within one photo, such as a smaller copy of the same name, gets a number."""
-    if name in taken:
-        name = next(other for other in _versions(name) if other not in taken)
-    taken.add(name)
-    return name
+    return next(filter(taken.claim, chain([name], _versions(name))))
 
 
 def _versions(name: str) -> Iterator[str]:
@@ -122,7 +127,7 @@ def give_names_back(catalog: Catalog, disk: Disk, former: Clashes) -> list[Step]
         files = [file for file in files if file.photo not in blocked]
     photos = {photo.id: photo for photo in store.photos.get({file.photo for file in files})}
     named = [(in_place(photos[file.photo], file), former.names[file.id]) for file in files if file.photo]
-    catalog.files.set_given_names((file.id, _given(name, file.original_name)) for file, name in named)
+    _note_given_names(catalog, named, placed=[file for file, _ in named])
     catalog.photos.save_filing([p._replace(suffix=former.suffixes.get(p.id, p.suffix)) for p in photos.values()])
     return move_files(catalog, listings, named)
 
