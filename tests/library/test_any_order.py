@@ -115,13 +115,13 @@ def in_order(home):
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("PHOTOEVENTS_EXAMPLES", 10))))
 def test_any_insertions_and_removals_leave_what_one_pass_gives(tmp_path, monkeypatch, seed):
-    monkeypatch.setattr(scale, "has_grown", lambda store: False)  # so that only windows are recomputed
+    monkeypatch.setattr(scale, "has_grown", lambda store, **_: False)  # so that only windows are recomputed
     shuffle_through(tmp_path, seed)
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_arrivals_among_crowded_photos_leave_what_one_pass_gives(home, monkeypatch, seed):
-    monkeypatch.setattr(scale, "has_grown", lambda store: False)
+    monkeypatch.setattr(scale, "has_grown", lambda store, **_: False)
     chance, paths = random.Random(seed), []
     for hours in (0, 0.3, 2, 20, 23, 70):
         start = datetime(2024, 5, 3, 10) + timedelta(hours=hours)

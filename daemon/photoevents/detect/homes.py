@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from photoevents.detect.geo import distance_km
-from photoevents.detect.timeline import Floats, Ints, Timeline
+from photoevents.detect.timeline import Floats, Ints, Timeline, distinct
 from photoevents.times import DAY, HOUR
 
 HOME_KM = 40.0
@@ -88,7 +88,7 @@ def _places(seen: Timeline, days: Ints) -> list[_Place]:
     rounded = np.round(seen.lat * _CELLS_PER_DEGREE) + 1j * np.round(seen.lon * _CELLS_PER_DEGREE)
     cells, cell_of = np.unique(rounded, return_inverse=True)
     lat, lon = cells.real / _CELLS_PER_DEGREE, cells.imag / _CELLS_PER_DEGREE
-    weeks = np.bincount(np.unique(days // 7 * len(cells) + cell_of) % max(len(cells), 1))
+    weeks = np.bincount(distinct(days // 7 * len(cells) + cell_of) % max(len(cells), 1))
     places: list[_Place] = []
     while weeks.any() and len(places) < _MOST_PLACES:
         best = weeks.argmax()
@@ -100,17 +100,17 @@ def _places(seen: Timeline, days: Ints) -> list[_Place]:
 
 def _recurs(days: Ints, photo_days: Ints) -> bool:
     """Whether the days on which a place was seen look like living there, rather than one or two holidays."""
-    days = np.unique(days)
+    days = distinct(days)
     stays = 1 + np.count_nonzero(np.diff(days) > 2)
     photos = np.searchsorted(photo_days, days, side="right") - np.searchsorted(photo_days, days)
     returned_to = stays >= _LEAST_STAYS and days[-1] - days[0] >= _LEAST_DAYS
-    everyday = len(days) >= _LEAST_DAYS and np.median(photos) <= _EVERYDAY_PHOTOS
+    everyday = len(days) >= _LEAST_DAYS and np.mean(photos <= _EVERYDAY_PHOTOS) >= 0.5
     return bool(returned_to or everyday or len(days) > _MONTH_DAYS)
 
 
 def _votes(days: Ints, months: Ints) -> Floats:
     """Half a vote for a month with one sighting, rising to a whole one where they spread over all of it."""
-    fifths = np.unique(days // (_MONTH_DAYS // 5))
+    fifths = distinct(days // (_MONTH_DAYS // 5))
     counts = np.bincount(np.searchsorted(months, fifths // 5), minlength=len(months))
     return np.where(counts > 0, (counts + 3) / 8, 0.0)
 

@@ -79,6 +79,12 @@ class Timeline:
             yield int(self.owner[indices[0]]), indices
 
 
+def distinct(values: Ints) -> Ints:
+    """The values in order, each once. `np.unique` would import `numpy.ma`, which takes longer than most detection."""
+    ordered = np.sort(values)
+    return np.asarray(ordered[np.diff(ordered, prepend=ordered[:1] - 1) != 0])
+
+
 def labels_from_cuts(cuts: Bools) -> Ints:
     """Number the runs between cuts from 0.
 

@@ -42,11 +42,16 @@ def place_name(positions: Sequence[Position], homes: Sequence[Position]) -> str 
 
 def _sample(positions: Sequence[Position]) -> list[Position]:
     """An even sample of the sorted positions, which keeps each place's share of the photos."""
-    valid = sorted(position for position in positions if is_position(*position))
-    count = min(len(valid), MOST_LOOKUPS)
-    picked = (valid[(2 * i + 1) * len(valid) // (2 * count)] for i in range(count))
     # Rounded to about a kilometre, so that the photos of one spot share one look-up.
-    return [(round(lat * 100) / 100, round(lon * 100) / 100) for lat, lon in picked]
+    rounded = {
+        (lat, lon): (round(lat * 100) / 100, round(lon * 100) / 100)
+        for lat, lon in set(positions)
+        if is_position(lat, lon)
+    }
+    valid = sorted(filter(None, map(rounded.get, positions)))
+    if len(valid) <= MOST_LOOKUPS:
+        return valid
+    return [valid[(2 * i + 1) * len(valid) // (2 * MOST_LOOKUPS)] for i in range(MOST_LOOKUPS)]
 
 
 def _away_from_home(positions: list[Position], homes: Sequence[Position]) -> list[Position]:

@@ -17,7 +17,7 @@ from photoevents.detect.auto.rules import Verdict, verdicts
 from photoevents.detect.auto.taste import Taste
 from photoevents.detect.incremental import Analysis
 from photoevents.detect.labels import UNLABELLED, known_gaps
-from photoevents.detect.timeline import Bools, Floats, Ints
+from photoevents.detect.timeline import Bools, Floats, Ints, distinct
 
 _FOLDS = 5
 # What one change must add to the F-score on the stretches that it is chosen on.
@@ -94,7 +94,7 @@ def learn_taste(examples: Sequence[tuple[Analysis, Ints]], model: Model, *, leas
     least_occasions
         The taste must help on so many separate occasions. One trip that was split into ten days is one.
     """
-    events = sum(len(np.unique(labels[labels != UNLABELLED])) for _, labels in examples)
+    events = sum(len(distinct(labels[labels != UNLABELLED])) for _, labels in examples)
     tracks = [track for analysis, labels in examples for track in _labelled_tracks(analysis, labels, model)]
     if not tracks:
         return Lesson(Taste(), events, 0.0, 0.0)
@@ -108,7 +108,7 @@ def learn_taste(examples: Sequence[tuple[Analysis, Ints]], model: Model, *, leas
     # Folds are stretches of time with equally many boundaries, the person's or ours.
     boundaries = np.cumsum(true | default)
     fold_of = boundaries * _FOLDS // (boundaries[-1] + 1)
-    for fold in np.unique(fold_of):
+    for fold in distinct(fold_of):
         held_out = fold_of == fold
         unseen[held_out] = cuts(_search(cuts, true, ~held_out))[held_out]
     f_before, f_after = _f_score(true, default), _f_score(true, unseen)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from photoevents.detect.confidence import block_means
-from photoevents.detect.timeline import Floats, Ints, Levels
+from photoevents.detect.timeline import Floats, Ints, Levels, distinct
 from photoevents.times import DAY, HOUR
 
 MONTH_SECONDS = 30 * DAY
@@ -68,7 +68,7 @@ class Evidence:
     @classmethod
     def pooled(cls, tracks: Collection["Evidence"]) -> "Evidence":
         """The evidence of all owners together. With none, it is one empty month."""
-        months = np.unique(np.concatenate([track.months for track in tracks] or [np.zeros(1, np.int64)]))
+        months = distinct(np.concatenate([track.months for track in tracks] or [np.zeros(1, np.int64)]))
         terms, covered = np.zeros((4, len(SCALES_SECONDS), len(months))), np.zeros(len(months))
         # Sums of floats depend on their order, which therefore must not come from the owners' numbers.
         for track in sorted(tracks, key=lambda track: track.terms.tobytes()):

@@ -1,5 +1,6 @@
 """Keeping the stored boundary tree and cuts up to date: in windows as photos come, and whole at rescale."""
 
+from bisect import bisect_left
 from collections.abc import Set
 
 import msgspec
@@ -28,20 +29,21 @@ from photoevents_store.timeline import EARLIEST
 Ranges = list[tuple[int, int]]
 
 
-def update_cuts(catalog: Catalog, settings: Settings, *, reselect: bool) -> bool:
+def update_cuts(catalog: Catalog, settings: Settings, *, reselect: bool, importing: bool = False) -> bool:
     """Returns whether another scale has been selected. A grown timeline or a new taste causes a reselection too."""
     store, changed_times = catalog.store, catalog.changes.times
     detector, profile = detector_of(store, settings), stored_profile(store)
     outdated = profile is None or scale.is_outdated(store, settings)
-    if profile is None or outdated or reselect or scale.has_grown(store) or scale.has_new_taste(store):
+    is_due = reselect or scale.has_grown(store, importing=importing) or scale.has_new_taste(store)
+    if profile is None or outdated or is_due:
         return _reselect(catalog, settings, profile, keep_tree=not outdated and not changed_times)
     store.meta.set("stale", 1)
     for owner, times in changed_times.items():
-        windows = [
-            _affected(store, detector, owner, *span) for span in spans(times, join_within=4 * detector.reach_seconds)
-        ]
-        for first, last in merged(windows):
-            _recut(catalog, detector, profile, owner, first, last)
+        changed = spans(times, join_within=6 * HOUR)
+        stretches = merged(changed, join_within=4 * detector.reach_seconds)
+        for first, last in merged(_affected(store, detector, owner, *stretch) for stretch in stretches):
+            inside = changed[bisect_left(changed, (first,)) : bisect_left(changed, (last + 1,))]
+            _recut(catalog, detector, profile, owner, (first, last), inside)
     return False
 
 
@@ -54,17 +56,18 @@ def _affected(store: Store, detector: Incremental, owner: int, first: int, last:
     )
 
 
-def _recut(catalog: Catalog, detector: Incremental, profile: Profile, owner: int, first: int, last: int) -> None:
-    """Recompute novelty only beside the changes, and strengths from `first` to `last`."""
-    store, photos = catalog.store, detector.reach_photos + 1
-    times = [time for time in catalog.changes.times[owner] if first <= time <= last]
-    beside = _widened(store, owner, spans(times, join_within=6 * HOUR), photos)
+def _recut(
+    catalog: Catalog, detector: Incremental, profile: Profile, owner: int, window: tuple[int, int], changed: Ranges
+) -> None:
+    """Recompute novelty only beside the changes, and strengths throughout the window."""
+    store, photos, (first, last) = catalog.store, detector.reach_photos + 1, window
+    beside = _widened(store, owner, changed, photos)
     whole = _widened(store, owner, beside, photos)
     track = read_thinned_track(store, owner, *context(store, detector, owner, first, last), whole=whole)
     seconds = track.timeline.seconds
     if len(seconds):
         levels = np.where(_gaps_within(seconds, beside)[1:], detector.levels(seconds), track.levels[1:])
-        _write(catalog, detector, profile, owner, track, levels, _gaps_within(seconds, [(first, last)]))
+        _write(catalog, detector, profile, owner, track, levels, _gaps_within(seconds, [window]))
 
 
 def _widened(store: Store, owner: int, ranges: Ranges, photos: int) -> Ranges:

@@ -6,6 +6,7 @@ from photoevents.settings import Settings
 from photoevents_store import Store
 
 _GROWTH = 1.1
+_GROWTH_IN_IMPORT = 4  # a large import ends with a reselection anyway
 _REVISION = 3  # of what detection decides; raise it to have libraries recompute their trees
 
 
@@ -24,8 +25,10 @@ def has_new_taste(store: Store) -> bool:
     return bool(store.meta.get(FOLLOWED) != store.meta.get(LEARNED))
 
 
-def has_grown(store: Store) -> bool:
-    return bool(store.meta.get("photos") >= _GROWTH * store.meta.get("photos_at_selection", 0))
+def has_grown(store: Store, *, importing: bool = False) -> bool:
+    """Whether the timeline has outgrown the scale that was selected for it."""
+    growth = _GROWTH_IN_IMPORT if importing else _GROWTH
+    return bool(store.meta.get("photos") >= growth * store.meta.get("photos_at_selection", 0))
 
 
 def is_stale(store: Store) -> bool:
