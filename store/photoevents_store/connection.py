@@ -8,17 +8,20 @@ import sqlite3
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from operator import methodcaller
 from typing import Any
 
 FORMAT = 2
 CONDEMNED = ".condemned"  # ends the name of the empty file by which any reader tells the writer of damage
-_VALUES_PER_QUERY = 900
+VALUES_PER_QUERY = 900
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _PERHAPS_DAMAGE = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)  # or a bug in a query
 
 # As `os.fsdecode`, without a Python call for each value.
 sqlite3.register_converter("PATH", methodcaller("decode", sys.getfilesystemencoding(), "surrogateescape"))
+# As `os.fsencode`, likewise. sqlite3 binds a `bytearray` at once, where it first looks for an adapter for `bytes`.
+as_blob = partial(bytearray, encoding=sys.getfilesystemencoding(), errors="surrogateescape")
 
 
 class StoreError(Exception):
@@ -150,8 +153,8 @@ class Connection:
     def among(self, sql: str, items: Iterable[Any], *values: Any) -> list[Any]:
         """Run `sql` with `{}` standing for a list of `items`. Its other `values` come before that list."""
         listed, rows = list(items), []
-        for start in range(0, len(listed), _VALUES_PER_QUERY):
-            some = listed[start : start + _VALUES_PER_QUERY]
+        for start in range(0, len(listed), VALUES_PER_QUERY):
+            some = listed[start : start + VALUES_PER_QUERY]
             rows += self.rows(sql.format(",".join("?" * len(some))), *values, *some)
         return rows
 

@@ -8,14 +8,15 @@ import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from functools import lru_cache
+from itertools import chain
 from operator import attrgetter
-from os import fsencode
 from typing import Annotated, Any, Generic, NamedTuple, TypeVar, get_args
 
-from photoevents_store.connection import Connection
+from photoevents_store.connection import VALUES_PER_QUERY, Connection, as_blob
 
 PathName = Annotated[str, "stored as bytes, because a name need not be UTF-8"]
 Row = TypeVar("Row", bound=NamedTuple)
+_FEW = 8  # so many rows get the same statement whatever they hold, which is then prepared only once
 _NUMBERS = tuple[int, ...]  # stored as JSON
 
 sqlite3.register_converter("bool", b"0".__ne__)
@@ -41,14 +42,31 @@ class Rows(Generic[Row]):
         return self.make(db.among(f"SELECT {self.columns} FROM {self.table} WHERE {condition}", items, *values))
 
     def insert(self, db: Connection, rows: Iterable[Row], *, verb: str = "INSERT") -> None:
-        names = self._record._fields
-        sql = f"{verb} INTO {self.table} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})"
-        db.run_each(sql, self._encoded(rows, names))
+        """Many rows share a statement, and a column that has one value is bound once for them all.
+
+        `executemany` takes twice as long: it spends more on starting a statement, and on each None, than on the row.
+        """
+        if not (rows := list(rows)):
+            return
+        shared, varying = {}, {}
+        for name, values in zip(self._record._fields, zip(*rows, strict=True), strict=True):
+            if varying and values.count(values[0]) == len(values) > _FEW:
+                (shared[name],) = self._encoded(name, values[:1])
+            else:
+                varying[name] = self._encoded(name, values)
+        values_of_rows, width = list(chain.from_iterable(zip(*varying.values(), strict=True))), len(varying)
+        head = f"{verb} INTO {self.table} ({', '.join([*shared, *varying])}) SELECT {'?, ' * len(shared)}"
+        step = (VALUES_PER_QUERY - len(shared)) // width * width
+        for start in range(0, len(values_of_rows), step):
+            some = values_of_rows[start : start + step]
+            marks = ",".join([f"({','.join('?' * width)})"] * (len(some) // width))
+            db.run(f"{head} * FROM (VALUES {marks})", *shared.values(), *some)
 
     def save(self, db: Connection, rows: Iterable[Row], names: Sequence[str]) -> None:
         """Write these fields of each row back."""
-        assignments = ", ".join(f"{name} = ?" for name in names)
-        db.run_each(f"UPDATE {self.table} SET {assignments} WHERE id = ?", self._encoded(rows, [*names, "id"]))
+        rows, assignments = list(rows), ", ".join(f"{name} = ?" for name in names)
+        columns = (self._encoded(name, map(attrgetter(name), rows)) for name in (*names, "id"))
+        db.run_each(f"UPDATE {self.table} SET {assignments} WHERE id = ?", zip(*columns, strict=True))
 
     def update(self, db: Connection, ids: Iterable[int], fields: dict[str, Any]) -> None:
         """Give the same values to some rows."""
@@ -56,13 +74,8 @@ class Rows(Generic[Row]):
         values = [encode(value) if (encode := self._encoders[name]) else value for name, value in fields.items()]
         db.among(f"UPDATE {self.table} SET {assignments} WHERE id IN ({{}})", ids, *values)
 
-    def _encoded(self, rows: Iterable[Row], names: Sequence[str]) -> Iterable[Sequence[Any]]:
-        """Column by column, which takes no Python call for most values."""
-        rows, columns = list(rows), []
-        for name in names:
-            column, encode = map(attrgetter(name), rows), self._encoders[name]
-            columns.append(map(encode, column) if encode else column)
-        return zip(*columns, strict=True)
+    def _encoded(self, name: str, values: Iterable[Any]) -> Iterable[Any]:
+        return map(encode, values) if (encode := self._encoders[name]) else values
 
 
 def _selected(table: str, name: str, annotation: Any) -> str:
@@ -75,9 +88,11 @@ def _selected(table: str, name: str, annotation: Any) -> str:
 
 def _encoder(annotation: Any) -> Callable[[Any], Any] | None:
     if annotation is PathName:
-        return fsencode
+        return as_blob
+    if annotation is bytes:
+        return bytearray  # which binds faster
     if annotation == _NUMBERS:
         return lru_cache(16)(json.dumps)
     if PathName in get_args(annotation):
-        return lambda path: path and fsencode(path)
+        return lambda path: path and as_blob(path)
     return int if isinstance(annotation, type) and issubclass(annotation, IntEnum | bool) else None

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from os import fsencode
 from typing import Any, Generic
 
-from photoevents_store.connection import Connection
+from photoevents_store.connection import Connection, as_blob
 from photoevents_store.events import EVENTS, Event, Hold
 from photoevents_store.files import FILES
 from photoevents_store.folders import ABSENT, Folders, fold
@@ -49,7 +49,7 @@ class Writes:
 
     def place_files(self, places: Iterable[tuple[int, int, str]]) -> None:
         """Record the (file, folder, name) of each."""
-        rows = ((folder, fsencode(name), file) for file, folder, name in places)
+        rows = ((folder, as_blob(name), file) for file, folder, name in places)
         self._db.run_each("UPDATE files SET folder = ?, name = ? WHERE id = ?", rows)
 
     def add_earlier_digests(self, file: int, digests: Iterable[bytes]) -> None:
