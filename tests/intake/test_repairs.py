@@ -128,6 +128,37 @@ def test_a_lost_copy_is_filed_again_and_counts_as_repaired(home, source):
     assert (reply["filed"], reply["repaired"], reply["safe"]) == (6, 6, True) and home.files() == filed
 
 
+def test_on_a_new_computer_the_card_repairs_what_verify_has_named(home, source):
+    filed = home.files()
+    rot(copy_of(home, source))
+    os.truncate(copy_of(home, source.with_name("DSC_3.JPG")), 500)
+    copy_of(home, source.with_name("DSC_4.JPG")).unlink()
+    home.lose_database()
+    assert len(home.problems()) == 3
+    reply = home.take()
+    assert (reply["repaired"], reply["deleted"], reply["safe"]) == (2, 1, False)
+    assert home.take(again=True)["safe"]
+    assert home.files() == filed and home.problems() == []
+
+
+def test_a_copy_on_a_second_disk_that_is_away_is_neither_safe_nor_repaired(home, source):
+    year = home.root / "disk/2024"
+    year.parent.mkdir()
+    (home.library / "2024").rename(year)
+    (home.library / "2024").symlink_to(year)
+    assert home.take()["safe"]
+    assert "inside the library" in home.cli("import", year, expect=2).stderr
+    assert home.take(year.parent, mode="move")["duplicate"] == 0
+
+    year.parent.rename(home.root / "unplugged")
+    reply = home.take(mode="move")
+    assert (reply["safe"], reply["repaired"], reply["deleted"], len(contents(home.card))) == (False, 0, 0, 6)
+
+    (home.root / "unplugged").rename(year.parent)
+    reply = home.take()
+    assert (reply["duplicate"], reply["safe"], home.call("status")["held"]) == (6, True, 0)
+
+
 @needs_exiftool
 @pytest.mark.parametrize("way", ["-overwrite_original", "-overwrite_original_in_place"])
 @pytest.mark.parametrize("mode", ["copy", "link", "copy of a hard link"])

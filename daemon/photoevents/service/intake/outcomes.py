@@ -28,6 +28,8 @@ from photoevents_store.history import ARRIVAL
 from photoevents_store.sources import Removal, SourceFile, Verdict
 
 _ONE_ARRIVAL_SECONDS = 60  # what reaches a watched inbox without a longer pause is undone together
+# Why a source stays behind, by the state of the library's file for it.
+_REASONS = {State.PRESENT: reasons.EDITED, State.UNDONE: reasons.UNDONE, State.REPLACED: reasons.REPLACED}
 
 Read = list[tuple[Candidate, Examined]]
 
@@ -245,10 +247,8 @@ class _Round:
         self.summary.counts[fate] += 1
         if fate == Fate.NEW:
             return
-        if fate == Fate.EDITED:
-            reason, stake = reasons.EDITED, Stake.EDITED
-        else:
-            reason, stake = reasons.UNDONE if file.state == State.UNDONE else reasons.DELETED, Stake.DELETED
+        stake = Stake.EDITED if fate == Fate.EDITED else Stake.DELETED
+        reason = _REASONS.get(file.state, reasons.DELETED)
         holds_media = file.kind != Kind.SIDECAR or holds_footage(candidate.name)
         self.summary.leave(candidate.path, reason, stake if holds_media else Stake.NONE)
 
