@@ -4,7 +4,7 @@ Rows are copied by their columns' names, so a new column is recorded unless `SUB
 key lies above its table's mark is new, so an import lists nothing. Triggers list the older rows that change.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from os import fsencode
 from typing import Any, NamedTuple
 
@@ -24,11 +24,12 @@ class Subject(NamedTuple):
 
 
 _GAP = {"level": "NULL", "cut": "NULL", "strength": "NULL", "reason": "0"}
-_HISTORY = {"action": "NULL", "replaced_in": "NULL", "origin": "-ifnull(folder, 0)"}
+_HISTORY = {"action": "NULL", "replaced_in": "NULL"}
 _DECIDED = "key IN ('learned', 'layout', 'wrong_clocks', 'companion_keys')"
 SUBJECTS = {  # each after those that it refers to
     "meta": Subject("key", changes=["INSERT"], only=_DECIDED),
     "owners": Subject(),
+    "origins": Subject(),
     "folders": Subject(caches={"stamp": "NULL"}),
     "second_disks": Subject("folder"),
     "events": Subject(),
@@ -163,6 +164,7 @@ class RecordedRows(Table):
     def clear(self) -> None:
         """Make way for a whole record."""
         self.db.run("DELETE FROM record_writes")
+        self.db.run("DELETE FROM sources")  # the record may number their folders otherwise
         for table, subject in SUBJECTS.items():
             self.db.run(f"DELETE FROM {table} WHERE {subject.only}")
 
@@ -176,10 +178,8 @@ class RecordedRows(Table):
         if not batch.size:
             return
         stored = {name: _stored(columns[name].kind, values) for name, values in given.items() if name in columns}
-        selected = [f"? AS {name}" for name in stored]
-        selected += [f"NULL AS {name}" for name in columns if name not in stored]  # a cache may refer to any
-        sql = f"""INSERT OR REPLACE INTO {batch.table} ({", ".join([*stored, *subject.caches])})
-            SELECT {", ".join([*stored, *subject.caches.values()])} FROM (SELECT {", ".join(selected)})"""
+        names, values = [*stored, *subject.caches], [*"?" * len(stored), *subject.caches.values()]
+        sql = f"INSERT OR REPLACE INTO {batch.table} ({', '.join(names)}) VALUES ({', '.join(values)})"
         self.db.run_each(sql, zip(*stored.values(), strict=True))
 
     def drop_dangling(self) -> None:
@@ -196,6 +196,18 @@ class RecordedRows(Table):
             AND NOT EXISTS (SELECT 1 FROM files WHERE id = sources.file AND digest = sources.digest)""")
         for table in _LOCAL:
             self.db.run(f"DELETE FROM {table}")
+
+    def decided_photos(self) -> Iterator[tuple[bytes, int, str, int]]:
+        """The (digest, id, owner, shift) of the present photos, but for those that a format 1 record is behind on."""
+        sql = """SELECT digest, photos.id, name, shift_seconds FROM photos JOIN owners ON owners.id = owner
+            WHERE present AND photos.id NOT IN (SELECT id FROM unrecorded WHERE subject = 'photo')"""
+        return self.db.run(sql)
+
+    def any_unknown(self, digests: Collection[bytes]) -> bool:
+        """Whether no file has or had one of these digests."""
+        tables = ("files", "earlier_digests")
+        known = (self.db.among(f"SELECT digest FROM {table} WHERE digest IN ({{}})", digests) for table in tables)
+        return len(set().union(*known)) < len(digests)
 
     def earlier_digests(self, file: int) -> list[bytes]:
         return self.db.column("SELECT digest FROM earlier_digests WHERE file = ?", file)

@@ -43,7 +43,7 @@ def test_a_video_that_cannot_fit_is_not_written_at_all(home, mounts, monkeypatch
     home.take()
     shoot(home.card, MAY, 1, size=2_000_000)
     names = set()
-    with intercepting(home.library, lambda call, proceed: names.add(call.name) or proceed()):
+    with intercepting(home.library / ".photoevents/incoming", lambda call, proceed: names.add(call.name) or proceed()):
         assert "No space left" in home.take()["paused"]
     assert "write" not in names
 
@@ -161,14 +161,14 @@ def test_commands_name_a_missing_library_and_make_no_new_one(home, share):
     assert read == set()
 
 
-@pytest.mark.parametrize(("name", "path"), [("write", "-3"), ("rename_exclusive", "3.JPG"), ("unlink", "3.JPG")])
+@pytest.mark.parametrize(("name", "path"), [("write", "-3"), ("rename_exclusive", "3.JPG"), ("rename", "3.JPG")])
 def test_a_share_that_drops_off_in_the_middle_of_a_move_loses_nothing(home, share, name, path):
     drop, bring_back = share
     shoot(home.card, JUNE)
     photos = contents(home.card)
 
     def on_call(call, proceed):
-        if not dropped and call.name == name and call.paths[-1].endswith(path):
+        if not dropped and call.name == name and any(each.endswith(path) for each in call.paths):
             dropped.append(drop())
         return proceed()
 

@@ -129,3 +129,22 @@ def test_verify_reads_a_backup_on_a_read_only_disk(home, mounts):
     home.lose_database()
     for _ in range(2):
         assert [problem["kind"] for problem in home.problems()] == ["damaged"]
+
+
+def test_two_computers_take_turns_on_a_real_exfat_disk(home, mounts, monkeypatch):
+    home.library = mounts.exfat(home.root / "disk.img", home.root / "disk") / "Events"
+    may, june = two_outings(home)
+    with monkeypatch.context() as patch:
+        patch.setenv("XDG_DATA_HOME", str(home.root / "other computer"))
+        home.cli("rename", may["id"], "Zoo")
+        (home.library / JUNE / "B_0001.JPG").unlink()
+        home.cli("events")
+        with home.opened():
+            patch.undo()
+            assert "Another computer" in home.cli("rename", june["id"], "Lake", expect=2).output
+    assert home.take()["deleted"] == 1
+    assert (outline(home), home.problems()) == ([(f"{MAY} Zoo", 8), (JUNE, 5)], [])
+
+
+def test_a_second_disk_is_no_source(home, second):
+    assert "inside the library" in home.cli("import", second.disk, "--mode", "move", expect=2).output

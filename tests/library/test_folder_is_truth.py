@@ -1,5 +1,6 @@
 """The library's folder holds every checksum and decision. Of it and a database, whichever is behind catches up."""
 
+import json
 import os
 import re
 import shutil
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from blake3 import blake3
 
 from photoevents.filing import record
 from photoevents.filing.marker import ID, RECORD
@@ -68,7 +70,7 @@ def test_a_rebuild_reads_no_photo_and_gives_the_same_rows(home):
 
 def test_every_table_is_recorded_or_known_to_be_a_cache(home):
     """A new table fails here until somebody has decided which it is."""
-    local = "actions|former_.*|spared|changes|steps|origins|sources|checks|looks|.*_words.*|(un)?recorded|record_writes"
+    local = "actions|former_.*|spared|changes|steps|sources|checks|looks|.*_words.*|(un)?recorded|record_writes"
     with home.opened() as library:
         tables = library.store.db.column("SELECT name FROM sqlite_master WHERE type = 'table'")
     assert {name for name in tables if not re.fullmatch(f"{local}|sqlite_.*|_sqlite_.*", name)} == SUBJECTS.keys()
@@ -261,3 +263,57 @@ def test_a_second_computer_is_refused_while_the_first_runs(home, daemon, elsewhe
     daemon.stop()
     with elsewhere():
         home.cli("import", home.card)
+
+
+def test_a_backup_that_is_used_while_the_library_is_unplugged_is_a_library_as_it_lies(home):
+    may, _ = two_outings(home)
+    library, backup = home.library, shutil.copytree(home.library, home.root / "backup")
+    shoot(home.card, "2024-07-13T10:00")
+    home.take()
+    home.call("rename", id=may["id"], name="Zoo")
+    home.call("shift", photo=all_photos(home)["P07131000_0000.JPG"]["id"], by="+1h")
+    before = all_photos(home), outline(home)
+    library.rename(home.root / "drawer")
+    home.library = backup
+    home.cli("verify")
+    assert home.sizes() == {MAY: 8, JUNE: 6}
+    home.library = (home.root / "drawer").rename(library)
+    backup.rename(home.root / "drawer")
+    assert (all_photos(home), outline(home), home.take()["safe"]) == (*before, True)
+
+
+def test_an_upgrade_takes_in_what_format_1_recorded_on_another_computer(stored):  # noqa: F811
+    (deleted,) = shoot(stored.inbox, "2024-09-07T10:00", 1)
+    shifted = next(stored.library.glob("2024/*Snapshots/*.JPG"))
+    checksums = [blake3(path.read_bytes()).hexdigest(16) for path in (deleted, shifted)]
+    with (stored.library / RECORD).open("a") as file:
+        print(json.dumps({"about": "file", "checksum": checksums[0], "state": "deleted"}), file=file)
+        print(
+            json.dumps({"about": "photos", "owner": "ana", "shift_seconds": 7, "checksums": checksums[1:]}), file=file
+        )
+    assert stored.take(stored.inbox)["deleted"] == 1
+    photo = all_photos(stored)[shifted.name]
+    assert (photo["owner"], photo["taken"][-2:]) == ("ana", "07")
+
+
+def test_a_daemon_files_again_what_is_deleted_year_by_year(home, daemon):
+    for year in (2022, 2023, 2024):
+        shoot(home.inbox, f"{year}-05-03T10:00", prefix=str(year))
+    daemon.start().until(photos=18)
+    files = home.files()
+    for year, left in (("2022", 12), ("2023", 6)):
+        shutil.rmtree(home.library / year)
+        daemon.until(photos=left)
+    shutil.rmtree(home.library / "2024")
+    daemon.until(photos=18)
+    daemon.stop()
+    assert home.files() == files
+
+
+def test_after_a_rebuild_a_late_card_still_takes_a_party_out_of_snapshots(home):
+    shoot(home.card, "2024-05-03T18:00", 3, minutes=30)
+    home.take()
+    home.lose_database()
+    shoot(home.card, "2024-05-03T18:01", 40, minutes=1)
+    home.take()
+    assert home.sizes() == {MAY: 43}

@@ -101,26 +101,6 @@ def test_a_folder_renamed_while_the_database_was_lost_gives_its_name(home):
     assert home.events()[0]["id"] == may["id"]
 
 
-@pytest.mark.parametrize(
-    ("still", "sidecar"),
-    [
-        ("IMG_0001.JPG", "IMG_0001.xmp"),
-        ("IMG_0001.JPG", "IMG_0001.JPG.xmp"),
-        ("IMG_0001-edited.JPG", "IMG_0001-edited.xmp"),
-        ("PXL_20240503_100000123.RAW-01.COVER.jpg", "PXL_20240503_100000123.RAW-01.COVER.jpg.xmp"),
-    ],
-)
-def test_further_versions_of_a_sidecar_still_pair(home, still, sidecar):
-    shoot(home.card, "2024-05-03T10:00", 1)[0].rename(home.card / still)
-    for version in range(3):
-        put(home.card / sidecar, builders.xmp(tags=["x" * version]))
-        home.take()
-    companions = all_photos(home)[still]["companions"]
-    assert len(companions) == 3
-    home.lose_database()
-    assert all_photos(home)[still]["companions"] == companions
-
-
 def test_a_late_companion_finds_a_photo_that_was_renamed_after_a_clash(home):
     for folder, start in (("a", "2024-05-03T10:00"), ("b", "2024-05-03T10:10")):
         arrive(home, shoot(home.card / folder, start, 1, prefix="DSC"))

@@ -1,13 +1,15 @@
 """`verify` names each problem, exits 1, and changes nothing."""
 
 import os
+import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 
 from photoevents.service.location import locate
-from tests.library.support import JUNE, MAY, edit, move, notice, photo, two_outings
+from tests.library.support import JUNE, MAY, all_photos, edit, move, notice, photo, two_outings
+from tests.store.test_formats import stored  # noqa: F401
 
 
 def flip_a_bit(path):
@@ -75,3 +77,62 @@ def test_moves_and_edits_are_noted_and_are_no_problem(home):
         ("edited", f"{MAY}/A_0001.JPG"),
         ("moved", f"{JUNE}/A_0002.JPG"),
     ]
+
+
+def retag(path, old=b"Demo Camera", new=b"Demo Kamera"):
+    """Change the metadata and keep the modification time, as `exiftool -P` does."""
+    before, content = path.stat(), path.read_bytes()
+    assert old in content
+    path.write_bytes(content.replace(old, new, 1))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def warnings(home):
+    return home.cli_json("status")[0]["warnings"]
+
+
+def test_known_damage_shows_in_status_until_the_file_is_whole_again(home):
+    two_outings(home)
+    flip_a_bit(path := home.library / MAY / "A_0001.JPG")
+    assert warnings(home) == []
+    home.cli("verify", expect=1)
+    path.touch()
+    notice(home, MAY)
+    home.lose_database()
+    assert [warning.partition(" is damaged")[0] for warning in warnings(home)] == [str(path)]
+    shutil.copy2(home.card / path.name, path)
+    home.cli("verify")
+    assert warnings(home) == []
+
+
+@pytest.mark.parametrize("change", [(), (b"\xff\xd8", b"\xff\xd8\xff\xfe\x00\x04hi")], ids=["same size", "longer"])
+@pytest.mark.parametrize("rebuilt", [False, True])
+def test_a_change_of_the_metadata_alone_is_an_edit_whatever_its_time(home, change, rebuilt):
+    two_outings(home)
+    retag(home.library / MAY / "A_0001.JPG", *change)
+    files = home.files()
+    if rebuilt:
+        home.lose_database()
+    home.cli("verify")
+    assert (home.take()["edited"], home.files(), warnings(home)) == (1, files, [])
+    assert home.call("verify")["notes"] == []
+
+
+def test_verify_gives_the_files_of_format_1_their_pictures_digests(stored):  # noqa: F811
+    stored.cli("verify")
+    retag(next(stored.library.glob("2024/*party/*3.JPG")))
+    assert "Edited: " in stored.cli("verify").output
+
+
+def test_in_format_1_a_corrected_date_is_an_edit_at_once(stored):  # noqa: F811
+    retag(next(stored.library.glob("2024/*party/P*3.JPG")), b"10:15:00", b"10:16:00")
+    assert "Edited: " in stored.cli("verify").output
+
+
+def test_a_photo_that_is_retouched_renamed_and_moved_unseen_is_the_same_photo(home):
+    two_outings(home)
+    before = all_photos(home)["A_0001.JPG"]["id"]
+    (home.library / MAY / "A_0001.JPG").unlink()
+    photo(home.library / "Portfolio/sunset.jpg", "2024-05-03T10:05")
+    summary = home.take()
+    assert (summary["edited"], summary["deleted"], all_photos(home)["sunset.jpg"]["id"]) == (1, 0, before)

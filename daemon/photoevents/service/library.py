@@ -66,7 +66,7 @@ class Library:
             try:
                 self.store = Store(database or location.database)
             except CorruptDatabase as error:
-                self._start_over(str(error))
+                self._open_anew(str(error))
             with suppress(CorruptDatabase), self.store.db.explained():  # the first operation rebuilds it
                 self._use_stored_layout()
             if self.exists:
@@ -114,11 +114,14 @@ class Library:
         folder = self.location.data_folder
         if not (self._data_folder and os.path.isdir(folder) and os.path.samestat(os.stat(folder), self._data_folder)):
             raise Paused(f"{folder} has been removed, and the library's lock with it. Restart photoevents.")
-        self.store.close()
-        self._start_over(f"the database {self.location.database} is damaged or gone")
+        self.start_over(f"the database {self.location.database} is damaged or gone")
 
-    def _start_over(self, cause: str) -> None:
-        """The empty database is filled from the library by the next operation."""
+    def start_over(self, cause: str) -> None:
+        """Set the database aside. The empty one is filled from the library by the next operation."""
+        self.store.close()
+        self._open_anew(cause)
+
+    def _open_anew(self, cause: str) -> None:
         log.warning("Indexing the library again, because %s.", cause)
         self.is_recovered = False
         self.location = self.location._replace(is_new=False)  # clients may hold numbers from the old feed

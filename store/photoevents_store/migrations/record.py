@@ -2,7 +2,6 @@
 
 RECORD = (
     *(f"DROP TRIGGER record_{subject}" for subject in ("new_photo", "photo", "file", "event")),
-    "DELETE FROM unrecorded",
     # The highest key of each table that the record holds. Without any, it is written anew.
     "CREATE TABLE recorded (subject TEXT PRIMARY KEY, mark) WITHOUT ROWID",
     # Each state of the record that this database has agreed with, and its size then.

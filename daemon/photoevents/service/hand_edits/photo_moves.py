@@ -38,9 +38,9 @@ def _take(catalog: Catalog, templates: Templates, path: str, photos: list[Photo]
         lie_in = {photo.id: placements[photo.id].folder for photo in photos}
         _keep(catalog, take_belonging(catalog, templates, photos, lie_in), placements)
     elif event := _event_at(catalog.store, path) or _event_around(catalog.store, templates, path, photos):
-        _enter(catalog, event, photos, placements)
+        _enter(catalog, templates, event, photos, placements)
     elif made := event_from_folder(catalog, templates, path, photos, placements):
-        _enter(catalog, made, catalog.store.photos.of_event(made.id), placements)
+        _enter(catalog, templates, made, catalog.store.photos.of_event(made.id), placements)
     elif templates.is_snapshots(path):
         _take_snapshots(catalog, path, photos, placements)
     else:
@@ -64,7 +64,7 @@ def _event_around(store: Store, templates: Templates, path: str, photos: list[Ph
     return None
 
 
-def _enter(catalog: Catalog, event: Event, photos: list[Photo], placements: Placements) -> None:
+def _enter(catalog: Catalog, templates: Templates, event: Event, photos: list[Photo], placements: Placements) -> None:
     """The photos belong to the event, and lie in its folder or in one below."""
     placed = [photo for photo in photos if photo.id in placements]
     strangers = [photo for photo in placed if photo.event != event.id]
@@ -72,8 +72,12 @@ def _enter(catalog: Catalog, event: Event, photos: list[Photo], placements: Plac
     catalog.photos.gather(placed)
     join(catalog, strangers, event.id)
     gather_companions(catalog, [photo for photo in strangers if placements[photo.id].way is Way.MOVED])
-    _keep(catalog, below, placements, Kept.BY_HAND)
-    if strangers or below:
+    paths = catalog.store.folders.paths(placements[photo.id].folder for photo in below)
+    parts = {folder for folder, path in paths.items() if templates.is_part(path)}
+    found_in_parts = {p.id for p in below if placements[p.id].folder in parts and not placements[p.id].by_hand}
+    _keep(catalog, [photo for photo in below if photo.id in found_in_parts], placements, Kept.IN_PART)
+    _keep(catalog, [photo for photo in below if photo.id not in found_in_parts], placements, Kept.BY_HAND)
+    if strangers or below or any(photo.kept == Kept.IN_PART for photo in placed):
         catalog.events.settle([event.id])  # so that the photos stay where they were put
 
 

@@ -1,9 +1,10 @@
 """What the differences between the folders and the database are: moves, edits, deletions or new files."""
 
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from photoevents.media.facts import Kind, TimeSource
+from photoevents.media.facts import Facts, Kind, TimeSource
 from photoevents.service.activity import Progress
 from photoevents.service.catalog.damage import CHANGED
 from photoevents.service.examination import Examined, Job, Outcome, same_time
@@ -67,19 +68,20 @@ def _match_by_content(edits: Edits, missing: list[File], unknown: list[tuple[See
 
 
 def _match_changed(edits: Edits) -> None:
-    """A file that was changed and moved has its picture still. Or it has its name, and either its capture time or the
-    same two folders as a file that was only moved.
+    """A file that was changed and moved has its picture or its capture time still. Or it has its name, and the same
+    two folders as a file that was only moved.
     """
     ways = {(file.folder, seen.folder) for file, seen in edits.moved}
     gone = {file.id: file for file in edits.gone}
-    by_trait: defaultdict[str | bytes | None, list[File]] = defaultdict(list)
+    by_trait = defaultdict(list)
     for file in edits.gone:
-        by_trait[file.name].append(file)
-        if file.picture_digest:
-            by_trait[file.picture_digest].append(file)
+        for trait in _traits(file.name, file.picture_digest, file):
+            by_trait[trait].append(file)
     unmatched, edits.new = edits.new, []
-    for seen, now in unmatched:
-        alike = [file for file in by_trait[seen.name] + by_trait[now.picture_digest] if file.id in gone]
+    # A namesake is likelier than another frame of the same second.
+    for seen, now in sorted(unmatched, key=lambda pair: pair[0].name not in by_trait):
+        traits = _traits(seen.name, now.picture_digest, now.facts)
+        alike = [file for trait in traits for file in by_trait.get(trait, ()) if file.id in gone]
         likely = [file for file in alike if same_shot(file, now)] or [
             file for file in alike if (file.folder, seen.folder) in ways and not _other_shot(file, now)
         ]
@@ -88,6 +90,12 @@ def _match_changed(edits: Edits) -> None:
         else:
             edits.new.append((seen, now))
     edits.gone = list(gone.values())
+
+
+def _traits(name: str, picture_digest: bytes | None, said: File | Facts) -> list[Hashable]:
+    """What an edit may leave as it is, the most telling first."""
+    moment = (said.kind, said.camera, said.seconds) if said.camera and said.time_source == TimeSource.METADATA else None
+    return [trait for trait in (picture_digest, name, moment) if trait]
 
 
 def same_shot(file: File, now: Examined) -> bool:
@@ -154,9 +162,13 @@ def damage_of(file: File, now: Examined) -> str | None:
     """
     if now.outcome != Outcome.READ or now.reason:
         return now.reason or CHANGED
-    if file.picture_digest:
-        is_metadata_edit = file.picture_digest == now.picture_digest
-    else:  # a fault of the disk makes no file longer, and a sidecar is all metadata
-        is_metadata_edit = now.size > file.size or (file.kind == Kind.SIDECAR and now.size != file.size)
+    is_metadata_edit = file.picture_digest == now.picture_digest if file.picture_digest else _seems_edited(file, now)
     is_untouched = same_time(file.mtime_ns, now.mtime_ns) or (bool(file.damage) and now.size == file.size)
     return CHANGED if is_untouched and not is_metadata_edit else None
+
+
+def _seems_edited(file: File, now: Examined) -> bool:
+    """Where the picture's digest isn't known. A fault of the disk makes no file longer, nor shorter and yet whole."""
+    if now.size == file.size:
+        return file.kind in (Kind.IMAGE, Kind.RAW) and now.facts.camera == file.camera and _other_shot(file, now)
+    return now.size > file.size or file.kind == Kind.SIDECAR or now.picture_digest is not None

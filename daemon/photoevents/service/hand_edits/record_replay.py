@@ -1,15 +1,20 @@
 """In the rebuild of a format 1 library, taking from its record what the files can't show."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 
-from photoevents.filing.first_record import EventLine, Record
+from msgspec.structs import replace
+
+from photoevents.filing.first_record import EventLine, PhotosLine, Record
 from photoevents.filing.folder_roles import read_name
 from photoevents.filing.names import Templates, safe_part
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.events.pins import put
 from photoevents.service.events.summaries import place_of
+from photoevents.service.hand_edits.first_shifts import shift_by_todays_rules
 from photoevents.service.hand_edits.folder_labels import event_folder_for, label_of
 from photoevents.service.hand_edits.placements import Placements, Way
+from photoevents.service.library import Library
 from photoevents_store.events import Hold
 from photoevents_store.files import File, State
 from photoevents_store.photos import Photo, Pin
@@ -31,17 +36,28 @@ def restore_files(catalog: Catalog, record: Record) -> None:
             catalog.files.add_earlier_digests(file, map(bytes.fromhex, line.earlier))
 
 
-def restore_photos(catalog: Catalog, record: Record, photos: list[Photo]) -> None:
-    """Their owners, their clock corrections, and the names that they had before a clash."""
-    store = catalog.store
+def restore_decisions(catalog: Catalog, lines: Iterable[tuple[Photo, PhotosLine]]) -> None:
+    """Give each photo the owner and the clock correction of its line."""
     alike = defaultdict(list)
-    for photo in photos:
-        if line := record.photos.get(photo.digest):
-            alike[store.photos.owner_id(line.owner), line.shift_seconds].append(photo)
+    for photo, line in lines:
+        alike[catalog.store.photos.owner_id(line.owner), line.shift_seconds].append(photo)
     for (owner, shift_seconds), group in alike.items():
         catalog.photos.set_owner([photo for photo in group if photo.owner != owner], owner)
         catalog.photos.shift([photo for photo in group if photo.shift_seconds != shift_seconds], shift_seconds)
-    files = store.files.present_by_photo(photo.id for photo in photos)
+
+
+def restore_photos(catalog: Catalog, library: Library, record: Record, photos: list[Photo]) -> None:
+    """What was decided about photos that have just been read, and the names that they had before a clash."""
+    files, lines = catalog.store.files.present_by_photo(photo.id for photo in photos), []
+    for photo in photos:
+        # The record knows a photo by the file that led it then, which may be an edit.
+        for file in files[photo.id]:
+            if file.digest in record.photos:
+                record.photos.setdefault(photo.digest, record.photos[file.digest])
+        if line := record.photos.get(photo.digest):
+            shift_seconds = shift_by_todays_rules(library, photo, line.shift_seconds)
+            lines.append((photo, replace(line, shift_seconds=shift_seconds)))
+    restore_decisions(catalog, lines)
     for photo in photos:
         suffix = f"_{photo.digest.hex()[:6]}"
         for file in files[photo.id]:

@@ -35,10 +35,21 @@ def survey_disks(library: Library, links: Iterable[str] = ()) -> set[str]:
         if witness := _witness(library, folder, is_new=folder not in known, is_elsewhere=is_elsewhere):
             witnesses[folder] = witness
     disk.second_disks = witnesses
-    if added := witnesses.keys() - known:
+    _warn(library, known)
+    unlinked = {folder for folder in known if not os.path.lexists(disk.path(folder))}  # a look finds their files lost
+    if known != (now_known := witnesses.keys() | unlinked):
         with store.transaction():
-            store.folders.set_second_disks(known | added)
-    return added
+            store.folders.set_second_disks(now_known)
+    return now_known - known
+
+
+def _warn(library: Library, known: Iterable[str]) -> None:
+    warnings, disk = library.activity.warnings, library.disk
+    for folder in {*known, *disk.second_disks}:
+        if disk.is_away(folder):
+            warnings[f"away {folder}"] = str(marker.away(disk.path(folder)))
+        else:
+            warnings.pop(f"away {folder}", None)
 
 
 def _belongs(library: Library, link: str, others: Collection[str]) -> bool:
@@ -69,14 +80,15 @@ def _witness(library: Library, folder: str, *, is_new: bool, is_elsewhere: bool)
     if is_elsewhere and _is_marked(disk, folder):
         return mark
     expected = _expected_in(library.store, folder)
-    present = next((path for path in expected if os.path.lexists(disk.path(path))), None)
-    if not is_elsewhere and (present or _is_marked(disk, folder)):  # it has been moved back to the library's own disk
-        return None
+    present = [path for path in expected if os.path.lexists(disk.path(path))]
+    if not is_elsewhere:  # a mount point may still hold an older copy of what is mounted on it
+        is_moved_back = _is_marked(disk, folder) or 0 < len(present) == len(expected)
+        return None if is_moved_back else mark
     if (present or (is_new and not expected)) and not library.is_dry_run:
         with suppress(OSError):  # it may be read-only
             disk.write(mark, [marker.id_text(disk.library_id)])
             disk.sync([mark, folder])
-    return present if present and not _is_marked(disk, folder) else mark
+    return present[0] if present and not _is_marked(disk, folder) else mark
 
 
 def _expected_in(store: Store, folder: str) -> list[str]:

@@ -1,5 +1,7 @@
 """Bringing the database in line with the library's folder, which is the truth. Whichever is behind catches up."""
 
+import os
+
 from photoevents.filing import first_record
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.feed import announce
@@ -11,10 +13,11 @@ from photoevents.service.hand_edits.new_files import index_in_place
 from photoevents.service.hand_edits.photo_moves import follow_photos
 from photoevents.service.hand_edits.placements import deciding_placements
 from photoevents.service.hand_edits.recognition import recognise
-from photoevents.service.hand_edits.record_replay import restore_files, restore_photos, restore_pins
+from photoevents.service.hand_edits.record_replay import restore_decisions, restore_files, restore_photos, restore_pins
 from photoevents.service.library import Library
-from photoevents.service.operations.hand_edits import Cause
+from photoevents.service.operations.hand_edits import Cause, take_in_hand_edits
 from photoevents.service.operations.transaction import propagate, transact
+from photoevents_store import Store
 from photoevents_store.photos import DEFAULT_OWNER
 
 LOOK_DUE = "look_due"  # the stored `Cause` of differences between the database and the folders
@@ -22,21 +25,32 @@ LOOK_DUE = "look_due"  # the stored `Cause` of differences between the database 
 
 def catch_up(library: Library) -> None:
     """Take in a record that is ahead of the database, or have one that is behind written anew."""
-    store = library.store
+    store, root = library.store, os.fsencode(library.location.root)
     if not library.is_recovered:
         store.db.abandon()
         store.record.track()
     found, known = standing(store, library.disk), store.record.last_write()
-    if found is Standing.IN_STEP or (found is Standing.ABSENT and known is None):
-        return
-    library.is_recovered = False
-    if found in (Standing.AHEAD, Standing.OTHER):
-        _take_record(library, start=known.end if known and found is Standing.AHEAD else 0)
-        return
+    last_root = store.meta.get("root")
+    if found is not Standing.IN_STEP and (found is not Standing.ABSENT or known):
+        library.is_recovered = False
+        is_clone = last_root not in (None, root)  # a backup where it lies, which isn't ours to bring up to date
+        if found is Standing.ABSENT and is_clone:
+            library.start_over("it is an older copy of the one that its database was made for")
+            catch_up(library)
+            return
+        if found in (Standing.AHEAD, Standing.OTHER) or (found is Standing.BEHIND and is_clone):
+            _take_record(library, start=known.end if known and found is Standing.AHEAD else 0)
+        else:
+            _renew_record(store, {Standing.BEHIND: Cause.BACKUP, Standing.ABSENT: Cause.LOST_RECORD}.get(found))
+    if last_root != root:
+        store.meta.set("root", root)
+
+
+def _renew_record(store: Store, cause: Cause | None) -> None:
     with store.transaction():
         store.record.begin_again()
-        if found is not Standing.SHORTENED:
-            store.meta.set(LOOK_DUE, Cause.BACKUP if found is Standing.BEHIND else Cause.LOST_RECORD)
+        if cause:
+            store.meta.set(LOOK_DUE, cause)
 
 
 def _take_record(library: Library, *, start: int) -> None:
@@ -87,9 +101,29 @@ def index_library(library: Library) -> None:
         store.folders.set_stamps(differences.stamps | dict.fromkeys(edits.busy_folders))
         placements = deciding_placements(catalog, index_in_place(catalog, library.templates, edits.new, owner))
         restore_files(catalog, record)
-        restore_photos(catalog, record, store.photos.get(placements))
+        restore_photos(catalog, library, record, store.photos.get(placements))
         unexplained = restore_pins(catalog, library.templates, record, placements)
         follow_photos(catalog, library.templates, unexplained)
         propagate(library, catalog)
 
     transact(library, work)
+
+
+def take_first_record(library: Library) -> None:
+    """Before an upgraded database replaces the format 1 record, take what another computer has added to that."""
+    store, record = library.store, first_record.read(library.disk)
+
+    def disagreeing() -> list[int]:
+        photos = store.record.decided_photos() if record.photos else ()
+        lines = ((photo, decided, record.photos.get(digest)) for digest, photo, *decided in photos)
+        return [photo for photo, decided, line in lines if line and decided != [line.owner, line.shift_seconds]]
+
+    def work(catalog: Catalog) -> None:
+        restore_files(catalog, record)
+        restore_decisions(catalog, [(photo, record.photos[photo.digest]) for photo in store.photos.get(disagreeing())])
+        propagate(library, catalog)
+
+    named = {*record.files, *record.photos}
+    if disagreeing() or store.record.any_unknown(named):
+        take_in_hand_edits(library, everywhere=True, cause=Cause.REBUILD)
+        transact(library, work)

@@ -17,7 +17,7 @@ from photoevents.service.library import Library
 from photoevents.service.operations.hand_edits import Cause, take_in_hand_edits
 from photoevents.service.operations.journal import VANISHED, CopiesVanished, carry_out_journal
 from photoevents.service.operations.learn import learn_by_itself
-from photoevents.service.operations.rebuild import LOOK_DUE, catch_up, index_library
+from photoevents.service.operations.rebuild import LOOK_DUE, catch_up, index_library, take_first_record
 from photoevents.service.operations.upkeep import follow_settings, settle
 from photoevents_store import CorruptDatabase, StoreError
 from photoevents_store.companion_keys import CompanionKeys
@@ -80,6 +80,8 @@ def _recover(library: Library) -> None:
             CompanionKeys(store.db).renew(companion_key, version=KEY_VERSION)
     if library.exists and store.meta.get("indexed"):  # or else the record would be replaced before it is read
         interrupted = not store.journal.is_empty()
+        if not (interrupted or store.record.last_write()):
+            take_first_record(library)
         with suppress(CopiesVanished):  # their sources remain, and will be copied again
             carry_out_journal(library)
         library.disk.make_folder(INCOMING)

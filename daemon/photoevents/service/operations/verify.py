@@ -4,6 +4,7 @@ It changes no photo and no event, and remembers the damage that it finds. What t
 what is missing, stray or damaged is a problem.
 """
 
+import errno
 import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +15,7 @@ from photoevents.detect.strength import cuts
 from photoevents.filing import record
 from photoevents.filing.marker import RECORD
 from photoevents.media.facts import Kind
+from photoevents.media.picture_digest import picture_digest
 from photoevents.service.activity import Progress
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.damage import ADVICE, have_read_again
@@ -38,20 +40,23 @@ def verify(library: Library) -> Reply:
     edits = recognise(library, differences)
     differences.unreadable |= dict.fromkeys(library.disk.away(), "its disk isn't there")
     files = _unread_files(library, differences, edits)
-    for seen, file, fault in _mismatches(library, files):
-        if fault:
-            differences.unreadable[seen.path] = fault
+    first_digests = []
+    for seen, file, found in _worth_noting(library, files):
+        if isinstance(found, OSError):
+            _note_fault(differences, edits, seen, file, found)
+        elif found.digest == file.digest:
+            first_digests.append(found)
         else:
-            judge_change(
-                edits, file, seen, examine(library.disk, Job(library.disk.path(seen.path), take_incomplete=True))
-            )
+            job = Job(library.disk.path(seen.path), take_incomplete=True)
+            judge_change(edits, file, seen, examine(library.disk, job))
+    library.check()  # or else what can't be read is the disk
     problems += [*_problems(differences, edits), *_tree(library)]
     notes = list(_notes(differences, edits))
     if not store.is_unfit():
         if store.record.is_begun() and record.is_damaged(library.disk):
             store.record.begin_again()
             notes.append(_finding("record", RECORD, "it was damaged, and is written anew from the database"))
-        transact(library, lambda catalog: _remember(catalog, edits))
+        transact(library, lambda catalog: _remember(catalog, edits, first_digests))
     for finding in problems + notes:
         finding["path"] = os.path.normpath(os.path.join(library.location.root, finding["path"]))
     checked = {*differences.missing, *differences.changed, *(file.id for _, file in files)}
@@ -83,7 +88,15 @@ def _notes(differences: Differences, edits: Edits) -> Iterator[Reply]:
             yield _finding("moved", seen.path, f"it was {before.path}")
 
 
-def _remember(catalog: Catalog, edits: Edits) -> None:
+def _note_fault(differences: Differences, edits: Edits, seen: Seen, file: File, error: OSError) -> None:
+    if error.errno == errno.EIO:  # a bad sector, so that an import should replace it
+        edits.damaged.append((file, seen, "its disk can't read it"))
+    else:
+        differences.unreadable[seen.path] = error.strerror or ""
+
+
+def _remember(catalog: Catalog, edits: Edits, first_digests: list[File]) -> None:
+    catalog.files.set_picture_digests(first_digests)
     take_damage(catalog, edits)
     edited = [file._replace(damage=None) for file, _, _ in edits.edited]
     have_read_again(catalog, edited)  # an edit in place changes no folder's time, and perhaps not even the file's
@@ -100,18 +113,12 @@ def _unread_files(library: Library, differences: Differences, edits: Edits) -> l
     ]
 
 
-def _mismatches(library: Library, files: list[tuple[Seen, File]]) -> Iterator[tuple[Seen, File, str | None]]:
-    """The files that have other bytes than they should, and with the fault those that can't be read."""
+def _worth_noting(library: Library, files: list[tuple[Seen, File]]) -> Iterator[tuple[Seen, File, File | OSError]]:
+    """Each file whose digests aren't those that we have, with the file as it is or the fault of reading it."""
 
-    def check(some: list[tuple[Seen, File]]) -> list[tuple[Seen, File, str | None]]:
-        found: list[tuple[Seen, File, str | None]] = []
-        for seen, file in some:
-            try:
-                if _digest_on_disk(library.disk.path(seen.path)) != file.digest:
-                    found.append((seen, file, None))
-            except OSError as error:
-                found.append((seen, file, error.strerror or "it can't be read"))
-        return found
+    def check(some: list[tuple[Seen, File]]) -> list[tuple[Seen, File, File | OSError]]:
+        results = ((seen, file, _as_on_disk(library.disk.path(seen.path), file)) for seen, file in some)
+        return [(seen, file, found) for seen, file, found in results if found is not file]
 
     progress = library.activity.progress = Progress("Verifying", len(files))
     remaining, threads = iter(files), os.cpu_count() or 1
@@ -126,10 +133,18 @@ def _mismatches(library: Library, files: list[tuple[Seen, File]]) -> Iterator[tu
         library.activity.progress = None
 
 
-def _digest_on_disk(path: str) -> bytes:
-    with open(path, "rb", buffering=0) as opened:
-        system.drop_cache(opened.fileno())
-        return digest_of(opened)
+def _as_on_disk(path: str, file: File) -> File | OSError:
+    """A file of format 1 gets its picture's digest here, so that later edits can be told from damage."""
+    try:
+        with open(path, "rb", buffering=0) as opened:
+            system.drop_cache(opened.fileno())
+            if (digest := digest_of(opened)) != file.digest:
+                return file._replace(digest=digest)
+        if file.picture_digest is None and file.kind != Kind.SIDECAR and (first := picture_digest(path)):
+            return file._replace(picture_digest=first)
+    except OSError as error:
+        return error
+    return file
 
 
 def _tree(library: Library) -> Iterator[Reply]:
