@@ -1,5 +1,6 @@
 """A newer save takes the place of an earlier one, whose bytes are set aside; and `undo` gives it back."""
 
+import os
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -59,4 +60,6 @@ def with_successors(store: Store, steps: list[Step], successions: Sequence[Succe
 
 
 def _aside_path(earlier: File) -> str:
-    return aside_path(earlier.original_name, earlier.digest, under=f"{REPLACED}/{earlier.replaced_in}")
+    """With its id, because two saves may have the same name and bytes, and `undo` may want each of them back."""
+    stem, extension = os.path.splitext(earlier.original_name)
+    return aside_path(f"{stem}.{earlier.id}{extension}", earlier.digest, under=REPLACED)
