@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from photoevents.errors import BadInput
+from photoevents.service.activity import IMPORTING
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.feed import announce
 from photoevents.service.events import scale
@@ -67,7 +68,8 @@ def propagate(library: Library, catalog: Catalog, *, reselect: bool = False, wis
         from photoevents.service.events.members import regroup
 
         if changes.times or reselect:
-            rescaled = update_cuts(catalog, settings, reselect=reselect)
+            importing = (progress := library.activity.progress) is not None and progress.what == IMPORTING
+            rescaled = update_cuts(catalog, settings, reselect=reselect, importing=importing)
         regroup(catalog, min_photos=settings.min_photos)
     if not (changes.events_before or changes.photos or rescaled):
         return Effects([], Plan())
