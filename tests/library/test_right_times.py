@@ -246,6 +246,16 @@ def test_a_notice_outlasts_a_rename_and_ends_when_the_clock_is_said_to_be_right(
     assert flags(home) == []
 
 
+@pytest.mark.parametrize("has_position", [False, True])
+def test_a_library_that_begins_in_january_shows_no_reset(home, has_position):
+    photo(home.card / "2015/DSC_0412.JPG", "2015-01-06T17:00", position=TOKYO if has_position else None)
+    photo(home.card / "2017/DSC_0411.JPG", "2017-05-03T10:00")
+    if not has_position:  # then the counter, which has come round again, must show it
+        photo(home.card / "2017/DSC_0412.JPG", "2017-05-03T10:01")
+    home.cli("import", home.card)
+    assert flags(home) == []
+
+
 def test_a_shift_into_the_future_is_flagged(misdated):
     misdated.cli("shift", "--photo", filed(misdated, "P100.JPG"), "--by", "+90y")
     assert [flag["problem"] for flag in flags(misdated)] == ["is set in the future"]

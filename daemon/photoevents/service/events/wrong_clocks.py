@@ -117,19 +117,27 @@ def _resets(store: Store, year: int, today: int) -> Iterator[Reply]:
 def _was_reset(store: Store, first: Photo, year: int, since_midnight: int, party: bool) -> bool:
     if year <= _LAST_IMPLAUSIBLE_YEAR and since_midnight < 7 * DAY:
         return True
+    if first.lat is not None:  # a device that knows where it is knows the time
+        return False
     if (previous := _previous_shot(store, first)) is not None:
         return previous > first.time + 60 * DAY
     # Clocks restart at midnight or at noon, and people soon take a picture.
-    return since_midnight < DAY and since_midnight % (12 * HOUR) < HOUR and first.lat is None and not party
+    return since_midnight < DAY and since_midnight % (12 * HOUR) < HOUR and not party
 
 
 def _previous_shot(store: Store, photo: Photo) -> int | None:
-    """When the camera took the file numbered just before this one."""
+    """When the camera took the file numbered just before this one. None if its counter has come round again."""
     key, taken = store.files.of_photos([photo.id])[0].companion_key, photo.time
     if not (number := re.search(r"\d{4}$", key)):
         return None
-    previous = store.files.photos_with_key(f"{key[:-4]}{int(number[0]) - 1:04}", taken - 365 * DAY, LATEST)
-    return min((other.time for other in store.photos.get(previous) if other.camera == photo.camera), default=None)
+
+    def times_of(file_key: str) -> list[int]:
+        others = store.photos.get(store.files.photos_with_key(file_key, taken - 365 * DAY, LATEST))
+        return [other.time for other in others if other.camera == photo.camera]
+
+    previous = min(times_of(f"{key[:-4]}{int(number[0]) - 1:04}"), default=None)
+    is_reused = previous is not None and previous > taken and any(time >= previous for time in times_of(key))
+    return None if is_reused else previous
 
 
 def _run_from(store: Store, first: Photo) -> list[Photo]:
