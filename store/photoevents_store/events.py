@@ -50,16 +50,6 @@ class Event(NamedTuple):
         return self.lies_in or self.folder
 
 
-class Extent(NamedTuple):
-    """What an event's photos come to, guests included."""
-
-    photos: int
-    start: int | None
-    finish: int | None
-    unpinned: int
-    kept: int
-
-
 _LONG_SECONDS = 31 * 86400
 EVENTS = Rows("events", Event)
 
@@ -109,11 +99,6 @@ class Events(Table):
     def following(self) -> list[int]:
         """The events whose folders still follow their names."""
         return self.db.column("SELECT id FROM events WHERE hold = 0")
-
-    def extent(self, event: int) -> Extent:
-        sql = """SELECT count(*), min(taken), max(taken), count(*) FILTER (WHERE pin = 0), count(kept_in)
-            FROM photos WHERE event = ? AND present = 1"""
-        return Extent._make(self.db.run(sql, event).fetchone())
 
     def anchored(self, ids: Iterable[int]) -> set[int]:
         """Those of the events that pinned photos of their own time hold together."""

@@ -28,7 +28,6 @@ class FormerPhoto(NamedTuple):
     kept_in: str | None
     shift_seconds: int
     suffix: str
-    shifted_from: int | None
     clock_is_right: bool
 
 
@@ -63,7 +62,7 @@ class Leftover(NamedTuple):
 # Folders are remembered by path, because a correction may rename or remove them.
 _KEEP_PHOTO = """INSERT OR IGNORE INTO former_photos VALUES ({action}, old.id, old.event, old.pin, old.kept,
     (SELECT path FROM folders WHERE id = old.kept_in), old.shift_seconds, old.suffix,
-    old.shifted_from, old.clock_is_right)"""
+    old.clock_is_right)"""
 _KEEP_FILE = """INSERT OR IGNORE INTO former_files VALUES ({action}, old.id, old.kept,
     (SELECT path FROM folders WHERE id = old.folder), old.name)"""
 _KEEP_EVENT = """INSERT OR IGNORE INTO former_events VALUES ({action}, old.id, old.name, old.is_small, old.hold,

@@ -52,7 +52,6 @@ class Photo(NamedTuple):
     offset_seconds: int | None = None
     inferred: bool = False  # `taken` depends on the photos around it
     shift_seconds: int = 0
-    shifted_from: int | None = None  # its `seconds` when the shift was made
     offered_shift_seconds: int = 0  # a change of zone that the photos around it suggest, but don't prove
     clock_is_right: bool = False  # the user vouches for its time
     old_rules: bool = False  # release 0.1.0 gave it its time, which only new evidence or `refile` changes
@@ -106,6 +105,9 @@ class Photos(Table):
         clauses = f"WHERE event IS NULL AND present = 1 AND taken BETWEEN ? AND ? AND {DETECTED}"
         return PHOTOS.select(self.db, clauses, first, last)
 
+    def has_genre(self, genre: int) -> bool:
+        return bool(self.db.value("SELECT 1 FROM photos WHERE genre != 0 AND genre = ? LIMIT 1", genre))
+
     def of_genre(self, genre: int, first: int, last: int) -> list[Photo]:
         """Between two times. The genre is any but 0."""
         clauses = "WHERE genre != 0 AND genre = ? AND trashed = 0 AND taken BETWEEN ? AND ? ORDER BY taken, digest"
@@ -125,22 +127,6 @@ class Photos(Table):
 
     def between(self, first: int, last: int) -> list[Photo]:
         return PHOTOS.select(self.db, f"WHERE {ANY_OWNER} AND taken BETWEEN ? AND ? ORDER BY taken, id", first, last)
-
-    def inferred_between(self, first: int, last: int) -> list[Photo]:
-        return PHOTOS.select(self.db, "WHERE inferred = 1 AND taken BETWEEN ? AND ?", first, last)
-
-    def offsets_between(self, first: int, last: int) -> list[tuple[int, int, str | None]]:
-        """The (UTC seconds, offset, camera) of the unshifted photos that recorded an offset, in UTC order."""
-        sql = f"""SELECT seconds - recorded_offset_seconds, recorded_offset_seconds, camera FROM photos
-            WHERE {ANY_OWNER} AND taken BETWEEN ? AND ? AND recorded_offset_seconds IS NOT NULL
-            AND shift_seconds = 0 ORDER BY 1, 2, 3"""
-        return self.db.rows(sql, first, last)
-
-    def times_between(self, first: int, last: int, *, except_clock: int) -> list[tuple[int, int]]:
-        """Each (taken, owner), in time order."""
-        sql = f"""SELECT taken, owner FROM photos
-            WHERE {ANY_OWNER} AND taken BETWEEN ? AND ? AND clock != ? ORDER BY taken"""
-        return self.db.rows(sql, first, last, except_clock)
 
     def owned_after(self, ids: Iterable[int], owner_name: str) -> list[Photo]:
         """Those of the photos whose owner's name sorts after this one."""

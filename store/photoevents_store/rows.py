@@ -48,7 +48,8 @@ class Rows(Generic[Row]):
         """
         if not (rows := list(rows)):
             return
-        shared, varying = {}, {}
+        shared: dict[str, Any] = {}
+        varying: dict[str, Iterable[Any]] = {}
         for name, values in zip(self._record._fields, zip(*rows, strict=True), strict=True):
             if varying and values.count(values[0]) == len(values) > _FEW:
                 (shared[name],) = self._encoded(name, values[:1])

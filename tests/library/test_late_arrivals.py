@@ -188,6 +188,12 @@ def test_settled_chat_downloads_join_the_event_that_a_late_card_shows(home):
     assert home.sizes() == {MAY: 14}
 
 
+def test_settled_chat_downloads_join_a_settled_trip_that_a_late_card_extends(home):
+    settled(home, shoot(home.card, "2024-05-03T10:00", 12, minutes=120), chats(home, 5), chats(home, 6))
+    arrive(home, shoot(home.card, "2024-05-04T10:00", 36, minutes=120))
+    assert list(home.sizes().values()) == [64]
+
+
 def test_screenshots_play_no_part_in_detection(home):
     shoot(home.card, "2024-05-03T18:00", 3)
     for minute in range(10, 18):

@@ -33,7 +33,6 @@ FORMAT_2 = (
         "milliseconds INTEGER",
         f"genre {_ZERO}",
         f"trashed {_ZERO}",
-        "shifted_from INTEGER",
         f"offered_shift_seconds {_ZERO}",
         f"clock_is_right {_ZERO}",
         "old_rules INTEGER NOT NULL DEFAULT 1",  # new rows always give their own value
@@ -41,7 +40,6 @@ FORMAT_2 = (
         "strength INTEGER",  # of the gap before it, in hundredths of a step of granularity
         f"reason {_ZERO}",  # why that gap is a boundary
     ),
-    "UPDATE photos SET shifted_from = seconds WHERE shift_seconds != 0",
     "CREATE INDEX offered_shifts ON photos (camera, offered_shift_seconds, taken) WHERE offered_shift_seconds != 0",
     "CREATE INDEX photos_by_genre ON photos (genre, taken) WHERE genre != 0",
     "DROP INDEX anchors",
@@ -51,6 +49,6 @@ FORMAT_2 = (
     "CREATE INDEX placed ON photos (event, digest) WHERE lat IS NOT NULL AND event IS NOT NULL",  # to sample from
     *_columns("events", f"named_by {_ZERO}", "reason TEXT", "parts TEXT NOT NULL DEFAULT '[]'"),
     *_columns("changes", "was TEXT"),
-    *_columns("former_photos", "shifted_from INTEGER", f"clock_is_right {_ZERO}"),
+    *_columns("former_photos", f"clock_is_right {_ZERO}"),
     *_columns("former_events", f"named_by {_ZERO}"),
 )

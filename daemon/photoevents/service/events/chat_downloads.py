@@ -1,7 +1,6 @@
 """Pictures saved from a messenger join an event of their day. They are on no track, so they make and bridge none."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from functools import cache
 
 from photoevents.media.facts import Genre
@@ -17,8 +16,11 @@ from photoevents_store.photos import Photo, Pin
 def place_chat_downloads(catalog: Catalog, *, min_photos: int) -> None:
     """On the days of all changed times and events. Those of a day without an event make a small one of their own."""
     store, changes = catalog.store, catalog.changes
+    if not store.photos.has_genre(Genre.CHAT):
+        return
     days = [(time // DAY, time // DAY) for time in {*changes.all_times(), *changes.times_to_regroup}]
     days += [(event.start // DAY, event.finish // DAY) for event in changes.events_before.values() if event]
+    days += [(start // DAY, finish // DAY) for start, finish in map(store.outline.span, changes.grown) if start]
     by_day: defaultdict[int, list[Photo]] = defaultdict(list)
     for first, last in merged(days, join_within=1):
         for photo in store.photos.of_genre(Genre.CHAT, first * DAY, (last + 1) * DAY - 1):
@@ -29,8 +31,14 @@ def place_chat_downloads(catalog: Catalog, *, min_photos: int) -> None:
     def is_small(event: int) -> bool:
         return belongs_in_snapshots(store, store.events.get([event])[0], min_photos)
 
+    grown = store.events.get(changes.grown if by_day else ())
+    emerged = {event.id for event in grown if _has_emerged(store, event, min_photos) and not is_small(event.id)}
     for day, photos in by_day.items():
-        _place_day(catalog, photos, _events_on(store, day), is_small)
+        shots = _events_on(store, day)
+        if shots := [(time, event) for time, event in shots if not is_small(event)] or shots:
+            _join_nearest(catalog, photos, shots, emerged)
+        else:
+            _make_their_own(catalog, photos)
 
 
 def _events_on(store: Store, day: int) -> list[tuple[int, int]]:
@@ -45,26 +53,20 @@ def _events_on(store: Store, day: int) -> list[tuple[int, int]]:
     return [(point.taken, point.event) for point in points if point.event]
 
 
-def _place_day(
-    catalog: Catalog, photos: list[Photo], shots: list[tuple[int, int]], is_small: Callable[[int], bool]
-) -> None:
-    store = catalog.store
-    shots = [(time, event) for time, event in shots if not is_small(event)] or shots
-    if not shots:
-        _make_their_own(catalog, photos)
-        return
+def _join_nearest(catalog: Catalog, photos: list[Photo], shots: list[tuple[int, int]], emerged: set[int]) -> None:
+    """A download that has settled in Snapshots leaves them only for an event that late photos have brought."""
+    in_snapshots = {event.id for event in catalog.store.events.get({photo.event for photo in photos}) if event.is_small}
     for photo in photos:
         _, nearest = min((abs(time - photo.time), event) for time, event in shots)
-        (event,) = store.events.get([nearest])
-        if photo.pin == Pin.NONE or _has_emerged(catalog, photo, event, is_small):
+        if photo.pin == Pin.NONE or (nearest in emerged and photo.event in in_snapshots):
             catalog.photos.pin([photo], Pin.NONE)
-            catalog.photos.assign([photo], event.id)
+            catalog.photos.assign([photo], nearest)
 
 
-def _has_emerged(catalog: Catalog, photo: Photo, event: Event, is_small: Callable[[int], bool]) -> bool:
-    """Whether late photos have made an event on the day of a download that has settled in Snapshots."""
-    is_new = event.hold == Hold.FOLLOWS and event.id in catalog.changes.grown and not is_small(event.id)
-    return is_new and all(own.is_small for own in catalog.store.events.get([photo.event]))
+def _has_emerged(store: Store, event: Event, min_photos: int) -> bool:
+    """Whether the event is still taking shape, or has just gained an event's worth of photos."""
+    count, _, _ = store.outline.extent(event.id)
+    return event.hold == Hold.FOLLOWS or count - event.count >= min_photos
 
 
 def _make_their_own(catalog: Catalog, photos: list[Photo]) -> None:

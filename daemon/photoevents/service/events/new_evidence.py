@@ -32,8 +32,8 @@ def follow_redated(catalog: Catalog) -> None:
     for event in store.events.get(left | {photo.event for photo in photos}):
         if event.hold != Hold.SETTLED or store.events.has_indexed_files(event.id):
             continue
-        extent = store.events.extent(event.id)
-        days = [time and time // DAY for time in (event.start, event.finish, extent.start, extent.finish)]
+        _, start, finish = store.outline.extent(event.id)
+        days = [time and time // DAY for time in (event.start, event.finish, start, finish)]
         if event.id in left or days[:2] != days[2:]:
             catalog.events.request_folder(event.id)
             if not store.events.anchored([event.id]):
