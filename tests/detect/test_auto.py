@@ -116,6 +116,16 @@ def test_weekday_snapshots_make_no_event_and_stick_to_none(life, weeks):
     assert life.weekdays(range(7 * weeks + 5)).folders(AUTO) == parties
 
 
+def test_a_snapshot_every_few_days_makes_no_event(life):
+    trips = [f"trip {start}" for start in (40, 150, 300)]
+    for name in trips:
+        life.trip(name, range(int(name[5:]), int(name[5:]) + 4))
+    for day in np.cumsum(life.random.integers(2, 8, 80)):
+        if all(abs(day - int(name[5:])) > 8 for name in trips):
+            life.shoot("", day, (life.random.uniform(9, 20),) * 2, 1)
+    assert life.folders(AUTO) == trips
+
+
 def test_a_keen_photographers_ordinary_days_are_no_trip(life):
     for day in [*range(60), *range(67, 120)]:
         life.shoot("", day, (9, 20), life.random.integers(6, 16))

@@ -22,6 +22,8 @@ from photoevents.times import DAY, HOUR, MINUTE
 _OUTING_PHOTOS_PER_HOUR, _SPARSE_SCALE_SECONDS = 2.0, 64 * HOUR
 # Someone takes everyday snapshots if they select this scale, and this share of their days holds no more.
 _DAILY_SCALE_SECONDS, _SNAPSHOT_SHARE = 16 * HOUR, 0.35
+# From this share of the days on, a thin day is likelier a snapshot than a day of a trip.
+_MOSTLY_SNAPSHOTS = 0.6
 # The longest gap in a trip just outside home. It grows with the square root of the distance.
 _TRIP_GAP_SECONDS = 36 * HOUR
 # A day with so many photos is a part of its own, however evenly they are spread.
@@ -85,8 +87,15 @@ def _ends_ordinary_day(cues: Cues) -> Bools:
     often_snaps = (cues.scale_seconds <= _DAILY_SCALE_SECONDS) & (cues.snapshot_share >= _SNAPSHOT_SHARE)
     beside_outing = (cues.full_sides == 1) & (cues.sittings > 1)
     snapshots = (often_snaps | cues.daily_life) & (cues.lively_sides < 2) & ((cues.moments == 0) | beside_outing)
+    quiet_at_home = cues.at_home & (cues.full_sides == 0)
     routine = cues.daily_life & (cues.at_home | (cues.ordinary_weight >= EVENT_PHOTOS))
-    return np.asarray(cues.new_day & (cues.full_sides < 2) & (snapshots | routine))
+    return np.asarray(cues.new_day & (cues.full_sides < 2) & (snapshots | routine | quiet_at_home))
+
+
+def _between_lone_snapshots(cues: Cues) -> Bools:
+    """Where snapshots are few and far between, the model would let them add up to an event of weeks."""
+    quiet = (cues.full_sides == 0) & (cues.moments == 0) & (cues.lively_sides < 2)
+    return np.asarray(quiet & (cues.snapshot_share >= _MOSTLY_SNAPSHOTS))
 
 
 def _trip_gap_seconds(cues: Cues) -> Floats:
@@ -97,6 +106,7 @@ EVENT_RULES = (
     Rule("lunch", lambda _: True, lambda _: PAUSE_SECONDS),
     Rule("errands", lambda cues: cues.snapshots & ~cues.overnight, lambda cues: cues.scale_seconds / 8, Reason.PAUSE),
     Rule("everyday life", _ends_ordinary_day, lambda _: PAUSE_SECONDS, Reason.PAUSE),
+    Rule("lone snapshots", _between_lone_snapshots, lambda _: 30 * HOUR, Reason.PAUSE),
     Rule("two outings", _between_outings, lambda _: PAUSE_SECONDS, Reason.NEW_OUTING),
     Rule("run of full days", lambda cues: cues.in_run, lambda _: NEARBY_SECONDS),
     Rule("away", lambda cues: cues.away_km > 0, _trip_gap_seconds),

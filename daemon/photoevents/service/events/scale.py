@@ -7,7 +7,7 @@ from photoevents_store import Store
 
 _GROWTH = 1.1
 _GROWTH_IN_IMPORT = 4  # a large import ends with a reselection anyway
-_REVISION = 3  # of what detection decides; raise it to have libraries recompute their trees
+_REVISION = 4  # of what detection decides; raise it to have libraries recompute their trees
 
 
 def recipe(settings: Settings) -> str:
