@@ -10,9 +10,9 @@ from photoevents_store.photos import ANY_OWNER
 
 _STILL = "files.state = 0 AND files.kind IN (0, 1)"  # a picture or a raw file
 _DESCRIBED = "(files.camera IS NOT NULL OR files.time_source = 'metadata')"  # as the index `pictures_by_time` has it
-# Genre 1 is a screenshot.
-_BARE = """files.state = 0 AND files.kind = 0 AND files.camera IS NULL AND files.time_source != 'metadata'
-    AND photos.camera IS NULL AND photos.time_source != 'metadata' AND photos.genre != 1"""
+# It leads its photo and holds no capture time. Genre 1 is a screenshot.
+_BARE = """files.state = 0 AND files.kind = 0 AND files.time_source != 'metadata' AND files.digest = photos.digest
+    AND photos.time_source != 'metadata' AND photos.genre != 1"""
 _PICTURE = """files.id, files.photo, files.kind, ifnull(width, 0), ifnull(height, 0), size,
     files.camera, files.milliseconds, companion_key"""
 _MOST_IN_A_SECOND = 120  # more than a burst and its copies; beyond that, the camera's clock stands still
@@ -50,7 +50,13 @@ class Picture(NamedTuple):
 
     @property
     def pixels(self) -> int:
+        """0 if they aren't known."""
         return self.width * self.height
+
+    @property
+    def shape(self) -> float:
+        """The short side as a share of the long one."""
+        return min(self.width, self.height) / max(self.width, self.height, 1)
 
 
 class Versions(Table):
@@ -69,7 +75,7 @@ class Versions(Table):
         return self._pictures(sql, first_file)
 
     def bare(self, first: int, last: int) -> list[Picture]:
-        """The pictures without metadata whose photos have none either, dated or else modified between two times."""
+        """The pictures that may have lost their capture time, dated or else modified between two times."""
         sql = f"""SELECT {_PICTURE}, taken FROM photos INDEXED BY bare_by_time CROSS JOIN files ON photo = photos.id
                 WHERE taken BETWEEN ?1 AND ?2 AND {_BARE}
             UNION ALL SELECT {_PICTURE}, {_DAY_OF} FROM files INDEXED BY undated_by_mtime

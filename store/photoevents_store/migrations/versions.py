@@ -5,9 +5,9 @@ VERSIONS = (
     "ALTER TABLE files ADD COLUMN replaced_in INTEGER",
     "CREATE INDEX files_replaced ON files (replaced_in) WHERE replaced_in IS NOT NULL",
     "CREATE INDEX pictures_by_time ON files (seconds) WHERE camera IS NOT NULL OR time_source = 'metadata'",
-    "CREATE INDEX bare_by_time ON photos (taken) WHERE camera IS NULL",
-    "CREATE INDEX undated_by_mtime ON files (mtime_ns) WHERE seconds IS NULL AND camera IS NULL AND kind = 0",
-    "CREATE INDEX bare_by_key ON files (companion_key) WHERE camera IS NULL AND time_source != 'metadata'",
+    "CREATE INDEX bare_by_time ON photos (taken) WHERE time_source != 'metadata'",
+    "CREATE INDEX undated_by_mtime ON files (mtime_ns) WHERE seconds IS NULL AND kind = 0",
+    "CREATE INDEX bare_by_key ON files (companion_key) WHERE time_source != 'metadata'",
     "CREATE INDEX photos_in_parts ON photos (event) WHERE kept = 3",
     # So that a name can be looked up in a large folder, in any letter case.
     "DROP INDEX files_by_folder",

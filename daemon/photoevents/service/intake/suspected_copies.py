@@ -3,12 +3,10 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import chain, permutations
 from operator import attrgetter
 
 from photoevents.media.facts import Kind
-from photoevents.media.shapes import have_same_shape
 from photoevents.spans import spans
 from photoevents.times import DAY
 from photoevents_store.versions import Picture, Versions
@@ -16,10 +14,10 @@ from photoevents_store.versions import Picture, Versions
 _SENT_WITHIN_SECONDS = 30 * DAY  # a guess: people pass photos on in the weeks after they took them
 _DAY_SLACK_SECONDS = 2 * DAY  # a copy's name may give only its day, and in another zone
 _RECOMPRESSED_SHARE = 0.8  # the frames of a burst differ in bytes by a few percent
+_SHAPE_TOLERANCE = 0.03  # a HEIC file may show a little less than it stores; 4:3 and 3:2 are 0.08 apart
 _MOST_NAMESAKES = 50  # beyond that, a name such as image.jpg says nothing
 
 _SECONDS = attrgetter("seconds")
-_same_shape = lru_cache(4096)(have_same_shape)
 Suspect = tuple[Picture, list[Picture]]  # a picture, and those that it may be a copy of
 
 
@@ -28,8 +26,8 @@ def suspected_copies(versions: Versions, first_file: int) -> dict[Picture, set[P
     suspects = defaultdict(set)
     searches = (_in_the_same_second, _sent_later, _of_the_same_name)
     for copy, originals in chain.from_iterable(search(versions, first_file) for search in searches):
-        others = (original for original in originals if original.photo != copy.photo)
-        if likely := [other for other in others if max(copy.id, other.id) >= first_file and _is_lighter(copy, other)]:
+        others = (other for other in originals if other.photo != copy.photo and max(copy.id, other.id) >= first_file)
+        if likely := [other for other in others if _may_be_copy(copy, other)]:
             suspects[copy].update(likely)
     return suspects
 
@@ -42,9 +40,8 @@ def _in_the_same_second(versions: Versions, first_file: int) -> Iterator[Suspect
     for picture in _best_of_each(pictures):
         by_second[picture.seconds].append(picture)
     for copy, original in chain.from_iterable(permutations(some, 2) for some in by_second.values()):
-        is_same_frame = _agree(copy.camera, original.camera) and _agree(copy.milliseconds, original.milliseconds)
         is_recompressed = copy.pixels != original.pixels or copy.size < _RECOMPRESSED_SHARE * original.size
-        if is_same_frame and is_recompressed and copy.photo not in with_raw:
+        if is_recompressed and _agree(copy.milliseconds, original.milliseconds) and copy.photo not in with_raw:
             yield copy, [original]
 
 
@@ -60,7 +57,7 @@ def _sent_later(versions: Versions, first_file: int) -> Iterator[Suspect]:
         originals = sorted(_best_of_each(around), key=_SECONDS)
         for copy in bare:
             start, end = (bisect_left(originals, copy.seconds + step, key=_SECONDS) for step in (-before, after))
-            yield copy, originals[start:end]
+            yield copy, _plausible_without_time(copy, originals[start:end])
 
 
 def _of_the_same_name(versions: Versions, first_file: int) -> Iterator[Suspect]:
@@ -71,7 +68,12 @@ def _of_the_same_name(versions: Versions, first_file: int) -> Iterator[Suspect]:
         by_key[original.companion_key].append(original)
     for copy in bare:
         if len(by_key[copy.companion_key]) <= _MOST_NAMESAKES:
-            yield copy, by_key[copy.companion_key]
+            yield copy, _plausible_without_time(copy, by_key[copy.companion_key])
+
+
+def _plausible_without_time(copy: Picture, originals: list[Picture]) -> list[Picture]:
+    """A camera whose clock isn't set writes no time either. So one that names its camera must have been scaled."""
+    return [original for original in originals if 0 < copy.pixels < original.pixels] if copy.camera else originals
 
 
 def _best_of_each(pictures: Iterable[Picture]) -> Iterable[Picture]:
@@ -84,9 +86,11 @@ def _agree(one: object, other: object) -> bool:
     return one is None or other is None or one == other
 
 
-def _is_lighter(copy: Picture, original: Picture) -> bool:
-    """A raw file's stated size may be that of its thumbnail, and format 1 stored none."""
+def _may_be_copy(copy: Picture, original: Picture) -> bool:
+    if not _agree(copy.camera, original.camera):
+        return False
+    # A raw file's stated size may be that of its thumbnail, and format 1 stored none.
     if original.kind == Kind.RAW or not (copy.pixels and original.pixels):
         return copy.size < _RECOMPRESSED_SHARE * original.size
     is_less = (copy.pixels, copy.size) < (original.pixels, original.size)
-    return is_less and _same_shape((copy.width, copy.height), (original.width, original.height))
+    return is_less and abs(copy.shape - original.shape) <= _SHAPE_TOLERANCE
