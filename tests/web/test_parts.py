@@ -76,3 +76,12 @@ def test_the_preview_names_what_a_merge_loses_and_leaves_other_events_alone(home
     table.says("Regrouped")
     assert home.sizes() == {"2024/2024-02-03": 6, "2024/2024-05-03 Brunch": 11}
     assert not any(photo["pinned"] for photo in home.photos(old))
+
+
+def test_a_merge_or_a_split_says_when_a_name_or_a_folder_is_lost(home, two_events, table):
+    for event, name in zip(home.events(), ("Walk", "Fair"), strict=True):
+        home.call("rename", id=event["id"], name=name)
+    table.open().press("m")
+    table.says("The name “Fair” is gone")
+    table.press("End", "ArrowLeft", "s")
+    table.says("2 photos went to Snapshots")

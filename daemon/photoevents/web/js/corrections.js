@@ -1,8 +1,9 @@
 // The corrections. Each asks the daemon, waits until the page shows the result, and says what was done.
 
 import { send } from "./api.js";
-import { neighbour, UNDATED } from "./catalog.js";
-import { counted, daysOf, fileName, titleOf } from "./format.js";
+import { catalog, neighbour, UNDATED } from "./catalog.js";
+import { lostNames, snapshotsIn } from "./effects.js";
+import { counted, fileName, titleOf, whenOf } from "./format.js";
 import { partsOf } from "./layout.js";
 import { clearError, showDone, showError, showFailure } from "./messages.js";
 import { refresh } from "./refresh.js";
@@ -42,21 +43,26 @@ export function rename(event, name) {
   return correct(["PATCH", `events/${event.id}`, { name }], () => done);
 }
 
-export function split(photo) {
-  if (!photo.event || !photo.taken) return showError("An undated photo can’t start an event. Move it to one instead.");
-  return correct(
-    ["POST", `events/${photo.event}/split`, { photo: photo.id }],
-    () => `Split at ${fileName(photo.path)}`,
-  );
+/** `where` is {photo}, {at} or {parts}. The message tells if photos have left their folder for Snapshots. */
+function splitEvent(id, where, done) {
+  const hadFolder = !catalog.byId.get(id)?.snapshots;
+  return correct(["POST", `events/${id}/split`, where], ({ events }) => {
+    const small = hadFolder ? snapshotsIn(events) : 0;
+    return small ? `${done}. ${counted(small, "photo")} went to Snapshots, too few for a folder` : done;
+  });
 }
 
-export const splitAtPart = (event, part) =>
-  correct(["POST", `events/${event.id}/split`, { at: part.start }], () => `Split at ${daysOf(part)}`);
+export function split(photo) {
+  if (!photo.event || !photo.taken) return showError("An undated photo can’t start an event. Move it to one instead.");
+  return splitEvent(photo.event, { photo: photo.id }, `Split at ${fileName(photo.path)}`);
+}
+
+export const splitAtPart = (event, part) => splitEvent(event.id, { at: part.start }, `Split at ${whenOf(part, event)}`);
 
 export function splitIntoParts(event) {
   const { length } = partsOf(event);
   if (!length) return showError("This event has no parts. Split it at a photo instead.");
-  return correct(["POST", `events/${event.id}/split`, { parts: true }], () => `Split into ${length} events`);
+  return splitEvent(event.id, { parts: true }, `Split into ${length} events`);
 }
 
 /** With the event before (step -1) or after (step 1). */
@@ -64,7 +70,10 @@ export async function merge(event, step) {
   if (event.id === UNDATED) return showError("Undated photos are no event. Move them to one instead.");
   const other = await neighbour(event, step).catch(showFailure);
   if (!other?.start) return showError(`There is no event ${step < 0 ? "before" : "after"} this one.`);
-  return correct(["POST", "merge", { events: [event.id, other.id] }], () => `Merged with “${titleOf(other)}”`);
+  return correct(["POST", "merge", { events: [event.id, other.id] }], ({ events }) => {
+    const lost = lostNames([event, other], events).map((name) => `The name “${name}” is gone`);
+    return [`Merged with “${titleOf(other)}”`, ...lost].join(". ");
+  });
 }
 
 export async function moveSelection(event) {

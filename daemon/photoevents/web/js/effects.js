@@ -1,4 +1,4 @@
-// Words for what a regrouping would do to folders and names.
+// What a correction does to folders and names.
 
 import { counted, fileName } from "./format.js";
 
@@ -6,8 +6,10 @@ const MOST_NAMED = 3;
 
 const foldersOf = (events) => events.filter((event) => !event.snapshots).map((event) => event.folder);
 const namesOf = (events) => events.filter((event) => event.named).map((event) => event.name);
-const snapshotsIn = (events) => events.reduce((sum, event) => sum + (event.snapshots ? event.count : 0), 0);
+export const snapshotsIn = (events) => events.reduce((sum, event) => sum + (event.snapshots ? event.count : 0), 0);
 const without = (items, others) => items.filter((item) => !others.includes(item));
+
+export const lostNames = (before, after) => without(namesOf(before), namesOf(after));
 
 function line(title, names) {
   const named = names.slice(0, MOST_NAMED).map((name) => `“${name}”`);
@@ -22,6 +24,6 @@ export function effectsOf({ before, after }) {
     line("Folders that go", without(foldersOf(before), foldersOf(after)).map(fileName)),
     line("New folders", without(foldersOf(after), foldersOf(before)).map(fileName)),
     dissolved > 0 && `${counted(dissolved, "photo")} would go to Snapshots`,
-    line("Names that would be lost", without(namesOf(before), namesOf(after))),
+    line("Names that would be lost", lostNames(before, after)),
   ].filter(Boolean);
 }

@@ -37,12 +37,18 @@ const isBareDate = (name) => /^\d{4}-\d\d-\d\d$/.test(name);
 export const hasName = (event) => event.named || !(event.snapshots || isBareDate(event.name));
 
 export const datesOf = (event) => span(formats.date, event);
-export const daysOf = (part) => span(formats.dayOfWeek, part);
 export const titleOf = (event) => (hasName(event) ? event.name : datesOf(event));
 
 /** For the tree, where the year is known. */
 export const shortTitleOf = (event) => (hasName(event) ? event.name : span(formats.day, event));
 export const shortDateOf = (event) => (event.start && hasName(event) ? formats.day.format(toDate(event.start)) : "");
+
+/** A part's days, with its hour if another part of the event starts on the same day. */
+export function whenOf(part, event) {
+  const sharesDay = event.parts.some((other) => other !== part && other.start.startsWith(part.start.slice(0, 10)));
+  const days = span(formats.dayOfWeek, part);
+  return sharesDay ? `${days}, from ${formats.time.format(toDate(part.start))}` : days;
+}
 
 export function detailsOf(event) {
   const count = counted(event.count, "photo");

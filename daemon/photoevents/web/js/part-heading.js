@@ -2,7 +2,7 @@
 
 import { splitAtPart } from "./corrections.js";
 import { element, setPixels, setText } from "./dom.js";
-import { counted, daysOf, joined } from "./format.js";
+import { counted, joined, whenOf } from "./format.js";
 import { icon } from "./icons.js";
 
 export class PartHeading {
@@ -25,10 +25,10 @@ export class PartHeading {
     if (part === this.#part) return;
     [this.#event, this.#part] = [event, part];
     const isFirst = run.first === 0;
-    setText(this.#title, joined(daysOf(part), part.place));
+    setText(this.#title, joined(whenOf(part, event), part.place !== event.place && part.place));
     setText(this.#details, joined(counted(run.stop - run.first, "photo"), !isFirst && part.reason));
     this.node.title = joined(this.#title.textContent, this.#details.textContent);
     this.#split.hidden = isFirst;
-    this.#split.ariaLabel = `Split at ${daysOf(part)}`;
+    this.#split.ariaLabel = `Split at ${whenOf(part, event)}`;
   }
 }
