@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.harness import contents, shoot
+from tests.harness import contents, shoot, wait_for
 from tests.library.support import JUNE, MAY, outline, two_outings
 
 OLD = "2023/2023-03-04"
@@ -148,3 +148,20 @@ def test_two_computers_take_turns_on_a_real_exfat_disk(home, mounts, monkeypatch
 
 def test_a_second_disk_is_no_source(home, second):
     assert "inside the library" in home.cli("import", second.disk, "--mode", "move", expect=2).output
+
+
+def test_a_daemon_warns_while_it_is_away_and_files_when_it_is_back(home, second, daemon):
+    second.unplug()
+    daemon.start().until(photos=20)
+    wait_for(lambda: any("2024 isn't there" in warning for warning in daemon.call("status")["warnings"]))
+    shoot(home.inbox, "2024-07-13T10:00")
+    wait_for(lambda: daemon.call("status")["paused"])
+    second.plug()
+    daemon.until(photos=26, paused=None, warnings=[])
+    daemon.stop()
+    assert len(contents(second.disk)) == 20
+
+
+def test_a_photo_there_can_be_named_by_its_path(home, second):
+    home.cli("shift", "--photo", home.library / MAY / "A_0001.JPG", "--by", "+1h")
+    assert home.events()[1]["start"] == "2024-05-03T11:00:00"

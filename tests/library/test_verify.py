@@ -136,3 +136,13 @@ def test_a_photo_that_is_retouched_renamed_and_moved_unseen_is_the_same_photo(ho
     photo(home.library / "Portfolio/sunset.jpg", "2024-05-03T10:05")
     summary = home.take()
     assert (summary["edited"], summary["deleted"], all_photos(home)["sunset.jpg"]["id"]) == (1, 0, before)
+
+
+def test_damage_is_found_in_a_copy_of_the_library_that_lost_its_modification_times(home):
+    two_outings(home)
+    home.library = shutil.copytree(home.library, home.root / "copy", copy_function=shutil.copy)
+    flip_a_bit(home.library / MAY / "A_0001.JPG")
+    edit(home.library / MAY / "A_0002.JPG")
+    for _ in range(2):
+        findings = [line.partition(": ")[0] for line in home.cli("verify", expect=1).stdout.splitlines()]
+        assert findings[:-1] == ["Edited", "Damaged"]

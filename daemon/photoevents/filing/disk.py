@@ -104,9 +104,9 @@ class Disk:
         if disk.f_blocks and disk.f_bfree * disk.f_frsize < size:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    def append(self, relative: str, chunks: Iterable[bytes], *, at: int, mode: int = 0o600) -> int:
+    def append(self, relative: str, chunks: Iterable[bytes], *, at: int) -> int:
         """Continue one of our own files from that offset, and return its size."""
-        descriptor = os.open(self.path(relative), os.O_WRONLY | os.O_CREAT | os.O_APPEND, mode)
+        descriptor = os.open(self.path(relative), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
         try:
             if os.fstat(descriptor).st_size > at:
                 os.ftruncate(descriptor, at)
@@ -116,12 +116,14 @@ class Disk:
         finally:
             os.close(descriptor)
 
-    def renew(self, relative: str, chunks: Iterable[bytes], *, mode: int = 0o600) -> int:
+    def renew(self, relative: str, chunks: Iterable[bytes]) -> int:
         """Replace one of our own files in the marker folder, durably and all at once. Returns its size."""
         self.make_folder(marker.INCOMING)
         temporary = f"{marker.INCOMING}/{posixpath.basename(relative)}"
         try:
-            size = self.append(temporary, chunks, at=0, mode=mode)
+            size = self.append(temporary, chunks, at=0)
+            with suppress(OSError):  # its owner may have shared it. A new one stays private
+                os.chmod(self.path(temporary), stat.S_IMODE(os.stat(self.path(relative)).st_mode))
             self.sync([temporary])
             os.replace(self.path(temporary), self.path(relative))
         finally:

@@ -60,7 +60,7 @@ def append(disk: Disk, addition: Addition, *, at: int) -> int:
 def replace(disk: Disk, addition: Addition) -> int:
     """Make it the whole record, durably. Returns its size."""
     if not is_current_format(disk):
-        disk.renew(marker.ID, [marker.id_text(disk.library_id)], mode=0o666)
+        disk.renew(marker.ID, [marker.id_text(disk.library_id)])
     return disk.renew(marker.RECORD, addition)
 
 

@@ -14,6 +14,7 @@ from photoevents.service.workers import Workers
 from photoevents_store.files import NEVER_PLACED, File, State
 
 _WORTH_A_BAR = 200
+_FEW_TOUCHED = 3
 
 
 @dataclass
@@ -25,6 +26,7 @@ class Edits:
     gone: list[File] = field(default_factory=list)
     new: list[tuple[Seen, Examined]] = field(default_factory=list)
     busy_folders: set[str] = field(default_factory=set)  # those with a file that is still being written
+    times_are_lost: bool = False  # as after a copy that gave every file a new modification time
 
     def whereabouts(self) -> list[tuple[File, Seen]]:
         """Each known file that has been seen to differ, with where it lies now."""
@@ -37,6 +39,8 @@ def recognise(library: Library, differences: Differences) -> Edits:
     missing, unknown = _match_unread(edits, [files[file] for file in differences.missing], differences.unknown)
     examined = _read(library, [*differences.changed.values(), *unknown])
     known = library.store.files.with_digests(examined[seen].digest for seen in differences.changed.values())
+    touched = sum(examined[seen].digest == files[file].digest for file, seen in differences.changed.items())
+    edits.times_are_lost = touched > max(len(differences.changed) - touched, _FEW_TOUCHED)
     for file_id, seen in differences.changed.items():
         file, now = files[file_id], examined[seen]
         others = [other for other in known.get(now.digest, ()) if other.digest == now.digest]
@@ -147,7 +151,7 @@ def judge_change(edits: Edits, file: File, seen: Seen, now: Examined) -> None:
     elif now.digest == file.digest:
         edits.moved.append((file, seen))
         edits.mended += [file] if file.damage is not None else []
-    elif damage := damage_of(file, now):
+    elif damage := damage_of(file, now, times_are_lost=edits.times_are_lost):
         edits.damaged.append((file, seen, damage))
     elif file.size == NEVER_PLACED:
         edits.gone.append(file)
@@ -155,15 +159,19 @@ def judge_change(edits: Edits, file: File, seen: Seen, now: Examined) -> None:
         edits.edited.append((file, seen, now))
 
 
-def damage_of(file: File, now: Examined) -> str | None:
+def damage_of(file: File, now: Examined, *, times_are_lost: bool = False) -> str | None:
     """What is wrong with a file that has other bytes than it had. None if it has been edited.
 
     A whole file with the same picture is an edit, whatever its time. Any other change under the old time is damage.
+    Where the time says nothing, the old size stands in for it.
     """
     if now.outcome != Outcome.READ or now.reason:
         return now.reason or CHANGED
+    if file.picture_digest and not now.picture_digest and now.size < file.size:
+        return "it ends before its picture does"
     is_metadata_edit = file.picture_digest == now.picture_digest if file.picture_digest else _seems_edited(file, now)
-    is_untouched = same_time(file.mtime_ns, now.mtime_ns) or (bool(file.damage) and now.size == file.size)
+    time_says_nothing = times_are_lost or bool(file.damage)
+    is_untouched = same_time(file.mtime_ns, now.mtime_ns) or (time_says_nothing and now.size == file.size)
     return CHANGED if is_untouched and not is_metadata_edit else None
 
 

@@ -31,7 +31,7 @@ class Cause(StrEnum):
     """Why the folders differ from the database."""
 
     HAND = "hand"  # the user has moved, edited and deleted files
-    REBUILD = "rebuild"  # the same, but what is missing waits for the next look, so that `verify` can name it
+    REBUILD = "rebuild"  # the same, but what is missing or edited waits for the next look, so that `verify` can name it
     LOST_RECORD = "lost record"  # the same, but what is missing has been lost with the record
     BACKUP = "backup"  # they are as they once were: what is missing is lost, and what lies elsewhere goes back
 
@@ -52,15 +52,16 @@ def take_in_hand_edits(
         vanished = set(filter(None, map(store.folders.find, differences.vanished)))
         moves = take_moves(catalog, edits, vanished)
         placements = [] if cause is Cause.BACKUP else moves
-        take_edits(catalog, edits)
         take_damage(catalog, edits)
-        placements += take_deletions(catalog, [] if cause is Cause.REBUILD else edits.gone)
+        if cause is not Cause.REBUILD:
+            take_edits(catalog, edits)
+            placements += take_deletions(catalog, edits.gone)
         placements += index_in_place(catalog, templates, edits.new, library.settings.owner)
         is_loss = take_losses(catalog, _accidents(library, deletion, edits.gone, cause))
         follow_photos(catalog, templates, deciding_placements(catalog, placements))
         catalog.folders.drop_unused(vanished)
         if cause is Cause.REBUILD:
-            look_again(store, edits.gone)
+            look_again(store, edits.gone + [file for file, _, _ in edits.edited])
         propagate(library, catalog)
         return is_loss
 
