@@ -36,6 +36,7 @@ SUBJECTS = {  # each after those that it refers to
     "photos": Subject(caches=_GAP, changes=["UPDATE", "DELETE"]),
     "files": Subject(caches=_HISTORY, changes=["UPDATE", "DELETE"]),
     "earlier_digests": Subject("file"),
+    "lost_pins": Subject(),
     "albums": Subject(),
     "album_photos": Subject("photo"),
 }
@@ -194,6 +195,7 @@ class RecordedRows(Table):
         self.db.run("UPDATE meta SET value = (SELECT count(*) FROM events) WHERE key = 'events'")
         self.db.run("""DELETE FROM sources WHERE file IS NOT NULL
             AND NOT EXISTS (SELECT 1 FROM files WHERE id = sources.file AND digest = sources.digest)""")
+        self.db.run("DELETE FROM meta WHERE key = 'lost_pins_seen'")
         for table in _LOCAL:
             self.db.run(f"DELETE FROM {table}")
 

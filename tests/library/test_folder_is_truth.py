@@ -199,6 +199,13 @@ def test_deleting_events_or_one_year_of_several_stands(home, folders):
     assert home.files() == files
 
 
+def test_a_deletion_stands_although_the_only_year_is_renamed_with_it(home):
+    two_outings(home)
+    (home.library / MAY / "A_0000.JPG").unlink()
+    move(home, "2024", "Our year")
+    assert home.take()["deleted"] == 1
+
+
 def test_deleting_the_only_event_stands(home):
     shoot(home.card, "2024-05-03T10:00")
     home.take()
@@ -317,3 +324,30 @@ def test_after_a_rebuild_a_late_card_still_takes_a_party_out_of_snapshots(home):
     shoot(home.card, "2024-05-03T18:01", 40, minutes=1)
     home.take()
     assert home.sizes() == {MAY: 43}
+
+
+@pytest.mark.parametrize("accident", ["deleted", "deleted, and the database too", "restored"])
+def test_photos_that_are_filed_again_after_an_accident_have_their_names_and_pins(home, accident):
+    shoot(home.card, "2023-03-04T10:00", prefix="C")
+    home.take()
+    shutil.copytree(home.library, home.root / "backup")
+    _, may, june = two_outings(home, first=14)
+    home.call("split", id=may["id"], at="2024-05-03T10:40")
+    home.call("rename", id=may["id"], name="Zoo")
+    home.call("shift", photo=all_photos(home)["B_0000.JPG"]["id"], by="+1d")
+    home.call("move", photos=[all_photos(home)["A_0013.JPG"]["id"]], event=june["id"])
+    move(home, "2024/2024-06-09", "2024/Lake")
+    shoot(home.card, "2024-05-03T09:55", 1)
+    home.take()
+    files, named = home.files(), [(event["id"], event["name"]) for event in home.events() if event["named"]]
+    if accident == "restored":
+        restore(home.root / "backup", home.library)
+    else:
+        for year in home.library.glob("2*"):
+            shutil.rmtree(year)
+    home.cli("events")
+    if "database" in accident:
+        home.lose_database()
+    assert home.take()["safe"]
+    assert [(event["id"], event["name"]) for event in home.events() if event["named"]] == named
+    assert (home.files(), home.problems()) == (files, [])

@@ -19,6 +19,7 @@ from photoevents.service.faults import pausing
 from photoevents.service.location import Location
 from photoevents.settings import Settings
 from photoevents_store import CorruptDatabase, Store
+from photoevents_store.lost_pins import LostPin
 from photoevents_store.store import IN_MEMORY, set_aside
 
 log = logging.getLogger(__name__)
@@ -37,6 +38,7 @@ class Deletion(NamedTuple):
     photos: int = 0  # of those that were in events
     events: frozenset[int] = frozenset()
     took_a_year: bool = False
+    pins: tuple[LostPin, ...] = ()
 
 
 class Library:

@@ -9,6 +9,12 @@ RECORD = (
     # The folders that are a link to another disk, or the place where one is mounted.
     "CREATE TABLE second_disks (folder INTEGER PRIMARY KEY)",
     "UPDATE folders SET stamp = NULL WHERE path = CAST('.' AS BLOB)",  # so that the next look finds the links there
+    # The pins of photos that were lost by accident.
+    """CREATE TABLE lost_pins (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, digest BLOB NOT NULL,
+        event INTEGER NOT NULL, pin INTEGER NOT NULL, name TEXT, named_by INTEGER NOT NULL, folder PATH BLOB
+    )""",
+    "CREATE INDEX lost_pins_by_digest ON lost_pins (digest)",
     # What an action changed and the user has since arranged by hand.
     "CREATE TABLE spared (action INTEGER NOT NULL, subject TEXT NOT NULL, id INTEGER NOT NULL)",
     "CREATE INDEX spared_by_action ON spared (action)",

@@ -35,6 +35,9 @@ def _load(catalog: Catalog, batch: Batch) -> None:
         catalog.events.review([*ids, *batch.gone])
         for event in set(ids) - catalog.changes.events_before.keys():
             catalog.events.create(event)
+        catalog.events.reserve_ids(max(batch.gone, default=0))
+    elif batch.table == "lost_pins":
+        catalog.events.reserve_ids(max(batch.column("event"), default=0))
     elif batch.table == "folders":
         events = catalog.store.events.in_folders(batch.column("id"))
         catalog.events.review(event.id for event in events)

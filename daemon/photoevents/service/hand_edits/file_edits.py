@@ -62,13 +62,6 @@ def take_deletions(catalog: Catalog, gone: list[File]) -> list[Placement]:
     return placements
 
 
-def take_losses(catalog: Catalog, files: list[int]) -> bool:
-    """These only seem to have been deleted, so any source may bring them again. Returns whether there are any."""
-    lost = catalog.store.files.in_states(files, [State.DELETED])
-    catalog.files.set_state(lost, State.LOST)
-    return bool(lost)
-
-
 def look_again(store: Store, files: list[File]) -> None:
     """Have the next look list the folders of these files, whatever their modification times."""
     folders = store.folders.paths(file.folder for file in store.files.get(file.id for file in files))

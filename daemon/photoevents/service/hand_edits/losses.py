@@ -2,17 +2,24 @@
 
 import re
 
+from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.hand_edits.lost_pins import pins_of
+from photoevents.service.hand_edits.recognition import Edits
 from photoevents.service.library import Deletion, Library
-from photoevents_store.files import File
+from photoevents_store.files import File, State
+from photoevents_store.lost_pins import LostPins
 
 _YEAR = re.compile(r"(19|20)\d\d")
 # Guesses. A daemon sees a long deletion piece by piece, and a few single files are no start of one.
 _PAUSE_SECONDS, _FEW_FILES, _SHARE_LEFT = 10, 20, 0.1
 
 
-def deletion_with(library: Library, gone: list[File], vanished: set[str]) -> Deletion:
+def deletion_with(library: Library, edits: Edits, vanished: set[str]) -> Deletion:
     """The deletion under way or a new one, with these files and folders. Ask before their photos are taken out."""
     last = library.deletion if library.now() - library.deletion.at < _PAUSE_SECONDS else Deletion()
+    gone = edits.gone
+    if len(edits.moved) >= len(gone):  # those folders have only been renamed
+        vanished = set()
     if not (vanished or len(gone) >= _FEW_FILES or (gone and last.files)):
         return last
     events = [photo.event for photo in library.store.photos.get({file.photo for file in gone}) if photo.event]
@@ -21,6 +28,7 @@ def deletion_with(library: Library, gone: list[File], vanished: set[str]) -> Del
         files=(*last.files, *(file.id for file in gone)),
         photos=last.photos + len(events),
         events=last.events.union(events),
+        pins=(*last.pins, *pins_of(library.store, gone)),
         took_a_year=last.took_a_year or any(map(_YEAR.fullmatch, vanished)),
     )
 
@@ -34,9 +42,22 @@ def is_everything(library: Library, deletion: Deletion) -> bool:
     return len(deletion.events) > 1 and store.meta.get("photos") - store.photos.undated_count() <= most_left
 
 
-def on_abandoned_disks(library: Library, gone: list[File]) -> list[int]:
+def loss_of(library: Library, gone: list[File]) -> Deletion:
+    """Files that nobody decided to delete. Ask before their photos are taken out."""
+    return Deletion(files=tuple(file.id for file in gone), pins=tuple(pins_of(library.store, gone)))
+
+
+def on_abandoned_disks(library: Library, gone: list[File]) -> list[File]:
     """Those that lay on a second disk whose link or mount point has been removed."""
     folders = library.store.folders
     tops = [top for top in folders.second_disks() if not library.disk.exists(top)]
     abandoned = {*map(folders.find, tops), *(below.id for top in tops for below in folders.below(top))}
-    return [file.id for file in gone if file.folder in abandoned]
+    return [file for file in gone if file.folder in abandoned]
+
+
+def take_loss(catalog: Catalog, loss: Deletion) -> bool:
+    """Its files only seem to have been deleted, so any source may bring them again. Returns whether there are any."""
+    if lost := catalog.store.files.in_states(loss.files, [State.DELETED]):
+        catalog.files.set_state(lost, State.LOST)
+        LostPins(catalog.store.db).add(loss.pins)
+    return bool(lost)

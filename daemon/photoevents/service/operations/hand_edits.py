@@ -11,18 +11,18 @@ from photoevents.service.hand_edits.file_edits import (
     take_damage,
     take_deletions,
     take_edits,
-    take_losses,
     take_moves,
 )
 from photoevents.service.hand_edits.folder_moves import follow_folders
-from photoevents.service.hand_edits.losses import deletion_with, is_everything, on_abandoned_disks
+from photoevents.service.hand_edits.losses import deletion_with, is_everything, loss_of, on_abandoned_disks, take_loss
+from photoevents.service.hand_edits.lost_pins import give_pins_back
 from photoevents.service.hand_edits.new_files import index_in_place
 from photoevents.service.hand_edits.photo_moves import follow_photos
 from photoevents.service.hand_edits.placements import deciding_placements
 from photoevents.service.hand_edits.recognition import recognise
 from photoevents.service.library import Deletion, Library
 from photoevents.service.operations.transaction import Disturbed, propagate, transact
-from photoevents_store.files import File
+from photoevents_store.lost_pins import LostPins
 
 T = TypeVar("T")
 
@@ -43,7 +43,9 @@ def take_in_hand_edits(
     if not (differences := compare_folders(library, folders, everywhere=everywhere)):
         return
     store, templates, edits = library.store, library.templates, recognise(library, differences)
-    deletion = deletion_with(library, edits.gone, differences.vanished)
+    deletion = deletion_with(library, edits, differences.vanished) if cause is Cause.HAND else Deletion()
+    is_accident = cause in (Cause.BACKUP, Cause.LOST_RECORD)
+    loss = loss_of(library, edits.gone if is_accident else on_abandoned_disks(library, edits.gone))
 
     def work(catalog: Catalog) -> bool:
         if cause is not Cause.BACKUP:
@@ -57,7 +59,7 @@ def take_in_hand_edits(
             take_edits(catalog, edits)
             placements += take_deletions(catalog, edits.gone)
         placements += index_in_place(catalog, templates, edits.new, library.settings.owner)
-        is_loss = take_losses(catalog, _accidents(library, deletion, edits.gone, cause))
+        is_loss = take_loss(catalog, deletion if is_everything(library, deletion) else loss)
         follow_photos(catalog, templates, deciding_placements(catalog, placements))
         catalog.folders.drop_unused(vanished)
         if cause is Cause.REBUILD:
@@ -68,17 +70,19 @@ def take_in_hand_edits(
     if transact(library, work):
         library.deletion = Deletion()
         library.on_loss()
-    elif cause is Cause.HAND and not library.is_dry_run:
+    elif not library.is_dry_run:
         library.deletion = deletion
 
 
-def _accidents(library: Library, deletion: Deletion, gone: list[File], cause: Cause) -> list[int]:
-    """The files that have gone without anybody deciding so."""
-    if cause in (Cause.BACKUP, Cause.LOST_RECORD):
-        return [file.id for file in gone]
-    if cause is Cause.REBUILD or not deletion.files:
-        return []
-    return list(deletion.files) if is_everything(library, deletion) else on_abandoned_disks(library, gone)
+def restore_lost_pins(library: Library) -> None:
+    """After an operation that may have filed lost photos again."""
+
+    def work(catalog: Catalog) -> None:
+        give_pins_back(catalog)
+        propagate(library, catalog)
+
+    if LostPins(library.store.db).may_be_back():
+        transact_around_hand_edits(library, work)
 
 
 def transact_around_hand_edits(library: Library, work: Callable[[Catalog], T]) -> T:

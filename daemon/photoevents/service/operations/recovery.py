@@ -14,7 +14,7 @@ from photoevents.service.faults import pausing
 from photoevents.service.hand_edits.second_disks import survey_disks
 from photoevents.service.intake.source_removal import remove_sources
 from photoevents.service.library import Library
-from photoevents.service.operations.hand_edits import Cause, take_in_hand_edits
+from photoevents.service.operations.hand_edits import Cause, restore_lost_pins, take_in_hand_edits
 from photoevents.service.operations.journal import VANISHED, CopiesVanished, carry_out_journal
 from photoevents.service.operations.learn import learn_by_itself
 from photoevents.service.operations.rebuild import LOOK_DUE, catch_up, index_library, take_first_record
@@ -46,6 +46,8 @@ def _attempt(library: Library, operation: Callable[[], T]) -> T:
             follow_settings(library)
             settle(library)
             result = operation()
+            if library.is_recovered:  # or else the operation was paused
+                restore_lost_pins(library)
             learn_by_itself(library)
             return result
     except BaseException as error:
