@@ -1,11 +1,14 @@
 """The setting `file_name`, and the fields of folder templates, through the commands."""
 
+import re
+
 import pytest
 
 from photoevents.demo import samples
 from tests.harness import put, shoot
 from tests.library.support import LISBON, MAY, PARIS, arrive, at, move, notice, outline, photo
 from tests.library.test_newer_saves import xmp
+from tests.test_docs import text
 
 STAMPED = "{date}_{time}_{original}"
 SNAPSHOTS = "2024/2024-05 Snapshots"
@@ -176,3 +179,14 @@ def test_a_wrong_template_is_refused_before_anything_is_made(home, setting, valu
     assert f"`{setting}`" in message
     assert cause in " ".join(message.split())
     assert not home.library.exists()
+
+
+def test_the_manuals_examples_hold(home):
+    rows = re.findall(r"^\| `(\{.*)` \| `(.*)\.NEF` \|$", text("versions.md"), re.MULTILINE)
+    photo(home.card / "DSC_0412.JPG", "2026-08-14T09:30", camera="NIKON Z 6")
+    home.take()
+    assert len(rows) == 3
+    for template, base in rows:
+        home.changed_settings = {"file_name": template}
+        home.call("refile")
+        assert names(home) == [f"{base}.JPG"]

@@ -110,3 +110,12 @@ def test_a_rebuild_knows_the_subfolders_for_parts(home, trip, loses_record):
     home.changed_settings = {}
     home.call("refile")
     assert inside(home, TRIP) == {"": 37}
+
+
+@pytest.mark.parametrize("by", ["-1d", "+400d"])
+def test_undoing_a_shift_that_renamed_the_event_leaves_no_part_behind(home, trip, by):
+    arrive(home, shoot(home.card, "2024-05-03T11:00", 8, position=LISBON, camera="Other"))
+    before = home.files()
+    home.call("shift", camera="Other", by=by)
+    home.call("undo")
+    assert home.files() == before

@@ -6,7 +6,7 @@ that it has, and a photo that comes later goes where the others of its part lie.
 
 import os
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Iterable, Mapping
 from itertools import count
 
 from photoevents.filing.disk import child, parent
@@ -23,8 +23,8 @@ _OURS = (Kept.NO, Kept.IN_PART)
 Subfolders = dict[int, str | None]  # by photo; None for the event's own folder
 
 
-def place_in_parts(catalog: Catalog, templates: Templates, *, fixed: Container[int]) -> None:
-    """For the touched events, once they have their folders. The `fixed` photos have been given theirs."""
+def place_in_parts(catalog: Catalog, templates: Templates, *, wished: Mapping[int, str]) -> None:
+    """For the touched events, once they have their folders. Of a photo's `wished` folder, only the name counts."""
     store = catalog.store
     if not templates.part_folder and not store.placement.any_in_parts():
         return
@@ -43,7 +43,8 @@ def place_in_parts(catalog: Catalog, templates: Templates, *, fixed: Container[i
             subfolders = _as_held(catalog, templates, event, photos)
         else:
             continue
-        _put(catalog, event, [p for p in photos if p.present and p.kept in _OURS and p.id not in fixed], subfolders)
+        subfolders |= {photo.id: os.path.basename(wished[photo.id]) for photo in photos if photo.id in wished}
+        _put(catalog, event, [photo for photo in photos if photo.present and photo.kept in _OURS], subfolders)
 
 
 def _is_free(catalog: Catalog, event: Event, changed: list[Photo]) -> bool:

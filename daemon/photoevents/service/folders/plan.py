@@ -19,6 +19,7 @@ from photoevents.service.folders.name_clashes import Clashes, NameGiver
 from photoevents.service.folders.part_folders import place_in_parts
 from photoevents.service.folders.successions import Succession, with_successors
 from photoevents_store.history import Leftover
+from photoevents_store.photos import Kept
 
 
 class Wishes(NamedTuple):
@@ -47,8 +48,9 @@ def plan_moves(catalog: Catalog, disk: Disk, templates: Templates, *, min_photos
     chosen = choose_folders(catalog, templates, min_photos=min_photos, preferred=wishes.event_folders)
     folder_steps, renames = rename_folders(catalog, disk, chosen, made_for=wishes.made_for)
     for photo in store.photos.get(wishes.photo_folders):  # only now, or a renamed folder would take them along
-        catalog.photos.keep([photo], photo.kept, store.folders.id_of(wishes.photo_folders[photo.id]))
-    place_in_parts(catalog, templates, fixed=wishes.photo_folders)
+        if photo.kept != Kept.IN_PART:
+            catalog.photos.keep([photo], photo.kept, store.folders.id_of(wishes.photo_folders[photo.id]))
+    place_in_parts(catalog, templates, wished=wishes.photo_folders)
 
     cleared = (step.source for step in wishes.first_steps if step.phase == Phase.DISCARD)
     listings = Listings(store, disk, renames, cleared=cleared)
