@@ -38,7 +38,7 @@ def damage(content, rng):
 
 
 def check(content, name):
-    facts, problem, _, tags = read_bytes(content, name)
+    facts, problem, _, tags, _ = read_bytes(content, name)
     assert (facts.seconds is None) == (facts.time_source is TimeSource.NONE)
     assert facts.seconds is None or "1826" <= format_time(facts.seconds) < "2200"
     assert abs(facts.offset_seconds or 0) <= 14 * HOUR

@@ -8,6 +8,7 @@ import pytest
 
 from photoevents.demo.samples import jpeg
 from photoevents.media.picture_digest import PictureHasher, picture_digest
+from photoevents.media.reading import read_path
 from tests.shared_data import shared, unavailable
 
 REAL = [
@@ -71,3 +72,11 @@ def test_a_garbled_structure_raises_nothing(name):
 
 def test_other_formats_have_none():
     assert digest(b"") is digest(b"<x:xmpmeta/>") is digest(b"GIF89a" + bytes(100)) is None
+
+
+def test_the_extents_that_reading_finds_give_the_same_digest():
+    for path in shared("media").glob("*/*"):
+        content = path.read_bytes()
+        hasher = PictureHasher(io.BytesIO(content), read_path(str(path)).picture_extents)
+        hasher.update(content)
+        assert hasher.digest() == picture_digest(str(path)), path.name

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from photoevents.media import headers
 from photoevents.media.facts import Clock, Genre, Kind, TimeSource
-from photoevents.media.findings import Findings
+from photoevents.media.findings import Findings, Trust
 from photoevents.media.folderdates import period_in_folders
 from photoevents.media.mtimes import on_machine_clock
 from photoevents.media.namedates import stamp_in_name
@@ -27,6 +27,8 @@ def capture_time(
     found: Findings, name: str, folders: Sequence[str], mtime: Callable[[], Stamp | None], *, genre: Genre
 ) -> Dated:
     """The most trusted time there is. Where that is only a day, the others may add the time of day."""
+    if found.is_dated() and found.kind is not Kind.SIDECAR:  # as nearly every camera's file is
+        return Dated(found.stamps[Trust.ORIGINAL], TimeSource.METADATA)
     own = Dated(found.stamp(), TimeSource.METADATA, found.is_written())
     if found.kind is Kind.SIDECAR:
         return own._replace(time_source=TimeSource.SIDECAR) if own.stamp else _UNDATED

@@ -15,6 +15,11 @@ _ROOM_FOR_ENDING = 72  # enough for ".RAW-02.ORIGINAL.dng.supplemental-metadata(
 # Takeout cuts every name to 51 UTF-16 units, extension included. That leaves a JSON file's stem 46.
 _TAKEOUT_NAME_LENGTH, _TAKEOUT_STEM_LENGTH = 51, 46
 
+# A name with no mark of any kind, as nearly all are: DSC_0412.NEF, P1010001.JPG, IMG_20230514_174209.jpg.
+_CAMERAS_NAME = re.compile(
+    r"(?ai)((?:[a-z]{3}[_f]|_[a-z]{2}[_a-z]|dsc[nf0-9]|p|(?=\d))(?:\d{8}_)?\d{4,9})\.(?!json|r3d)([a-z0-9]{3,4})"
+)
+
 # What Google Photos and editors append to the name of an edit, in the user's language.
 _EDITED = (
     "edited|edit|bearbeitet|modifié|modifie\u0301|editado|editada|ha editado|editat|modificato|modificata|bewerkt|"
@@ -56,6 +61,8 @@ class Name(NamedTuple):
 @lru_cache(maxsize=4096)
 def split_name(name: str) -> Name:
     """The parts of any name."""
+    if plain := _CAMERAS_NAME.fullmatch(name):
+        return Name(plain.end(1), plain[1].lower(), "", "", "", plain[2].lower())
     extension = extension_of(name)
     stem = name[: name.rindex(".")] if extension else name
     copy_number = part_mark = ""
@@ -160,6 +167,8 @@ def as_takeout_cuts(shared: str) -> str:
 
 def companion_key(name: str) -> str:
     """Equal for all names that may be companions. `pairing` decides whether they are."""
+    if plain := _CAMERAS_NAME.fullmatch(name):
+        return plain[1].lower()
     parts = split_name(name)
     shared = parts.shared
     if _units(shared) < _TAKEOUT_STEM_LENGTH:

@@ -1,6 +1,7 @@
 """What the parsers have found in one file so far. It outlives a parser that gives up halfway."""
 
 from enum import IntEnum, auto
+from functools import lru_cache
 
 from photoevents.media.facts import Clock, Kind
 from photoevents.media.stamps import Stamp, most_exact
@@ -47,6 +48,7 @@ class Findings:
         self.make = ""
         self.model = ""
         self.tags: dict[str, None] = {}
+        self.picture_extents: list[tuple[int, int]] | None = None
         self.problem: str | None = None
         self.end_checked = True
         self._blocks = 0
@@ -105,11 +107,17 @@ class Findings:
 
     def camera(self) -> str | None:
         """Make and model, without a make that the model repeats, as in "NIKON CORPORATION NIKON D70"."""
-        if self.model.lower().startswith(self.make.partition(" ")[0].lower()):
-            return self.model or None
-        return f"{self.make} {self.model}".rstrip()
+        return _camera_name(self.make, self.model)
 
 
+@lru_cache(maxsize=64)
+def _camera_name(make: str, model: str) -> str | None:
+    if model.lower().startswith(make.partition(" ")[0].lower()):
+        return model or None
+    return f"{make} {model}".rstrip()
+
+
+@lru_cache(maxsize=64)
 def _clean(text: str) -> str:
     text = text[: 4 * MAX_TEXT_LENGTH].partition("\0")[0]
     if not text.isprintable():

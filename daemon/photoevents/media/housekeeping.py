@@ -65,6 +65,8 @@ _IN_PLACE = re.compile(
     """,
     re.VERBOSE,
 )
+# As nearly all files are named, and as none above is.
+_CAMERAS_FILE = re.compile(r"(?ai)(?!syno)\w+\.(?:jpg|heic|mov|mp4|nef|cr[23]|arw|raf|dng|orf|rw2)")
 _RECOVERED = frozenset({"lost+found", "lost.dir"})
 _TEMPORARY_ENDINGS = (".tmp", ".temp")
 
@@ -84,6 +86,8 @@ _SYNC_NAMES = frozenset(name.lower() for name in _SYNC_MARKERS)
 
 def standing_of(folder: str, name: str, *, is_folder: bool) -> Standing:
     """The standing of the entry `name` in `folder`, which is a path or only its last part."""
+    if not is_folder and _CAMERAS_FILE.fullmatch(name):
+        return Standing.ORDINARY
     name = name.lower()
     if is_folder:
         is_known = name in _FOLDERS or name.endswith(_FOLDER_ENDINGS) or name.startswith(_FOLDER_BEGINNINGS)

@@ -4,26 +4,28 @@ Two files with the same picture digest show the same picture. It is stored, so t
 """
 
 from collections import deque
+from collections.abc import Sequence
 from functools import partial
 from typing import BinaryIO
 
 from xxhash import xxh3_64, xxh3_64_digest
 
 from photoevents.media.byte_reader import MIB, ByteReader, open_regular
-from photoevents.media.picture_data import picture_extents
+from photoevents.media.picture_data import Extent, picture_extents
 from photoevents.media.reading import MALFORMED
 
 
 class PictureHasher:
     """Is fed the whole file in order, so that it can share a pass with the checksum and the copy."""
 
-    def __init__(self, file: BinaryIO) -> None:
-        """Reads the file's structure, and leaves it at any position."""
-        try:
-            extents = picture_extents(ByteReader(file))
-        except MALFORMED:
-            extents = []
-        self._waiting = deque((start, start + length) for start, length in extents)
+    def __init__(self, file: BinaryIO, extents: Sequence[Extent] | None = None) -> None:
+        """Without a `Reading`'s `picture_extents`, it reads the file's structure, and leaves it at any position."""
+        if extents is None:
+            try:
+                extents = picture_extents(ByteReader(file))
+            except MALFORMED:
+                extents = []
+        self._waiting = deque(extents)
         self._position = 0
         self._hasher = xxh3_64()
         self._digests: list[bytes] = []
@@ -31,14 +33,19 @@ class PictureHasher:
     def update(self, chunk: bytes) -> None:
         """Take the next bytes of the file."""
         chunk_start, self._position = self._position, self._position + len(chunk)
-        while self._waiting and self._waiting[0][0] < self._position:
-            start, end = self._waiting[0]
-            self._hasher.update(memoryview(chunk)[max(start - chunk_start, 0) : max(end - chunk_start, 0)])
-            if end > self._position:
-                return
-            self._digests.append(self._hasher.digest())
-            self._hasher.reset()
-            self._waiting.popleft()
+        waiting, view, size = self._waiting, memoryview(chunk), len(chunk)
+        while waiting:
+            start, length = waiting[0]
+            start -= chunk_start
+            if 0 <= start <= size - length:
+                self._digests.append(xxh3_64_digest(view[start : start + length]))
+            else:  # it spans chunks, or lies in a later one
+                self._hasher.update(view[max(start, 0) : max(start + length, 0)])
+                if start + length > size:
+                    return
+                self._digests.append(self._hasher.digest())
+                self._hasher.reset()
+            waiting.popleft()
 
     def digest(self) -> bytes | None:
         """Eight bytes. None if the format has no such digest, or the file ends before its picture data does."""

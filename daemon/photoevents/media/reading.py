@@ -67,7 +67,7 @@ def read(
         trashed=found.trashed,
         earlier_seconds=found.earlier_seconds(),
     )
-    return Reading(facts, found.problem, found.end_checked, tuple(found.tags))
+    return Reading(facts, found.problem, found.end_checked, tuple(found.tags), found.picture_extents)
 
 
 def _examine(reader: ByteReader, name: str) -> Findings:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from photoevents.media.facts import Clock
@@ -14,6 +15,7 @@ _EPOCH_DAY = date(1970, 1, 1).toordinal()
 _FIRST_SECOND = (date(1826, 1, 1).toordinal() - _EPOCH_DAY) * DAY  # the first photograph
 _LAST_SECOND = (date(2200, 1, 1).toordinal() - _EPOCH_DAY) * DAY
 
+_EXIF = re.compile(r"(\d{4}:\d\d:\d\d) ([01]\d|2[0-3]):([0-5]\d):([0-5]\d)", re.ASCII)  # as cameras write it
 _NUMERIC = re.compile(
     r"\s*(\d{4})[-:/.] ?(\d\d?)[-:/.] ?(\d\d?)(?!\d)"
     r"(?:[T\s:/_]+(\d\d?)[:.-] ?(\d\d?)(?:[:.-] ?(\d\d?)(?:[.,]\d+)?)?\s*([AP]M)?\s*(Z|[-+]\d\d?:?\d*)?)?",
@@ -50,6 +52,7 @@ def calendar_seconds(year: int, month: int, day: int, hour: int = 0, minute: int
     return days * DAY + hour % 24 * HOUR + minute * MINUTE + second
 
 
+@lru_cache(maxsize=64)
 def parse_offset(text: str | None) -> int | None:
     if not text:
         return None
@@ -66,6 +69,9 @@ def parse_offset(text: str | None) -> int | None:
 
 def parse_stamp(text: str, offset: str | None = None) -> Stamp | None:
     """A date in EXIF's, ISO 8601's, C's or e-mail's spelling. A bare time, year or month is none."""
+    if (plain := _EXIF.fullmatch(text)) and (midnight := _midnight(plain[1])) is not None:
+        seconds_in_day = int(plain[2]) * HOUR + int(plain[3]) * MINUTE + int(plain[4])
+        return stamp_at(midnight + seconds_in_day, Clock.LOCAL, parse_offset(offset))
     match = _NUMERIC.match(text) or _COMPACT.match(text)
     if not match:
         return _parse_words(text)
@@ -79,6 +85,12 @@ def parse_stamp(text: str, offset: str | None = None) -> Stamp | None:
     if hour is None:
         return stamp_at(seconds, Clock.DAY)
     return stamp_at(seconds, Clock.LOCAL, parse_offset(own_offset or offset))
+
+
+@lru_cache(maxsize=64)
+def _midnight(day: str) -> int | None:
+    """Of `2021:07:10`. A card's photos share a few days."""
+    return calendar_seconds(*map(int, day.split(":")))
 
 
 def _parse_words(text: str) -> Stamp | None:

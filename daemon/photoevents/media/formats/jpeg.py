@@ -4,7 +4,7 @@ import io
 import re
 import struct
 
-from photoevents.media.byte_reader import KIB, MAX_BLOCK_BYTES, ByteReader
+from photoevents.media.byte_reader import KIB, MAX_BLOCK_BYTES, MAX_READS, ByteReader, LimitReached
 from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings
 from photoevents.media.formats import movie
 from photoevents.media.metadata import exif, iptc, xmp
@@ -12,7 +12,10 @@ from photoevents.media.metadata import exif, iptc, xmp
 START, END = b"\xff\xd8\xff", b"\xff\xd9"
 MAX_PICTURES = 16
 
-_APP1, _APP2, _APP13, _SCAN = 0xE1, 0xE2, 0xED, 0xDA
+_APP1, _APP2, _APP13, _COMMENT, _SCAN = 0xE1, 0xE2, 0xED, 0xFE, 0xDA
+_APPLICATIONS = frozenset(range(0xE0, 0xF0))
+_SEGMENT, _FRAME = struct.Struct(">BBH"), struct.Struct(">5xHH")
+_HEAD_BYTES = _FRAME.size  # the most that is needed of a segment that holds no metadata
 _FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}  # the others in that range are tables
 _WITHOUT_LENGTH = frozenset({0x01, *range(0xD0, 0xDA)})
 _XMP = b"http://ns.adobe.com/xap/1.0/\0"
@@ -28,6 +31,8 @@ class Header:
         self.data_start: int | None = None  # None if the file ends first
         self.xmp = b""
         self.dimensions = 0, 0
+        # The tables, and all from the first scan on, which includes a motion photo's video.
+        self.picture_extents: list[tuple[int, int]] = []
         self.picture_index: tuple[int, int] | None = None
         self._resources: list[bytes] = []
         self._walk(reader, start + 2, found)
@@ -37,24 +42,34 @@ class Header:
             iptc.read_resources(b"".join(self._resources), found)
 
     def _walk(self, reader: ByteReader, position: int, found: Findings) -> None:
-        while len(head := reader.read(position, 4)) == 4:
-            prefix, marker, high, low = head
-            if prefix != 0xFF or marker in (0, 0xFF):
+        window, window_start = b"", position  # the tables are many and short, so they are read together
+        for _ in range(MAX_READS):
+            index = position - window_start
+            if index + _HEAD_BYTES > len(window):
+                window, window_start, index = reader.read(position, KIB), position, 0
+                if len(window) < 4:
+                    return
+            prefix, marker, length = _SEGMENT.unpack_from(window, index)
+            if prefix != 0xFF or marker == 0xFF or not marker:
                 # Decoders skip whatever lies between segments, so such files are in use.
                 position = _next_marker(reader, position + 1)
-            elif marker in _WITHOUT_LENGTH:
-                position += 2
-            elif marker == _SCAN:
+                continue
+            if marker == _SCAN:
                 self.data_start = position
+                self.picture_extents.append((position, reader.size - position))
                 return
-            else:
-                length = high << 8 | low
+            if marker in _WITHOUT_LENGTH:
+                length = 0
+            elif marker in _APPLICATIONS:
                 if marker in (_APP1, _APP2, _APP13):
                     self._take(reader, marker, position + 4, length - 2, found)
-                elif marker in _FRAMES:
-                    height, width = divmod(reader.number(position + 5, 4), 2**16)
+            elif marker != _COMMENT or not _is_text(reader.read(position + 4, length - 2)):
+                self.picture_extents.append((position, 2 + length))
+                if marker in _FRAMES and index + _HEAD_BYTES <= len(window):
+                    height, width = _FRAME.unpack_from(window, index)
                     self.dimensions = width, height
-                position += 2 + length
+            position += 2 + length
+        raise LimitReached
 
     def _take(self, reader: ByteReader, marker: int, start: int, length: int, found: Findings) -> None:
         if marker == _APP2:
@@ -73,6 +88,7 @@ class Header:
 def parse(reader: ByteReader, found: Findings) -> None:
     header = Header(reader, 0, found)
     found.add_dimensions(*header.dimensions)
+    found.picture_extents = header.picture_extents if header.data_start is not None else []
     ending = reader.tail(4)
     if header.data_start is None:
         # A damaged length can send the walk astray in a file that is all there.
@@ -80,6 +96,15 @@ def parse(reader: ByteReader, found: Findings) -> None:
             found.problem = _missing_end(reader)
     elif not ending.endswith(END) and ending != _SAMSUNG_END:
         found.problem = _check_unusual_end(reader, header, header.data_start)
+
+
+def _is_text(comment: bytes) -> bool:
+    """Some cameras keep data of their own in comments, which no editor writes."""
+    try:
+        comment.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def _next_marker(reader: ByteReader, position: int) -> int:

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from exifread.tags.fields import FIELD_DEFINITIONS
-
 from photoevents.media.byte_reader import KIB, MIB, ByteReader
 from photoevents.media.facts import Kind
 from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings
@@ -119,7 +117,7 @@ def _last_value(tiff: Tiff, picture: Directory, tag: int) -> int:
     field = tiff.field(picture, tag)
     if not field or not field.field_length:
         return 0
-    width = FIELD_DEFINITIONS[field.field_type][0]
+    width = exif.VALUE_BYTES[field.field_type]
     return tiff.s2n(field.field_offset + field.field_length - width, width)
 
 

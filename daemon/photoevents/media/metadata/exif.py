@@ -1,17 +1,19 @@
 """EXIF, decoded by exifread.
 
-exifread's own entry point decodes and formats every tag in a file. Here it is handed only the entries that
-are wanted, which is some twenty times faster. That uses its inner methods, so its version is pinned.
+exifread's own entry point decodes and formats every tag in a file. Here the entries that are wanted are
+looked up first, and it decodes only their values. That uses its inner methods, so its version is pinned.
 """
 
 import io
 import logging
+import re
 import struct
-from contextlib import suppress
-from typing import Any, BinaryIO
+from functools import lru_cache
+from itertools import chain
+from typing import Any, BinaryIO, NamedTuple
 
 from exifread.core.exif_header import ExifHeader
-from exifread.core.ifd_tag import IfdTag
+from exifread.tags.fields import FIELD_DEFINITIONS
 
 from photoevents.media.facts import Clock
 from photoevents.media.findings import Findings, Trust
@@ -31,10 +33,28 @@ _FIRST_RECEIVER_SECONDS = 20 * 365 * DAY  # about 1990
 
 SIGNATURE = b"Exif\0\0"
 
+_ASCII, _SHORT, _LONG, _RATIO = 2, 3, 4, 5
+VALUE_BYTES = {int(field_type): length for field_type, (length, _) in FIELD_DEFINITIONS.items() if field_type}
+_NOTHING = 0, 0, 0
+_TIFF_HEADER = re.compile(rb"II\*\0|MM\0\*")
+# In each order of bytes: an entry after its tag, and three fractions.
+_LAYOUTS = {
+    order: (struct.Struct(f"{mark}2xHII"), struct.Struct(f"{mark}6I"))
+    for order, mark in (("little", "<"), ("big", ">"))
+}
+
 # exifread warns about each oddity in a file, and a library's warnings go to the terminal by default.
 logging.getLogger("exifread").disabled = True
 
 Directory = dict[int, int]  # where each tag's entry lies
+
+
+class Field(NamedTuple):
+    """Where a tag's values lie, counted from the start of the TIFF structure."""
+
+    field_type: int
+    field_offset: int
+    field_length: int  # in bytes
 
 
 class Tiff(ExifHeader):
@@ -42,8 +62,9 @@ class Tiff(ExifHeader):
 
     def __init__(self, file: BinaryIO, start: int = 0, *, endian: str | None = None) -> None:
         file.seek(start)
-        super().__init__(file, endian or file.read(1).decode("latin-1"), start, 0, strict=False)
+        super().__init__(file, endian or file.read(1).decode("latin-1"), start, 0, False)
         self._order: Any = "little" if self.endian == "I" else "big"
+        self._entry, self._fractions = _LAYOUTS[self._order]
 
     def first_directory(self) -> int:
         return self._first_ifd()
@@ -55,34 +76,41 @@ class Tiff(ExifHeader):
         count = min(self.s2n(position, 2), MAX_ENTRIES)
         table = self.file_handle.read(12 * count)
         count = len(table) // 12
-        tags = struct.unpack_from(("<" if self.endian == "I" else ">") + "H10x" * count, table)
-        return dict(zip(tags, range(position + 2, position + 2 + 12 * count, 12), strict=True))
+        tags = _tag_layout(self._order, count).unpack_from(table)
+        return dict(zip(tags, range(position + 2, position + 2 + 12 * count, 12)))  # noqa: B905
 
     def subdirectory(self, directory: Directory, tag: int) -> Directory:
         position = self.integer(directory, tag)
         return self.directory(position) if position else {}
 
-    def field(self, directory: Directory, tag: int) -> IfdTag | None:
-        if tag not in directory:
-            return None
-        self._process_tag(0, "", ("", None), directory[tag], tag, "", False, "")
-        field: IfdTag | None = self.tags.pop(" ", None)
-        return field
+    def field(self, directory: Directory, tag: int) -> Field | None:
+        field_type, count, position = self._locate(directory[tag]) if tag in directory else _NOTHING
+        return Field(field_type, position, count * VALUE_BYTES[field_type]) if field_type else None
 
     def values(self, directory: Directory, tag: int) -> Any:
-        field = self.field(directory, tag)
-        return field.values if field else ""
+        """A text or a list, as exifread gives them. Empty if the tag isn't there."""
+        if tag not in directory:
+            return ""
+        field_type, count, position = self._locate(directory[tag])
+        if field_type == _ASCII:
+            return self._process_ascii_field("", "", count if count < MAX_TEXT_BYTES else MAX_TEXT_BYTES, position)
+        if not field_type:
+            return ""
+        return self._process_field("", min(count, MAX_VALUES), field_type, VALUE_BYTES[field_type], position)
 
     def integers(self, directory: Directory, tag: int) -> list[int]:
         return [value for value in self.values(directory, tag) if isinstance(value, int) and value >= 0]
 
     def integer(self, directory: Directory, tag: int) -> int:
         """The tag's first value, or 0."""
+        field_type, count, position = self._locate(directory[tag]) if tag in directory else _NOTHING
+        if count and field_type in (_SHORT, _LONG):
+            return self.s2n(position, VALUE_BYTES[field_type])
         values = self.integers(directory, tag)
         return values[0] if values else 0
 
     def text(self, directory: Directory, tag: int) -> str:
-        values = self.values(directory, tag)
+        values = self.values(directory, tag) if tag in directory else ""
         if isinstance(values, str):
             return values
         try:
@@ -90,28 +118,48 @@ class Tiff(ExifHeader):
         except (TypeError, ValueError):
             return ""
 
-    # The rest narrows exifread's methods: the same results, with limits and without the formatting.
+    def sexagesimal(self, directory: Directory, tag: int) -> float | None:
+        """Degrees or hours, from those and their minutes and seconds. Only the last two may be 0/0, for unused."""
+        field_type, count, position = self._locate(directory[tag]) if tag in directory else _NOTHING
+        try:
+            if field_type == _RATIO and count == 3:  # as the standard has it; exifread would reduce each fraction
+                self.file_handle.seek(self.offset + position)
+                numbers = self._fractions.unpack(self.file_handle.read(self._fractions.size))
+            else:
+                parts = [(part.numerator, part.denominator) for part in self.values(directory, tag)] or [(0, 0)]
+                numbers = (*chain(*parts), 0, 0, 0, 0)[:6]
+            whole, per_whole, minutes, per_minute, seconds, per_second = numbers
+            return float(
+                whole / per_whole + (minutes and minutes / per_minute / 60) + (seconds and seconds / per_second / 3600)
+            )
+        except (struct.error, AttributeError, ZeroDivisionError):
+            return None
+
+    def _locate(self, entry: int) -> tuple[int, int, int]:
+        """The type, the count and the position of an entry's values. Four bytes or fewer lie in the entry."""
+        self.file_handle.seek(self.offset + entry)
+        field_type, count, position = self._entry.unpack(self.file_handle.read(12))
+        if field_type not in VALUE_BYTES:
+            return _NOTHING
+        return field_type, count, position if count * VALUE_BYTES[field_type] > 4 else entry + 8
 
     def s2n(self, offset: int, length: int, signed: bool = False) -> int:
+        """As exifread's, but 0 past the end of the file."""
         self.file_handle.seek(self.offset + offset)
         data = self.file_handle.read(length)
         return int.from_bytes(data, self._order, signed=signed) if len(data) == length else 0
 
-    def _process_field(self, tag_name: str, count: int, field_type: int, type_length: int, offset: int) -> list[Any]:
-        return super()._process_field(tag_name, min(count, MAX_VALUES), field_type, type_length, offset)
 
-    def _process_ascii_field(self, ifd_name: str, tag_name: str, count: int, offset: int) -> Any:
-        return super()._process_ascii_field(ifd_name, tag_name, min(count, MAX_TEXT_BYTES), offset)
-
-    def _get_printable_for_field(self, *_: Any, **__: Any) -> tuple[str, bool]:
-        return "", False
+@lru_cache(maxsize=256)
+def _tag_layout(order: str, count: int) -> struct.Struct:
+    """Picks the tags out of a directory's entries."""
+    return struct.Struct(("<" if order == "little" else ">") + "H10x" * count)
 
 
 def read_block(block: bytes, found: Findings) -> None:
     """EXIF held in memory. Containers differ in what they put before its TIFF header."""
-    starts = [start for mark in (b"II*\0", b"MM\0*") if (start := block.find(mark, 0, 64)) >= 0]
-    if starts and found.admit_block():
-        tiff = Tiff(io.BytesIO(block), min(starts))
+    if (header := _TIFF_HEADER.search(block, 0, 64)) and found.admit_block():
+        tiff = Tiff(io.BytesIO(block), header.start())
         read_main(tiff, tiff.directory(tiff.first_directory()), found)
 
 
@@ -152,12 +200,11 @@ def _read_times(tiff: Tiff, details: Directory, found: Findings) -> None:
 def read_gps(tiff: Tiff, gps: Directory, found: Findings) -> None:
     if GPS_DATE in gps and not found.stamps:
         found.satellite_time = _satellite_time(tiff, gps)
-    if LAT in gps and LON in gps:
-        with suppress(TypeError, AttributeError, ZeroDivisionError):
-            lat, lon = _degrees(tiff.values(gps, LAT)), _degrees(tiff.values(gps, LON))
-            south = tiff.text(gps, LAT_SIDE).startswith(("S", "s"))
-            west = tiff.text(gps, LON_SIDE).startswith(("W", "w"))
-            found.add_position(-abs(lat) if south else lat, -abs(lon) if west else lon)
+    lat, lon = tiff.sexagesimal(gps, LAT), tiff.sexagesimal(gps, LON)
+    if lat is not None and lon is not None:
+        south = tiff.text(gps, LAT_SIDE).startswith(("S", "s"))
+        west = tiff.text(gps, LON_SIDE).startswith(("W", "w"))
+        found.add_position(-abs(lat) if south else lat, -abs(lon) if west else lon)
 
 
 def _satellite_time(tiff: Tiff, gps: Directory) -> Stamp | None:
@@ -165,19 +212,7 @@ def _satellite_time(tiff: Tiff, gps: Directory) -> Stamp | None:
     day = parse_stamp(tiff.text(gps, GPS_DATE))
     if day is None or day.seconds < _FIRST_RECEIVER_SECONDS:
         return None
-    with suppress(TypeError, AttributeError, ZeroDivisionError):
-        hours = _degrees(tiff.values(gps, GPS_TIME))  # hours are divided as degrees are
-        if 0 <= hours < 24:
-            return Stamp(day.seconds // DAY * DAY + int(hours * HOUR + 0.001), Clock.UTC)
-    return day
-
-
-def _degrees(parts: list[Any]) -> float:
-    """Degrees, minutes and seconds. Unused minutes or seconds may be 0/0; degrees may not."""
-    if not parts:
-        raise TypeError
-    degrees: float = parts[0].numerator / parts[0].denominator
-    for part, per_degree in zip(parts[1:], (60, 3600), strict=False):
-        if part.numerator:
-            degrees += part.numerator / part.denominator / per_degree
-    return degrees
+    hours = tiff.sexagesimal(gps, GPS_TIME)
+    if hours is None or not 0 <= hours < 24:
+        return day
+    return Stamp(day.seconds // DAY * DAY + int(hours * HOUR + 0.001), Clock.UTC)
