@@ -5,11 +5,10 @@ from os import fsencode
 from typing import NamedTuple
 
 from photoevents_store.connection import Table
-from photoevents_store.files import FILES, File
 from photoevents_store.photos import ANY_OWNER
 
 _STILL = "files.state = 0 AND files.kind IN (0, 1)"  # a picture or a raw file
-_DESCRIBED = "(files.camera IS NOT NULL OR files.time_source = 'metadata')"  # as the index `pictures_by_time` has it
+_DESCRIBED = "files.time_source = 'metadata'"  # it holds its capture time
 # It leads its photo and holds no capture time. Genre 1 is a screenshot.
 _BARE = """files.state = 0 AND files.kind = 0 AND files.time_source != 'metadata' AND files.digest = photos.digest
     AND photos.time_source != 'metadata' AND photos.genre != 1"""
@@ -84,14 +83,20 @@ class Versions(Table):
                 AND {_BARE}"""
         return self._pictures(sql, first, last)
 
+    def new_bare(self, first_file: int) -> list[Picture]:
+        """As `bare`, those from this id on."""
+        sql = f"""SELECT {_PICTURE}, {_DAY_OF} FROM files NOT INDEXED CROSS JOIN photos ON photo = photos.id
+            WHERE files.id >= ? AND {_BARE}"""
+        return self._pictures(sql, first_file)
+
     def new_days(self, first_file: int) -> list[int]:
-        """The days, as their first seconds, of the pictures from this id on: their photos', or else their files'."""
-        sql = f"""SELECT DISTINCT {_DAY_OF} / 86400 * 86400 FROM files CROSS JOIN photos ON photo = photos.id
-            WHERE files.id >= ? AND {_STILL} ORDER BY 1"""
+        """As their first seconds, the days of the pictures with a capture time from this id on."""
+        sql = f"""SELECT DISTINCT taken / 86400 * 86400 FROM files NOT INDEXED CROSS JOIN photos ON photo = photos.id
+            WHERE files.id >= ? AND {_STILL} AND {_DESCRIBED} AND taken IS NOT NULL ORDER BY 1"""
         return self.db.column(sql, first_file)
 
     def described(self, first: int, last: int, *, first_file: int = 0) -> list[Picture]:
-        """The pictures with metadata, from this id on, of the photos between two times. Copies are left out."""
+        """The pictures with a capture time, from this id on, of the photos between two times. Copies are left out."""
         sql = f"""SELECT {_PICTURE}, taken FROM photos CROSS JOIN files ON photo = photos.id
             WHERE {ANY_OWNER} AND taken BETWEEN ? AND ? AND files.id >= ? AND {_STILL} AND {_DESCRIBED}
             AND NOT is_copy"""
@@ -120,10 +125,6 @@ class Versions(Table):
     def save_looks(self, looks: Mapping[int, bytes]) -> None:
         """By file."""
         self.db.run_each("INSERT OR REPLACE INTO looks VALUES (?, ?)", looks.items())
-
-    def replaced_in(self, action: int) -> list[File]:
-        """The files whose names that import gave to newer saves."""
-        return FILES.among(self.db, "replaced_in IN ({}) AND state = 4", [action])
 
     def _pictures(self, sql: str, *values: int) -> list[Picture]:
         return list(map(Picture._make, self.db.run(sql, *values)))

@@ -3,8 +3,7 @@
 VERSIONS = (
     "ALTER TABLE files ADD COLUMN given_name PATH BLOB",
     "ALTER TABLE files ADD COLUMN replaced_in INTEGER",
-    "CREATE INDEX files_replaced ON files (replaced_in) WHERE replaced_in IS NOT NULL",
-    "CREATE INDEX pictures_by_time ON files (seconds) WHERE camera IS NOT NULL OR time_source = 'metadata'",
+    "CREATE INDEX pictures_by_time ON files (seconds) WHERE time_source = 'metadata'",
     "CREATE INDEX bare_by_time ON photos (taken) WHERE time_source != 'metadata'",
     "CREATE INDEX undated_by_mtime ON files (mtime_ns) WHERE seconds IS NULL AND kind = 0",
     "CREATE INDEX bare_by_key ON files (companion_key) WHERE time_source != 'metadata'",

@@ -1,6 +1,7 @@
 """A newer save takes the place of an earlier one, whose bytes are set aside; and `undo` gives it back."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -10,7 +11,6 @@ from photoevents.filing.plan import REPLACED, Phase, Step, aside_path
 from photoevents.service.catalog.catalog import Catalog
 from photoevents_store import Store
 from photoevents_store.files import File, State
-from photoevents_store.versions import Versions
 
 
 class Succession(NamedTuple):
@@ -32,14 +32,18 @@ def succeed(store: Store, earlier: File, newer: File) -> Succession:
 
 def bring_back(catalog: Catalog, action: int, leaving: Iterable[File]) -> list[Succession]:
     """Give the places of an import's files, which are `leaving`, back to the saves and copies that had them."""
-    places = {(file.photo, file.original_name): file for file in leaving}
-    others = catalog.store.files.of_photos({photo for photo, _ in places})
-    numbered = (f for f in others if f.given_name and f.action != action and (f.photo, f.original_name) in places)
-    catalog.photos.request_names(catalog.store.photos.get({f.photo for f in numbered if f.state == State.PRESENT}))
+    namesakes = defaultdict(list)
+    for file in leaving:
+        namesakes[file.photo, file.original_name].append(file)
+    others = [f for f in catalog.store.files.of_photos({photo for photo, _ in namesakes}) if f.action != action]
+    numbered = {f.photo for f in others if f.state == State.PRESENT and (f.photo, f.original_name) in namesakes}
+    catalog.photos.request_names(catalog.store.photos.get(numbered))
     successions = []
-    for earlier in Versions(catalog.store.db).replaced_in(action):
-        newer = places.pop((earlier.photo, earlier.original_name), None) if earlier.action != action else None
+    for earlier in (file for file in others if file.state == State.REPLACED and file.replaced_in == action):
+        heirs = sorted(namesakes[earlier.photo, earlier.original_name], key=lambda file: file.name != earlier.name)
+        newer = next(iter(heirs), None)
         if newer and newer.folder:
+            namesakes[earlier.photo, earlier.original_name].remove(newer)
             back = earlier._replace(state=State.PRESENT, replaced_in=None, kept=newer.kept)
             catalog.files.save_versions([back])
             catalog.files.set_given_names([(back.id, newer.given_name)])

@@ -1,6 +1,6 @@
 """The pairs of pictures that may be a copy and its original, going by what their files say. Nothing is decoded."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, permutations
@@ -11,8 +11,9 @@ from photoevents.spans import spans
 from photoevents.times import DAY
 from photoevents_store.versions import Picture, Versions
 
-_SENT_WITHIN_SECONDS = 30 * DAY  # a guess: people pass photos on in the weeks after they took them
-_DAY_SLACK_SECONDS = 2 * DAY  # a copy's name may give only its day, and in another zone
+# How long before and after the date of a copy without a capture time its original may have been taken.
+_BEFORE_SECONDS = 30 * DAY  # a guess: people pass photos on in the weeks after they took them
+_AFTER_SECONDS = 2 * DAY  # a copy's name may give only its day, and in another zone
 _RECOMPRESSED_SHARE = 0.8  # the frames of a burst differ in bytes by a few percent
 _SHAPE_TOLERANCE = 0.03  # a HEIC file may show a little less than it stores; 4:3 and 3:2 are 0.08 apart
 _MOST_NAMESAKES = 50  # beyond that, a name such as image.jpg says nothing
@@ -47,17 +48,30 @@ def _in_the_same_second(versions: Versions, first_file: int) -> Iterator[Suspect
 
 def _sent_later(versions: Versions, first_file: int) -> Iterator[Suspect]:
     """A chat app's copy has no metadata, and a date that isn't long after its original's."""
-    before, after = _SENT_WITHIN_SECONDS, _DAY_SLACK_SECONDS
-    for first, last in spans(versions.new_days(first_file), join_within=before):
-        bare = versions.bare(first - after, last + DAY + before)
-        if not bare:
-            continue
-        has_new = any(picture.id >= first_file for picture in bare)
-        around = versions.described(first - before, last + DAY + after, first_file=0 if has_new else first_file)
-        originals = sorted(_best_of_each(around), key=_SECONDS)
-        for copy in bare:
-            start, end = (bisect_left(originals, copy.seconds + step, key=_SECONDS) for step in (-before, after))
-            yield copy, _plausible_without_time(copy, originals[start:end])
+    new = sorted(versions.new_bare(first_file), key=_SECONDS)
+    for first, last in spans(list(map(_SECONDS, new)), join_within=_BEFORE_SECONDS):
+        originals = versions.described(first - _BEFORE_SECONDS, last + _AFTER_SECONDS)
+        yield from _with_earlier(_between(new, first, last), originals)
+    for first, last in spans(versions.new_days(first_file), join_within=_BEFORE_SECONDS):
+        bare = versions.bare(first - _AFTER_SECONDS, last + DAY + _BEFORE_SECONDS)
+        if old := [picture for picture in bare if picture.id < first_file]:
+            yield from _with_earlier(old, versions.described(first, last + DAY, first_file=first_file))
+
+
+def _with_earlier(copies: list[Picture], originals: list[Picture]) -> Iterator[Suspect]:
+    """A camera's pictures of one size are ruled out together, by the heaviest of them."""
+    alike = defaultdict(list)
+    for original in sorted(_best_of_each(originals), key=_SECONDS):
+        alike[original.kind, original.camera, original.width, original.height].append(original)
+    for group in alike.values():
+        heaviest = max(group, key=attrgetter("size"))
+        for copy in copies:
+            if _may_be_bare_copy(copy, heaviest):
+                yield copy, _between(group, copy.seconds - _BEFORE_SECONDS, copy.seconds + _AFTER_SECONDS)
+
+
+def _between(pictures: list[Picture], first: int, last: int) -> list[Picture]:
+    return pictures[bisect_left(pictures, first, key=_SECONDS) : bisect_right(pictures, last, key=_SECONDS)]
 
 
 def _of_the_same_name(versions: Versions, first_file: int) -> Iterator[Suspect]:
@@ -68,12 +82,12 @@ def _of_the_same_name(versions: Versions, first_file: int) -> Iterator[Suspect]:
         by_key[original.companion_key].append(original)
     for copy in bare:
         if len(by_key[copy.companion_key]) <= _MOST_NAMESAKES:
-            yield copy, _plausible_without_time(copy, by_key[copy.companion_key])
+            yield copy, [other for other in by_key[copy.companion_key] if _may_be_bare_copy(copy, other)]
 
 
-def _plausible_without_time(copy: Picture, originals: list[Picture]) -> list[Picture]:
+def _may_be_bare_copy(copy: Picture, original: Picture) -> bool:
     """A camera whose clock isn't set writes no time either. So one that names its camera must have been scaled."""
-    return [original for original in originals if 0 < copy.pixels < original.pixels] if copy.camera else originals
+    return _may_be_copy(copy, original) and (copy.camera is None or 0 < copy.pixels < original.pixels)
 
 
 def _best_of_each(pictures: Iterable[Picture]) -> Iterable[Picture]:
