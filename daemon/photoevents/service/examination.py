@@ -14,7 +14,7 @@ from blake3 import blake3
 
 from photoevents import system
 from photoevents.filing.disk import CHUNK_BYTES, Disk
-from photoevents.media.facts import Facts, Kind
+from photoevents.media.facts import Facts, Kind, Reading
 from photoevents.media.leftovers import HEAD_BYTES, head_may_hold_media
 
 if TYPE_CHECKING:
@@ -193,7 +193,7 @@ def _examine_content(
         return Examined(Outcome.IGNORED, None, signature, may_hold_media=may_hold_media)
     if job.patient and not (is_closed and reading.end_checked) and abs(time.time() - found.st_ctime) < QUIET_SECONDS:
         return Examined(Outcome.BUSY, _BEING_WRITTEN, signature)
-    read_pass, mtime_ns, copied, linked = _take(disk, job, file, found)
+    read_pass, mtime_ns, copied, linked = _take(disk, job, file, found, reading)
     return Examined(
         Outcome.READ,
         problem,
@@ -212,10 +212,10 @@ def _examine_content(
 class _Pass:
     """One pass over a file, which gives its chunks and makes both of its digests."""
 
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: BinaryIO, reading: Reading) -> None:
         from photoevents.media.picture_digest import PictureHasher
 
-        self._file, self._whole, self.picture = file, blake3(), PictureHasher(file)
+        self._file, self._whole, self.picture = file, blake3(), PictureHasher(file, reading.picture_extents)
         self._size = 0
         self._error: OSError | None = None
 
@@ -238,16 +238,18 @@ class _Pass:
         return self._whole.digest(DIGEST_BYTES)
 
 
-def _take(disk: Disk, job: Job, file: BinaryIO, found: os.stat_result) -> tuple[_Pass, int, bool, bool]:
+def _take(
+    disk: Disk, job: Job, file: BinaryIO, found: os.stat_result, reading: Reading
+) -> tuple[_Pass, int, bool, bool]:
     """The pass that has read it; its copy's modification time; whether there is a copy; whether that is a link."""
     if job.copy_to is None or job.unless or job.link:
-        first = _Pass(file)
+        first = _Pass(file, reading)
         for _ in first.chunks():
             pass
         first.check(found.st_size)
         if job.copy_to is None or first.digest() in job.unless:
             return first, found.st_mtime_ns, False, False
-    copying = _Pass(file)
+    copying = _Pass(file, reading)
     try:
         if job.link and disk.link(job.path, job.copy_to):
             return first, found.st_mtime_ns, True, True
