@@ -6,6 +6,7 @@ from photoevents.media.agreement import STATED, cameras_differ, same_moment, tim
 from photoevents.media.facts import Facts, Kind, TimeSource
 from photoevents.media.filenames import companion_key, split_name, with_suffix
 from photoevents.media.members import Member, rank, same_base, sidecar_tie, with_sidecars
+from photoevents.media.shapes import is_scaled_down
 from photoevents.media.shared_facts import combine, corrects
 from photoevents.times import DAY
 
@@ -70,19 +71,13 @@ def _is_resaved(one: Member, other: Member) -> bool:
         return True  # from an editor's folder beside the original
     if first.milliseconds != second.milliseconds and None not in (first.milliseconds, second.milliseconds):
         return False
-    is_other_picture = first.edited != second.edited or _is_scaled(first, second)
+    size, other_size = (first.width, first.height), (second.width, second.height)
+    is_scaled = is_scaled_down(size, other_size) or is_scaled_down(other_size, size)
+    is_other_picture = first.edited != second.edited or is_scaled
     times, other_times = (
         {each.seconds for each in _accounts(member) if each.time_source in STATED} for member in (one, other)
     )
     return is_other_picture and not times.isdisjoint(other_times)
-
-
-def _is_scaled(one: Facts, other: Facts) -> bool:
-    """Whether they have the same shape, to a pixel or so, at different sizes. Either may have been turned."""
-    if not (one.width and one.height and other.width and other.height):
-        return False
-    (short, long), (other_short, other_long) = sorted((one.width, one.height)), sorted((other.width, other.height))
-    return long != other_long and abs(short * other_long - other_short * long) <= 2 * max(long, other_long)
 
 
 def _was_saved_later(edit: Member, original: Member) -> bool:
