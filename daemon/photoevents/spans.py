@@ -1,6 +1,7 @@
 """Runs of times that lie close together."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from photoevents.times import DAY
 
@@ -9,10 +10,14 @@ PAUSE_SECONDS = 7 * DAY  # the longest pause within one run of photos; a guess, 
 
 def spans(times: Iterable[int], *, join_within: int) -> list[tuple[int, int]]:
     """The (first, last) of each run."""
-    return merged(((time, time) for time in times), join_within=join_within)
+    ordered = sorted(times)
+    pauses = [(before, after) for before, after in pairwise(ordered) if after - before > join_within]
+    firsts, lasts = ordered[:1] + [after for _, after in pauses], [before for before, _ in pauses] + ordered[-1:]
+    return list(zip(firsts, lasts, strict=True))
 
 
 def merged(ranges: Iterable[tuple[int, int]], *, join_within: int = 0) -> list[tuple[int, int]]:
+    """The ranges in order, with those that overlap or nearly do made one."""
     joined: list[tuple[int, int]] = []
     for first, last in sorted(ranges):
         if joined and first - joined[-1][1] <= join_within:

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from photoevents.service.events import scale
 from photoevents_store.connection import Connection
 from tests.harness import Home, shoot
 from tests.library.support import arrive, at, notice
@@ -58,3 +59,13 @@ def test_indexing_is_linear_and_all_else_is_flat(work, tmp_path):
     for name, cost in large.items():
         assert cost["steps"] <= 1.1 * small[name]["steps"] + 2, name
         assert cost["listings"] == small[name]["listings"], name
+
+
+def test_only_an_import_that_adds_a_hundredth_to_a_large_library_reads_the_whole_timeline(home, monkeypatch):
+    monkeypatch.setattr(scale, "_CHEAP_PHOTOS", 100)
+    shoot(home.card, "2024-05-03T10:00", 200, minutes=1)
+    home.take()
+    for day, is_stale in ((10, True), (20, False)):
+        home.take(*shoot(home.inbox, f"2024-05-{day}T12:00", 1))
+        with home.opened() as library:
+            assert scale.is_stale(library.store) == is_stale

@@ -7,6 +7,7 @@ from photoevents_store import Store
 
 _GROWTH = 1.1
 _GROWTH_IN_IMPORT = 4  # a large import ends with a reselection anyway
+_CHEAP_PHOTOS, _SLIGHT_GROWTH = 20_000, 1.01
 _REVISION = 4  # of what detection decides; raise it to have libraries recompute their trees
 
 
@@ -29,6 +30,12 @@ def has_grown(store: Store, *, importing: bool = False) -> bool:
     """Whether the timeline has outgrown the scale that was selected for it."""
     growth = _GROWTH_IN_IMPORT if importing else _GROWTH
     return bool(store.meta.get("photos") >= growth * store.meta.get("photos_at_selection", 0))
+
+
+def is_worth_reselecting(store: Store) -> bool:
+    """At the end of an import. A few photos hardly change a large library's scale, and reading it all takes long."""
+    photos = store.meta.get("photos")
+    return bool(photos <= _CHEAP_PHOTOS or photos >= _SLIGHT_GROWTH * store.meta.get("photos_at_selection", 0))
 
 
 def is_stale(store: Store) -> bool:

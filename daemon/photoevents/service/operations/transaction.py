@@ -60,6 +60,8 @@ def transact(library: Library, work: Callable[[Catalog], T], *, careful: bool = 
 def propagate(library: Library, catalog: Catalog, *, reselect: bool = False, wishes: Wishes = _NO_WISHES) -> Effects:
     """From the catalog's changes to times, cuts, events, a plan of moves in the journal, and the feed."""
     store, settings, changes, rescaled = library.store, library.settings, catalog.changes, False
+    importing = (progress := library.activity.progress) is not None and progress.what == IMPORTING
+    reselect = reselect and (not importing or scale.is_worth_reselecting(store))
     reselect = reselect and (bool(changes.times) or scale.is_stale(store) or scale.is_outdated(store, settings))
     infer_times(catalog)
     pin_occasions(catalog, min_photos=settings.min_photos)
@@ -68,7 +70,6 @@ def propagate(library: Library, catalog: Catalog, *, reselect: bool = False, wis
         from photoevents.service.events.members import regroup
 
         if changes.times or reselect:
-            importing = (progress := library.activity.progress) is not None and progress.what == IMPORTING
             rescaled = update_cuts(catalog, settings, reselect=reselect, importing=importing)
         regroup(catalog, min_photos=settings.min_photos)
     if not (changes.events_before or changes.photos or rescaled):
