@@ -25,40 +25,49 @@ class Term(NamedTuple):
     is_prefix: bool = False  # the last of `file_words` may go on
 
 
-_MEMBERS = "photos.event = ?1 AND photos.present = 1"
-_ALBUMS = f"""SELECT name FROM albums WHERE id IN (
-    SELECT album FROM photos CROSS JOIN album_photos ON photo = photos.id WHERE {_MEMBERS})"""
-_FILE_NAMES = f"""SELECT CAST(group_concat(
+_MEMBERS = "photos.event = ?1 AND photos.present = 1 AND +photos.id >= ?2"
+_NEW_MEMBERS = "+photos.event = ?1 AND photos.present = 1 AND photos.id >= ?2"  # the same, found by their ids
+_ALBUMS = """SELECT name FROM albums WHERE id IN (
+    SELECT album FROM photos CROSS JOIN album_photos ON photo = photos.id WHERE {0})"""
+_FILE_NAMES = """SELECT CAST(group_concat(
         CASE name WHEN original_name THEN name ELSE name || '/' || original_name END, '/') AS BLOB)
-    FROM photos CROSS JOIN files ON photo = photos.id WHERE {_MEMBERS} AND state = 0"""
-_CAMERAS = f"SELECT DISTINCT camera FROM photos WHERE {_MEMBERS} AND camera IS NOT NULL"
-_DAYS = f"SELECT DISTINCT date(taken, 'unixepoch') FROM photos WHERE {_MEMBERS} AND taken IS NOT NULL"
+    FROM photos CROSS JOIN files ON photo = photos.id WHERE {0} AND state = 0"""
+_CAMERAS = "SELECT DISTINCT camera FROM photos WHERE {0} AND camera IS NOT NULL"
+_DAYS = "SELECT DISTINCT date(taken, 'unixepoch') FROM photos WHERE {0} AND taken IS NOT NULL"
 
 
 class Search(Table):
-    def outdated(self) -> list[int]:
-        """The events whose words must be made again, including those that have gone."""
-        return self.db.column("SELECT event FROM outdated_words")
+    def outdated(self) -> dict[int, bool]:
+        """The events whose words must be made again, with whether that is so for all that they have."""
+        return dict(self.db.run("SELECT event, max(is_whole) FROM outdated_words GROUP BY event"))
 
-    def labels(self, event: int) -> Labels:
-        """Of the event's present photos."""
-        return Labels(
-            albums=self.db.column(_ALBUMS, event),
-            cameras=self.db.column(_CAMERAS, event),
-            days=self.db.column(_DAYS, event),
-            file_names=self.db.value(_FILE_NAMES, event) or b"",
+    def labels(self, event: int, *, from_photo: int = 0) -> Labels:
+        """Of the event's present photos, from that id on."""
+        members = _NEW_MEMBERS if from_photo else _MEMBERS
+        albums, cameras, days, (file_names,) = (
+            self.db.column(sql.format(members), event, from_photo) for sql in (_ALBUMS, _CAMERAS, _DAYS, _FILE_NAMES)
         )
+        return Labels(albums=albums, cameras=cameras, days=days, file_names=file_names or b"")
+
+    def words_and_days(self, event: int) -> tuple[str, list[str]]:
+        """As they were last added."""
+        ((words, days),) = self.db.rows("SELECT words, days FROM event_words WHERE event = ?", event)
+        return words, days.split()
 
     def forget(self, events: Sequence[int]) -> None:
-        """Drop the words of these events, which then no longer count as outdated."""
-        for table in ("event_words", "file_words", "outdated_words"):
-            self.db.among(f"DELETE FROM {table} WHERE rowid IN ({{}})", events)
+        """Drop the words of these events."""
+        self.db.among("DELETE FROM event_words WHERE event IN ({})", events)
+        sql = "DELETE FROM file_words WHERE rowid >= ?1 << 32 AND rowid < (?1 + 1) << 32"
+        self.db.run_each(sql, ((event,) for event in events))
 
-    def add(self, event: Event, *, words: str, days: Iterable[str], file_words: str) -> None:
-        """`file_words` has only letters, digits and spaces."""
+    def mark_up_to_date(self) -> None:
+        self.db.run("DELETE FROM outdated_words")
+
+    def add(self, event: Event, *, words: str, days: Iterable[str], file_words: str, from_photo: int = 0) -> None:
+        """`file_words` has only letters, digits and spaces, and is of the photos from that id on."""
         row = (event.id, event.start, event.finish, words, f" {' '.join(days)} ")
-        self.db.run("INSERT INTO event_words VALUES (?, ?, ?, ?, ?)", *row)
-        self.db.run("INSERT INTO file_words (rowid, words) VALUES (?, ?)", event.id, file_words)
+        self.db.run("INSERT OR REPLACE INTO event_words VALUES (?, ?, ?, ?, ?)", *row)
+        self.db.run("INSERT INTO file_words (rowid, words) VALUES (?, ?)", event.id << 32 | from_photo, file_words)
 
     def matching(
         self, terms: Sequence[Term], first: int, last: int, *, after: tuple[int, int], limit: int
@@ -69,7 +78,7 @@ class Search(Table):
             ways = [("instr(words, ?)", term.text), *(("instr(days, ?)", day) for day in term.days)]
             if term.file_words:
                 phrase = f'"{term.file_words}"{"*" if term.is_prefix else ""}'
-                ways.append(("+event IN (SELECT rowid FROM file_words WHERE file_words MATCH ?)", phrase))
+                ways.append(("+event IN (SELECT rowid >> 32 FROM file_words WHERE file_words MATCH ?)", phrase))
             conditions.append(f"({' OR '.join(condition for condition, _ in ways)})")
             values += [value for _, value in ways]
         sql = f"""SELECT event FROM event_words WHERE {" AND ".join(conditions)}

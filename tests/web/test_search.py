@@ -112,3 +112,16 @@ def test_an_album_finds_the_events_that_hold_its_photos(home):
 def test_a_library_of_an_earlier_format_can_be_searched_at_once(stored):  # noqa: F811
     named = next(event for event in stored.events() if event["named"])
     assert named["id"] in [event["id"] for event in stored.cli_json("events", named["name"])]
+
+
+def test_an_event_that_grows_is_found_by_its_old_and_its_new_photos(home):
+    for prefix, camera, start in (
+        ("ALPHA", "Leica", "10:00"),
+        ("BRAVO", "Nikon", "10:30"),
+        ("DELTA", "Leica", "11:00"),
+    ):
+        home.take(*shoot(home.card, f"2024-05-03T{start}", prefix=prefix, camera=camera))
+    for words in ("alpha", "bravo", "delta leica nikon 2024-05-03"):
+        assert len(home.call("events", q=words)["events"]) == 1
+    home.call("undo")
+    assert [len(home.call("events", q=words)["events"]) for words in ("bravo", "delta")] == [1, 0]

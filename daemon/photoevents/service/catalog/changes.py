@@ -17,6 +17,7 @@ class Changes(NamedTuple):
     times_to_regroup: Set[int]  # where photos may belong to other events now
     redated: Mapping[int, int | None]  # photos whose files now give another time, each with its event until then
     photos: Set[int]  # those whose files may have to move
+    new_photos: Set[int]
     events_before: Mapping[int, Event | None]  # each touched event as it was; None for a new one
     paths_before: Mapping[int | None, str]  # of those events' folders
     altered: Set[int]  # events whose photos changed
@@ -40,6 +41,7 @@ class Tracker:
         self.times_to_regroup: set[int] = set()
         self.redated: dict[int, int | None] = {}
         self.photos: set[int] = set()
+        self.new_photos: set[int] = set()
         self.events_before: dict[int, Event | None] = {}
         self.paths_before: dict[int | None, str] = {}
         self.altered: set[int] = set()

@@ -16,6 +16,7 @@ Members = Sequence[Photo | Point]
 class PhotoRows(Part):
     def add(self, photos: list[Photo]) -> None:
         self._write.photos.add(photos)
+        self._track.new_photos.update(photo.id for photo in photos)
         self._track.note_times(photos)
 
     def redescribe(self, ids: Iterable[int | None]) -> None:

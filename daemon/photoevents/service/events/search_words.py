@@ -3,7 +3,9 @@
 import re
 import unicodedata
 
+from photoevents.service.catalog.changes import Changes
 from photoevents_store import Store
+from photoevents_store.events import Event
 from photoevents_store.parts import decode_parts
 from photoevents_store.search import Search
 
@@ -34,19 +36,36 @@ def file_words(text: str) -> list[str]:
     return _FILE_WORD.findall(text)
 
 
-def update_search_words(store: Store) -> None:
-    """Make the words of the events that have changed. Use it inside a transaction."""
+def update_search_words(store: Store, changes: Changes | None = None) -> None:
+    """Make the words of the events that have changed. One that has only gained new photos just gains theirs."""
     search = Search(store.db)
     outdated = search.outdated()
-    search.forget(outdated)
-    for event in store.events.get(outdated):
-        labels = search.labels(event.id)
-        stops = [part.place for part in decode_parts(event.parts)]
-        names = [name for name in (event.name, event.place, *stops, *labels.albums, *labels.cameras) if name]
-        file_names = plain(labels.file_names.decode(errors="replace"))
+    events = store.events.get(outdated)
+    first_new, grown = 0, set()
+    if changes and changes.photos and changes.photos <= changes.new_photos:
+        first_new = min(changes.photos)
+        grown = {event.id for event in events if not outdated[event.id] and _has_same_names(changes, event)}
+    search.forget([event for event in outdated if event not in grown])
+    for event in events:
+        from_photo = first_new if event.id in grown else 0
+        labels = search.labels(event.id, from_photo=from_photo)
+        words, days = search.words_and_days(event.id) if from_photo else ("", [])
+        names = [spaced(plain(name)) for name in (*_names(event), *labels.albums, *labels.cameras)]
         search.add(
             event,
-            words=spaced(plain(" / ".join(dict.fromkeys(names)))),
-            days=labels.days,
-            file_words=" ".join(file_words(file_names)),
+            words=" / ".join(dict.fromkeys(filter(None, [*words.split(" / "), *names]))),
+            days=dict.fromkeys(days + labels.days),
+            file_words=" ".join(file_words(plain(labels.file_names.decode(errors="replace")))),
+            from_photo=from_photo,
         )
+    search.mark_up_to_date()
+
+
+def _names(event: Event) -> list[str]:
+    stops = [part.place for part in decode_parts(event.parts)]
+    return [name for name in (event.name, event.place, *stops) if name]
+
+
+def _has_same_names(changes: Changes, event: Event) -> bool:
+    before = changes.events_before.get(event.id)
+    return before is not None and _names(before) == _names(event)

@@ -49,7 +49,7 @@ def transact(library: Library, work: Callable[[Catalog], T], *, careful: bool = 
         if suspects:
             raise Disturbed(set(suspects))
         if not library.is_dry_run:
-            update_search_words(library.store)
+            update_search_words(library.store, catalog.changes)
             if library.disk.away():  # a plan that can't be carried out would hold up all others
                 library.disk.check(path for step in library.store.journal.all() for path in step[1:3])
     if not library.is_dry_run:
