@@ -8,6 +8,7 @@ from photoevents.demo import samples
 from tests.harness import put, shoot
 from tests.library.support import LISBON, MAY, PARIS, arrive, at, move, notice, outline, photo
 from tests.library.test_newer_saves import xmp
+from tests.media import builders
 from tests.test_docs import text
 
 STAMPED = "{date}_{time}_{original}"
@@ -190,3 +191,12 @@ def test_the_manuals_examples_hold(home):
         home.changed_settings = {"file_name": template}
         home.call("refile")
         assert names(home) == [f"{base}.JPG"]
+
+
+def test_an_undated_photo_gets_its_stamp_with_its_date(home):
+    home.changed_settings = {"file_name": STAMPED}
+    put(home.card / "scan.jpg", samples.jpeg(None, camera=""))
+    home.take()
+    put(home.card / "scan.jpg.xmp", builders.xmp(at("1994-07-02T15:00")))
+    home.take()
+    assert names(home) == ["1994-07-02_150000_scan.jpg", "1994-07-02_150000_scan.jpg.xmp"]

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from photoevents.demo import samples
+from photoevents.service.intake import versions
 from tests.harness import put, shoot
 from tests.library.support import MAY, at, edit, move, notice, photo
 
@@ -141,3 +142,12 @@ def test_after_a_rebuild_earlier_saves_stay_away_and_newer_ones_take_the_name(ho
     save(home, "A_0000.JPG", retouched(2))
     assert home.files() == filed | {FIRST: retouched(2)}
     assert home.problems() == []
+
+
+def test_the_next_save_takes_the_name_from_the_oldest_where_they_were_numbered(home, filed, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(versions, "with_earlier_saves", lambda catalog, disk, arrivals: arrivals)
+        for rating in (1, 2):
+            save(home, "A_0000.JPG.xmp", xmp(rating))
+    save(home, "A_0000.JPG.xmp", xmp(3))
+    assert home.files() == filed | {f"{FIRST}.xmp": xmp(3), f"{MAY}/A_0000~2.JPG.xmp": xmp(2)}

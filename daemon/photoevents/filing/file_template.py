@@ -10,7 +10,7 @@ from photoevents.filing.template_syntax import without
 
 PLAIN = "{original}"
 _BASE_BYTES = 180  # leaves room for a clash's suffix and a sidecar's long ending
-_ANY = {"date": r"\d{4}-\d\d-\d\d", "time": r"\d{6}", "owner": ".+"}
+_ANY_TIME = {"date": r"\d{4}-\d\d-\d\d", "time": r"\d{6}"}
 
 
 class Shot(NamedTuple):
@@ -39,8 +39,9 @@ def base_name(template: str, shot: Shot, original: str) -> str:
 
 
 def could_give(template: str, base: str, original: str, shot: Shot) -> bool:
-    """Whether the template gives this base for the same photo at some time, and with some owner."""
-    patterns = _ANY | {"original": re.escape(original), "camera": re.escape(safe_part(shot.camera))}
-    pieces = Formatter().parse(template if shot.camera else without(template, "camera"))
+    """Whether the template gives this base for the same shot at some other time."""
+    values = {"original": original, "camera": safe_part(shot.camera), "owner": safe_part(shot.owner)}
+    patterns = _ANY_TIME | {field: re.escape(value) for field, value in values.items()}
+    pieces = Formatter().parse(without(template, *(field for field, value in values.items() if not value)))
     pattern = "".join(re.escape(literal) + patterns.get(field or "", "") for literal, field, _, _ in pieces)
     return bool(re.fullmatch(pattern, base))

@@ -38,9 +38,14 @@ def _with_targets(store: Store, templates: Templates, files: list[Misplaced]) ->
     if not (eventless := {file.photo for file in files if file.target == NO_EVENT}):
         return files
     paths = eventless_folders(store, templates, store.photos.get(eventless))
-    ids = {path: store.folders.id_of(path) for path in set(paths.values())}
+    ids = {path: store.folders.id_of(_as_spelled(store, path)) for path in sorted(set(paths.values()))}
     files = [file._replace(target=ids[paths[file.photo]]) if file.target == NO_EVENT else file for file in files]
     return [file for file in files if file.folder != file.target]
+
+
+def _as_spelled(store: Store, path: str) -> str:
+    """Two sources' `Scans` and `scans` are one folder on a disk that ignores case."""
+    return path if store.folders.find(path) else min(store.folders.spellings(path), default=path)
 
 
 def _following_in_subfolders(store: Store, misplaced: list[Misplaced]) -> Iterator[tuple[File, str]]:

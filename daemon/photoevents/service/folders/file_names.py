@@ -99,10 +99,10 @@ class WantedNames:
         base, original = _parts(best.name)[0].removesuffix(photo.suffix), _parts(best.original_name)[0]
         if base == base_name(template, shot, original):
             return False
-        is_joined = photo.id in self._joined and base == base_name(template, shot._replace(camera=""), original)
         was_undated = self._templates.is_undated(self._store.folders.path(best.folder)) and photo.taken is not None
-        shots = (shot, shot._replace(camera=best.camera or ""))
-        return is_joined or was_undated or any(could_give(template, base, original, each) for each in shots)
+        cameras, owners = {shot.camera, best.camera or ""}, self._owners.values()
+        shots = (shot._replace(camera=camera, owner=owner) for camera in cameras for owner in owners)
+        return was_undated or any(could_give(template, base, original, each) for each in shots)
 
     def _by_template(self, photo: Photo, files: list[File], shot: Shot) -> dict[int, str]:
         """What the user named stays. A file that was made in the library follows the one that it was named after."""

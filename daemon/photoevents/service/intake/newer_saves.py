@@ -25,9 +25,10 @@ def with_earlier_saves(catalog: Catalog, disk: Disk, arrivals: Sequence[Arrival]
             continue
         earlier = _last_save(store, previous)
         if earlier and _is_same_photo(store, disk, arrival.file, earlier):
-            displaces = earlier.id not in displaced and _may_displace(catalog, disk, arrival.file, earlier)
-            displaced.add(earlier.id)
-            result[index] = arrival._replace(succeeds=earlier, displaces=displaces)
+            holders = (file for file in (*_holders_of_name(store, earlier), earlier) if file.id not in displaced)
+            holder = next((file for file in holders if _may_displace(catalog, disk, arrival.file, file)), None)
+            displaced.add((holder or earlier).id)
+            result[index] = arrival._replace(succeeds=holder or earlier, displaces=holder is not None)
     return result
 
 
@@ -39,6 +40,18 @@ def _last_save(store: Store, previous: File) -> File | None:
         return max(namesakes, key=lambda file: file.id, default=None)
     stays_away = previous.state == State.DELETED and previous.kind != Kind.SIDECAR
     return previous if previous.photo and (previous.state == State.PRESENT or stays_away) else None
+
+
+def _holders_of_name(store: Store, earlier: File) -> list[File]:
+    """Release 0.1.0 left a sidecar's name to its oldest save, and numbered the later ones."""
+    if earlier.kind != Kind.SIDECAR or not _is_numbered(earlier):
+        return []
+    saves = (file for file in store.files.present_by_photo([earlier.photo])[earlier.photo] if not _is_numbered(file))
+    return [file for file in saves if (file.origin, file.original_name) == (earlier.origin, earlier.original_name)]
+
+
+def _is_numbered(file: File) -> bool:
+    return file.name != file.original_name and "~" in split_name(file.name).edit_mark
 
 
 def _is_same_photo(store: Store, disk: Disk, new: File, earlier: File) -> bool:
@@ -79,7 +92,7 @@ def _may_displace(catalog: Catalog, disk: Disk, new: File, earlier: File) -> boo
     if earlier.state != State.PRESENT or is_scaled_down((new.width, new.height), (earlier.width, earlier.height)):
         return False
     (photo,) = store.photos.get([earlier.photo])
-    lies_beside = earlier.name == earlier.given_name and "~" in split_name(earlier.name).edit_mark
+    lies_beside = earlier.name == earlier.given_name and _is_numbered(earlier)
     if Versions(store.db).edited([earlier.id]) or (is_users(photo, earlier) and not lies_beside):
         return False
     if _is_unchanged(disk.path(_path_of(store, earlier)), earlier):
