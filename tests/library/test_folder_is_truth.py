@@ -174,6 +174,19 @@ def test_after_an_older_backup_is_restored_newer_photos_are_filed_again_and_deci
     assert (home.events()[0]["name"], home.take()["deleted"]) == ("Zoo", 2)
 
 
+@pytest.mark.parametrize("options", ["-a", "-r"])
+def test_older_years_that_are_restored_without_the_record_delete_nothing_for_good(home, options):
+    two_outings(home)
+    subprocess.run(["cp", "-a", home.library / "2024", home.root], check=True)
+    shoot(home.card, "2024-07-13T10:00")
+    shoot(home.card, "2024-05-03T10:01", 1)
+    home.take()
+    files = home.files()
+    shutil.rmtree(home.library / "2024")
+    subprocess.run(["cp", options, home.root / "2024", home.library], check=True)
+    assert (home.take()["safe"], home.files()) == (True, files)
+
+
 @pytest.mark.parametrize("template", ["{year}/{dates} {name}", "{dates} {name}"])
 def test_losing_everything_at_once_is_no_decision(home, template):
     home.changed_settings["event_folder"] = template

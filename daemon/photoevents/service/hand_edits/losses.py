@@ -1,7 +1,10 @@
 """Telling an accident from a decision: whoever deletes everything at once hasn't chosen to be rid of each photo."""
 
+import os
 import re
 
+from photoevents import system
+from photoevents.filing.disk import ancestors
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.hand_edits.lost_pins import pins_of
 from photoevents.service.hand_edits.recognition import Edits
@@ -45,6 +48,22 @@ def is_everything(library: Library, deletion: Deletion) -> bool:
 def loss_of(library: Library, gone: list[File]) -> Deletion:
     """Files that nobody decided to delete. Ask before their photos are taken out."""
     return Deletion(files=tuple(file.id for file in gone), pins=tuple(pins_of(library.store, gone)))
+
+
+def is_rolled_back(library: Library, edits: Edits) -> bool:
+    """Whether files have gone because older folders were copied over the library's, without the record.
+
+    Such a copy gives all files new times, or else its folders old ones. A deletion makes its folder's time new.
+    """
+    if not edits.gone or edits.times_are_lost:
+        return bool(edits.gone)
+    disk, last_seen = library.disk, library.store.sources.checked_times(file.id for file in edits.gone)
+    seen_in = {file.folder: last_seen[file.id] for file in edits.gone if file.id in last_seen}
+    for folder, path in library.store.folders.paths(seen_in).items():
+        nearest = disk.path(next(filter(disk.exists, (path, *ancestors(path)))))
+        if os.stat(nearest).st_mtime_ns < seen_in[folder] and system.keeps_change_times(nearest):
+            return True
+    return False
 
 
 def on_abandoned_disks(library: Library, gone: list[File]) -> list[File]:

@@ -14,7 +14,14 @@ from photoevents.service.hand_edits.file_edits import (
     take_moves,
 )
 from photoevents.service.hand_edits.folder_moves import follow_folders
-from photoevents.service.hand_edits.losses import deletion_with, is_everything, loss_of, on_abandoned_disks, take_loss
+from photoevents.service.hand_edits.losses import (
+    deletion_with,
+    is_everything,
+    is_rolled_back,
+    loss_of,
+    on_abandoned_disks,
+    take_loss,
+)
 from photoevents.service.hand_edits.lost_pins import give_pins_back
 from photoevents.service.hand_edits.new_files import index_in_place
 from photoevents.service.hand_edits.photo_moves import follow_photos
@@ -44,7 +51,7 @@ def take_in_hand_edits(
         return
     store, templates, edits = library.store, library.templates, recognise(library, differences)
     deletion = deletion_with(library, edits, differences.vanished) if cause is Cause.HAND else Deletion()
-    is_accident = cause in (Cause.BACKUP, Cause.LOST_RECORD)
+    is_accident = cause in (Cause.BACKUP, Cause.LOST_RECORD) or is_rolled_back(library, edits)
     loss = loss_of(library, edits.gone if is_accident else on_abandoned_disks(library, edits.gone))
 
     def work(catalog: Catalog) -> bool:
