@@ -16,7 +16,7 @@ from photoevents.filing.marker import ID, RECORD
 from photoevents.service.location import locate
 from photoevents_store.record import SUBJECTS
 from tests.faults.injecting import files_opened
-from tests.harness import COMMAND, put, shoot
+from tests.harness import COMMAND, put, shoot, wait_for
 from tests.library.support import JULY, JUNE, MAY, Follower, all_photos, arrive, edit, move, outline, two_outings
 from tests.library.test_verify import flip_a_bit
 from tests.store.test_formats import stored  # noqa: F401
@@ -363,4 +363,18 @@ def test_photos_that_are_filed_again_after_an_accident_have_their_names_and_pins
         home.lose_database()
     assert home.take()["safe"]
     assert [(event["id"], event["name"]) for event in home.events() if event["named"]] == named
+    assert (home.files(), home.problems()) == (files, [])
+
+
+def test_a_daemon_files_again_what_a_restored_backup_lacks(home, daemon):
+    shoot(home.inbox, "2024-05-03T10:00")
+    daemon.start().until(photos=6)
+    shutil.copytree(home.library, home.root / "backup")
+    shoot(home.inbox, "2024-07-13T10:00")
+    daemon.until(photos=12)
+    files = home.files()
+    restore(home.root / "backup", home.library)
+    wait_for(lambda: len(list(home.library.glob("2024/*/*"))) == 12)
+    daemon.until(photos=12, paused=None)
+    daemon.stop()
     assert (home.files(), home.problems()) == (files, [])
