@@ -46,7 +46,7 @@ class WantedNames:
 
     def name_now(self, file: Misplaced | File) -> str:
         """A new file's copy waits under a name that means nothing."""
-        return file.original_name if file.folder == self._incoming else file.name
+        return file.original_name if self.is_new(file) else file.name
 
     def name_of(self, file: Misplaced) -> str:
         """The name that it wants."""
@@ -54,7 +54,7 @@ class WantedNames:
 
     def is_all_new(self, file: Misplaced) -> bool:
         """Whether none of its photo's files has a place yet."""
-        return file.folder == self._incoming and file.photo not in self._joined
+        return self.is_new(file) and file.photo not in self._joined
 
     def with_renamed(self, misplaced: list[Misplaced]) -> list[Misplaced]:
         """Work out the names. Returns these files and those that are renamed where they lie, the best ones first."""
@@ -75,14 +75,14 @@ class WantedNames:
         return ordered
 
     def _names_for(self, photo: Photo, files: list[File]) -> dict[int, str]:
-        placed = [file for file in files if file.folder != self._incoming]
+        placed = [file for file in files if not self.is_new(file)]
         shot, lead = self._shot(photo), files[0].original_name
         if self._is_due(photo, placed, shot):
             names = self._by_template(photo, files, shot)
             if len(placed) < len(files) or not _has_names(photo, files, names):
                 self.afresh.update([photo.id] if photo.suffix else [])
                 return names
-        names = {f.id: self._late_name(f, placed, shot, lead) for f in files if f.folder == self._incoming}
+        names = {file.id: self._late_name(file, placed, shot, lead) for file in files if self.is_new(file)}
         return names | self._making_way(photo, files, names) if placed else names
 
     def _is_due(self, photo: Photo, placed: list[File], shot: Shot) -> bool:

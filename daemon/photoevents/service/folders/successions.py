@@ -36,7 +36,8 @@ def bring_back(catalog: Catalog, action: int, leaving: Iterable[File]) -> list[S
     for file in leaving:
         namesakes[file.photo, file.original_name].append(file)
     others = [f for f in catalog.store.files.of_photos({photo for photo, _ in namesakes}) if f.action != action]
-    numbered = {f.photo for f in others if f.state == State.PRESENT and (f.photo, f.original_name) in namesakes}
+    renamed = (file for file in others if file.state == State.PRESENT and file.name == file.given_name)
+    numbered = {file.photo for file in renamed if (file.photo, file.original_name) in namesakes}
     catalog.photos.request_names(catalog.store.photos.get(numbered))
     successions = []
     for earlier in (file for file in others if file.state == State.REPLACED and file.replaced_in == action):
