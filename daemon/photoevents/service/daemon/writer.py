@@ -1,8 +1,11 @@
 """The daemon's one writer: the thread that owns the database and the library."""
 
+import gc
 import logging
 import os
+import sys
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -26,6 +29,7 @@ T = TypeVar("T")
 _WATCHING, _ROUTINE = Rules(watching=True), Rules(watching=True, routine=True)
 _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 0.5, 10.0
 _BUSY_SECONDS, _STALLED_SECONDS = 0.7, 5.0
+_LARGE_JOB_SECONDS = 0.5  # after a shorter one, tidying the memory would cost more than it frees
 
 
 class Writer:
@@ -68,11 +72,16 @@ class Writer:
 
     def _run(self) -> None:
         while task := self.backlog.take():
+            started = time.monotonic()
             if isinstance(task, Work):
                 self._try(task)
             else:
                 task()
             self._after_task()
+            if time.monotonic() - started > _LARGE_JOB_SECONDS:
+                gc.collect()
+                self.library.store.release_memory()
+                _end_resource_tracker()
             system.release_memory()
 
     def _try(self, work: Work) -> None:
@@ -156,6 +165,13 @@ class Writer:
         if text not in self._said:
             self._said.add(text)
             log.warning("%s", text)
+
+
+def _end_resource_tracker() -> None:
+    """Worker processes leave multiprocessing's helper process behind, at 12 MB. The next workers start a new one."""
+    tracker = sys.modules.get("multiprocessing.resource_tracker")
+    if tracker and not sys.modules["multiprocessing"].active_children():
+        tracker._resource_tracker._stop()  # there is no public way
 
 
 def report_fault(future: Future[object]) -> None:
