@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 from photoevents_store.connection import Table
+from photoevents_store.migrations.clocks import CLOCK_KEY, DATED, OWN_TIME, WEEK
 from photoevents_store.photos import ANY_OWNER, DETECTED, PHOTOS, Photo
 
+SAMPLE_SECONDS = 300  # photos that one clock dated within such a stretch are taken to be from one place
+
 _BETWEEN = f"{ANY_OWNER} AND taken BETWEEN ? AND ?"
-_RECORDED = f"{_BETWEEN} AND recorded_offset_seconds IS NOT NULL AND shift_seconds = 0"
 
 
 class OfferedDay(NamedTuple):
@@ -20,24 +22,35 @@ class OfferedDay(NamedTuple):
 
 
 class Clocks(Table):
-    def inferred(self, first: int, last: int) -> list[Photo]:
-        """The photos between two times whose own times depend on others."""
-        return PHOTOS.select(self.db, "WHERE inferred = 1 AND taken BETWEEN ? AND ?", first, last)
+    def between(self, first: int, last: int) -> dict[str, Photo]:
+        """The key of each clock that dated photos between two of its own times, with the first of those photos."""
+        following = f"SELECT {CLOCK_KEY} FROM photos WHERE {DATED} AND {CLOCK_KEY} > {{}} ORDER BY 1 LIMIT 1"
+        sql = f"""WITH RECURSIVE keys (key) AS (
+                SELECT ({following.format(WEEK.format("?1"))})
+                UNION ALL SELECT ({following.format("key")}) FROM keys WHERE key < {WEEK.format("?2")} || '~'
+            ) SELECT key, ({_first_from("id", "key", "?1")}) FROM keys WHERE key IS NOT NULL"""
+        keys = {photo: key for key, photo in self.db.run(sql, first, last)}
+        photos = PHOTOS.among(self.db, f"{OWN_TIME} <= ? AND id IN ({{}})", keys, last)
+        return {keys[photo.id]: photo for photo in photos}
 
-    def offsets_differ(self, first: int, last: int) -> bool:
-        """Whether the unshifted photos between two times recorded more than one offset."""
-        sql = f"SELECT min(recorded_offset_seconds) < max(recorded_offset_seconds) FROM photos WHERE {_RECORDED}"
-        return bool(self.db.value(sql, first, last))
+    def samples(self, key: str, first: int, last: int) -> list[Photo]:
+        """The first photo of each `SAMPLE_SECONDS` in which a clock dated any, between two of its own times."""
+        next_stretch = f"at - (at % {SAMPLE_SECONDS} + {SAMPLE_SECONDS}) % {SAMPLE_SECONDS} + {SAMPLE_SECONDS}"
+        sql = f"""WITH RECURSIVE moments (at) AS (
+                SELECT ({_first_from(OWN_TIME, "?1", "?2")})
+                UNION ALL SELECT ({_first_from(OWN_TIME, "?1", next_stretch)}) FROM moments WHERE at <= ?3
+            ) SELECT ({_first_from("id", "?1", "at")}) FROM moments WHERE at <= ?3"""
+        return PHOTOS.among(self.db, "id IN ({})", self.db.column(sql, key, first - first % SAMPLE_SECONDS, last))
 
-    def with_offsets(self, first: int, last: int) -> list[Photo]:
-        """The unshifted photos between two times that recorded an offset."""
-        return PHOTOS.select(self.db, f"WHERE {_RECORDED}", first, last)
+    def photos(self, key: str, first: int, last: int) -> list[Photo]:
+        """All that a clock dated between two of its own times."""
+        clauses = f"WHERE {DATED} AND {CLOCK_KEY} = ? AND {OWN_TIME} BETWEEN ? AND ?"
+        return PHOTOS.select(self.db, clauses, key, first, last)
 
-    def ends_of_days(self, first: int, last: int) -> list[Photo]:
-        """Of `with_offsets`, each day's first and last photo, from before the upgrade and from after it."""
-        sql = f"SELECT id, {{}}(taken) FROM photos WHERE {_RECORDED} GROUP BY taken / 86400, old_rules"
-        ids = {photo for end in ("min", "max") for photo in self.db.column(sql.format(end), first, last)}
-        return PHOTOS.among(self.db, "id IN ({})", ids)
+    def any_inferred(self, first: int, last: int, *, except_clock: int) -> bool:
+        """Whether the time of any photo between two times depends on others."""
+        sql = "SELECT 1 FROM photos WHERE inferred = 1 AND taken BETWEEN ? AND ? AND clock != ? LIMIT 1"
+        return bool(self.db.value(sql, first, last, except_clock))
 
     def times_of_day(self, first: int, last: int, *, except_clock: int) -> list[tuple[int, int]]:
         """The (taken, owner) of the photos that detection sees, in time order."""
@@ -54,3 +67,9 @@ class Clocks(Table):
         """The ids of the photos whose files were last read by release 0.1.0."""
         sql = "SELECT id FROM photos WHERE old_rules AND present AND coalesce(taken BETWEEN ? AND ?, ?)"
         return self.db.column(sql, first, last, with_undated)
+
+
+def _first_from(column: str, key: str, time: str) -> str:
+    """SQL for a column of a clock's first photo from a time on."""
+    return f"""SELECT {column} FROM photos WHERE {DATED} AND {CLOCK_KEY} = {key} AND {OWN_TIME} >= {time}
+        ORDER BY {OWN_TIME} LIMIT 1"""

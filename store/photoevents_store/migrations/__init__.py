@@ -9,6 +9,7 @@ from itertools import chain
 from sqlite_utils import Database, Migrations
 
 from photoevents_store.migrations.albums import ALBUMS
+from photoevents_store.migrations.clocks import CLOCKS
 from photoevents_store.migrations.format_1 import FORMAT_1
 from photoevents_store.migrations.format_2 import FORMAT_2
 from photoevents_store.migrations.record import RECORD
@@ -27,7 +28,7 @@ def format_1(db: Database) -> None:
 
 @migrations()
 def format_2(db: Database) -> None:
-    for statement in chain(FORMAT_2, VERSIONS, ALBUMS, SEARCH, RECORD, SOURCES, ["PRAGMA user_version = 2"]):
+    for statement in chain(FORMAT_2, VERSIONS, ALBUMS, SEARCH, RECORD, SOURCES, CLOCKS, ["PRAGMA user_version = 2"]):
         db.execute(statement)
 
 

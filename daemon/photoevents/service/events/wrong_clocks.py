@@ -104,11 +104,12 @@ def _resets(store: Store, year: int, today: int) -> Iterator[Reply]:
     new_year = to_seconds(datetime(year, 1, 1))
     if new_year > today - _SHELF_SECONDS:
         return
-    nearby = store.photos.between(new_year - _PAUSE_SECONDS, new_year + 31 * DAY)
-    at_midnight = [photo for photo in nearby if abs(photo.time - new_year) < 12 * HOUR]
+    clocks = Clocks(store.db)
+    firsts = clocks.between(new_year - _PAUSE_SECONDS, new_year + 31 * DAY).values()
+    at_midnight = clocks.between(new_year - 12 * HOUR, new_year + 12 * HOUR).values()
     # No reset clock has a position, or shows the old year.
     party = any(photo.lat is not None or photo.time < new_year for photo in at_midnight)
-    for camera, (first, *_) in _by_camera(nearby).items():
+    for camera, (first, *_) in _by_camera(sorted(firsts, key=lambda photo: (photo.time, photo.id))).items():
         since_midnight = first.time - new_year
         if camera is not None and since_midnight >= 0 and _was_reset(store, first, year, since_midnight, party):
             yield _flag(_run_from(store, first), "seems to have been reset")
