@@ -122,8 +122,9 @@ def test_any_name_has_a_key_and_takes_a_suffix():
         assert len(os.fsencode(with_suffix(name, "_3fa2c1"))) <= 255
 
 
-def test_a_numbered_series_with_a_long_name_does_not_share_one_key():
-    assert len({companion_key(f"{'Wedding at the lake ' * 3}{number:04}.jpg") for number in range(500)}) == 500
+@pytest.mark.parametrize("digits", [4, 6])
+def test_a_numbered_series_with_a_long_name_does_not_share_one_key(digits):
+    assert len({companion_key(f"{'Wedding at the lake ' * 3}{number:0{digits}}.jpg") for number in range(500)}) == 500
 
 
 def test_long_names_that_only_begin_alike_are_separate_photos():

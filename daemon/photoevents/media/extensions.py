@@ -27,3 +27,8 @@ def extension_of(name: str) -> str:
     """In lower case and without its dot; empty if there is none."""
     stem, _, extension = name.rpartition(".")
     return extension.lower() if stem else ""
+
+
+def holds_footage(name: str) -> bool:
+    """Whether a sidecar is a small copy of a video. Without that video, it is all there is of the recording."""
+    return extension_of(name) in ("lrv", "lrf")

@@ -41,7 +41,7 @@ _INSTA360 = r"(?i)(?:PRO_)?(VID|LRV)(_\d{8}_\d{6}_)[01]\d(_\d{3})"  # the pair o
 _SONY_PART = r"(?i)(?:M01(?=\.xml)|C\d{4}.*S03(?=\.mp4))\.\w+\Z"  # a clip's description, and its proxy
 _RED_PART = r"_\d{3}\Z"  # a long take is written as several files
 _DUPLICATE_NUMBER = r"(?<![-_.]\d\d)_\d\d\Z"  # after another such number, it is part of a date or a series
-_SERIAL_NUMBER = r"(?<!\d)\d{3,5}(?![\da-z])"
+_SERIAL_NUMBER = r"(?<!\d)(?:\d{3,5}|(?<!\d{4}[-_ t])0\d{5,7})(?![\da-z])"  # but no time of day after a date
 
 
 class Name(NamedTuple):

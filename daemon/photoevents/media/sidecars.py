@@ -2,6 +2,7 @@
 
 from photoevents.media.byte_reader import KIB, MAX_BLOCK_BYTES, ByteReader
 from photoevents.media.extensions import KINDS, extension_of
+from photoevents.media.extensions import holds_footage as holds_footage
 from photoevents.media.facts import Kind
 from photoevents.media.filenames import split_name
 from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings
@@ -23,11 +24,6 @@ def is_sidecar(reader: ByteReader, name: str) -> bool:
     if extension == "json":
         return bool(split_name(name).describes) or takeout.is_takeout(reader.read(0, 64 * KIB))
     return KINDS.get(extension) is Kind.SIDECAR
-
-
-def holds_footage(name: str) -> bool:
-    """Whether a sidecar is a small copy of a video. Without that video, it is all there is of the recording."""
-    return extension_of(name) in ("lrv", "lrf")
 
 
 def parse(reader: ByteReader, extension: str, found: Findings) -> None:
