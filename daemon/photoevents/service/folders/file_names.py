@@ -78,9 +78,8 @@ class WantedNames:
         placed = [file for file in files if not self.is_new(file)]
         shot, lead = self._shot(photo), files[0].original_name
         if self._is_due(photo, placed, shot):
-            names = self._by_template(photo, files, shot)
-            if len(placed) < len(files) or not _has_names(photo, files, names):
-                self.afresh.update([photo.id] if photo.suffix else [])
+            names = self._with_lasting_suffix(photo, placed, self._by_template(photo, files, shot))
+            if len(placed) < len(files) or not _has_names(files, names):
                 return names
         names = {file.id: self._late_name(file, placed, shot, lead) for file in files if self.is_new(file)}
         return names | self._making_way(photo, files, names) if placed else names
@@ -119,6 +118,17 @@ class WantedNames:
                 names[file.id] = _fitted(new_base, ending)
             elif base in bases:
                 names[file.id] = _fitted(bases[base], ending)
+        return names
+
+    def _with_lasting_suffix(self, photo: Photo, placed: list[File], names: dict[int, str]) -> dict[int, str]:
+        """A clash's suffix stays as long as the rest of the base does."""
+        if not photo.suffix or not names:
+            return names
+        lead = min(names.values(), key=len)
+        suffixed = {file: with_suffix(name, photo.suffix, lead=lead) for file, name in names.items()}
+        if any(_parts(file.name)[0] == _parts(suffixed[file.id])[0] for file in placed if file.id in names):
+            return suffixed
+        self.afresh.add(photo.id)
         return names
 
     def _late_name(self, file: File, placed: list[File], shot: Shot, lead: str) -> str:
@@ -165,13 +175,13 @@ def has_our_name(file: File, suffix: str) -> bool:
     return file.name in (file.original_name, with_suffix(file.original_name, suffix))
 
 
-def _has_names(photo: Photo, files: list[File], names: dict[int, str]) -> bool:
-    """Whether the files have these names already, but for a clash's suffix and the numbers of further versions."""
+def _has_names(files: list[File], names: dict[int, str]) -> bool:
+    """Whether the files have these names already, but for the numbers of further versions."""
     met = set()
     for file in files:
         if (name := names.get(file.id)) and fold(name) not in met:
             met.add(fold(name))
-            if file.name not in (name, with_suffix(name, photo.suffix, lead=names.get(files[0].id))):
+            if file.name != name:
                 return False
     return True
 
