@@ -10,8 +10,8 @@ from photoevents.exports.layout import Layout
 from photoevents.filing.disk import Disk
 from photoevents.filing.marker import INCOMING
 from photoevents.media.companions import Member, companion_key
+from photoevents.media.extensions import holds_footage
 from photoevents.media.facts import Kind
-from photoevents.media.sidecars import holds_footage
 from photoevents.service.catalog.admission import Arrival, Fate, Neighbour, claim, fate_of
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.descriptions import file_row
