@@ -2,7 +2,6 @@
 
 from photoevents.media.byte_reader import KIB, MAX_BLOCK_BYTES, ByteReader
 from photoevents.media.extensions import KINDS, extension_of
-from photoevents.media.extensions import holds_footage as holds_footage
 from photoevents.media.facts import Kind
 from photoevents.media.filenames import split_name
 from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings
