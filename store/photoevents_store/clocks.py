@@ -3,10 +3,18 @@
 from typing import NamedTuple
 
 from photoevents_store.connection import Table
-from photoevents_store.migrations.clocks import CLOCK_KEY, DATED, OWN_TIME, WEEK
 from photoevents_store.photos import ANY_OWNER, DETECTED, PHOTOS, Photo
 
 SAMPLE_SECONDS = 300  # photos that one clock dated within such a stretch are taken to be from one place
+
+# A key stands for one week of one device in one setting. So the devices around a time, and the moments at which each
+# was used, are found without reading all their photos. A stored index spells these, so they never change.
+OWN_TIME = "(seconds + shift_seconds)"  # before any neighbour is considered
+WEEK = "printf('%06d', {} / 604800 + 500000)"  # of a time, as text that sorts in order
+CLOCK_KEY = f"""({WEEK.format(OWN_TIME)} || printf(' %d %d %d %d%d%d%d%d %s',
+    owner, clock, coalesce(recorded_offset_seconds, 1),
+    lat IS NULL, old_rules, clock_is_right, shift_seconds != 0, time_source = 'metadata', camera))"""
+DATED = "present AND seconds IS NOT NULL"
 
 _BETWEEN = f"{ANY_OWNER} AND taken BETWEEN ? AND ?"
 
