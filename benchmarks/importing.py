@@ -67,7 +67,7 @@ def _awkward_names(scratch: Path) -> None:
                 path = scratch / card / pattern.format(number)
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(picture((LAST_DAY + timedelta(seconds=5 * number), None), number))
-        times = race(scratch, {card: importing(scratch / card) for card in cards}, 3)
+        times = race(scratch / f"{count}", {card: importing(scratch / card) for card in cards}, 3)
         row(
             f"import of {count:,} frames with {kind}", f"{times[kind] / times['short']:.2f} times that with short names"
         )

@@ -42,7 +42,7 @@ def race(scratch: Path, runners: dict[str, Commands], rounds: int) -> dict[str, 
     for number in range(rounds):
         for name, commands in runners.items():
             shutil.rmtree(scratch / "out", ignore_errors=True)
-            (scratch / "out").mkdir()
+            (scratch / "out").mkdir(parents=True)
             os.sync()
             times[name].append(command_seconds(*commands(scratch / "out" / f"{name}{number}")))
     return {name: median(listed) for name, listed in times.items()}
