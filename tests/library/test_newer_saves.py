@@ -91,6 +91,9 @@ def test_an_edit_in_the_library_is_never_displaced(home, filed, how):
         save(home, "A_0000.JPG.xmp", xmp(rating))
     assert home.files() == filed | {f"{FIRST}.xmp": xmp(5), f"{MAY}/A_0000~2.JPG.xmp": xmp(3)}
     assert set_aside(home) == [xmp(2)]
+    for rating in range(6, 10):  # whichever checksum sorts first
+        save(home, "A_0000.JPG.xmp", xmp(rating))
+        assert home.call("refile", dry_run=True)["moves"] == []
 
 
 def test_a_newer_save_takes_the_name_that_the_user_gave(home, filed):

@@ -3,6 +3,7 @@
 A name is a base, which a photo's files share, and an ending: `DSC_0412` and `.NEF.xmp`. Only the base ever changes.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 from photoevents.filing.file_template import PLAIN, Shot, base_name, could_give
@@ -10,7 +11,7 @@ from photoevents.filing.marker import INCOMING
 from photoevents.filing.names import Templates
 from photoevents.media.companions import rank, with_suffix
 from photoevents.media.facts import Clock, Kind
-from photoevents.media.filenames import MAX_NAME_BYTES
+from photoevents.media.filenames import MAX_NAME_BYTES, split_name
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.descriptions import member_of
 from photoevents.times import to_datetime
@@ -68,11 +69,27 @@ class WantedNames:
         moving, files = {file.id: file for file in misplaced}, store.files.present_by_photo(photos)
         ordered = [file for file in misplaced if file.photo not in photos]
         for photo in store.photos.get(filter(files.__contains__, photos)):
-            ranked = _ranked(files[photo.id])
+            ranked = self._ranked(files[photo.id])
             names = self._names_for(photo, ranked)
             self._names.update((file, name) for file, name in names.items() if file not in self._wished)
             ordered += [moving.get(f.id) or in_place(photo, f) for f in ranked if f.id in moving or f.id in names]
         return ordered
+
+    def _ranked(self, files: list[File]) -> list[File]:
+        """The best original first. Of several with one name, the first gets it, and an edit in the library keeps it."""
+        if len(files) == 1:
+            return files
+        by_name = defaultdict(list)
+        for file in sorted(files, key=lambda file: (rank(member_of(file)), file.digest)):
+            by_name[fold(file.original_name)].append(file)
+        holders = [file.id for file in files if not self.is_new(file) and not is_numbered(file)]
+        edited = Versions(self._store.db).edited(holders) if len(by_name) < len(files) else ()
+
+        def claim(file: File) -> tuple[bool, ...]:
+            comes_second = file.kind == Kind.SIDECAR if self.is_new(file) else is_numbered(file)
+            return file.id not in edited, file.is_copy, file.edited, comes_second
+
+        return [file for namesakes in by_name.values() for file in sorted(namesakes, key=claim)]
 
     def _names_for(self, photo: Photo, files: list[File]) -> dict[int, str]:
         placed = [file for file in files if not self.is_new(file)]
@@ -164,8 +181,9 @@ class WantedNames:
         return Shot(date=date, time=time, camera=photo.camera or "", owner=self._owners[photo.owner])
 
 
-def _ranked(files: list[File]) -> list[File]:
-    return files if len(files) == 1 else sorted(files, key=lambda file: (rank(member_of(file)), file.digest))
+def is_numbered(file: File) -> bool:
+    """Whether it lies beside another version that has its name."""
+    return file.name != file.original_name and "~" in split_name(file.name).edit_mark
 
 
 def has_our_name(file: File, suffix: str) -> bool:

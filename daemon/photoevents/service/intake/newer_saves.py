@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from photoevents.filing.disk import Disk, child
 from photoevents.media.facts import Kind, TimeSource
-from photoevents.media.filenames import split_name
 from photoevents.media.shapes import is_scaled_down
 from photoevents.service.catalog.admission import Arrival
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.examination import digest_of, same_time
-from photoevents.service.folders.file_names import is_users
+from photoevents.service.folders.file_names import is_numbered, is_users
 from photoevents.times import to_datetime
 from photoevents_store import Store
 from photoevents_store.files import File, State
@@ -44,14 +43,10 @@ def _last_save(store: Store, previous: File) -> File | None:
 
 def _holders_of_name(store: Store, earlier: File) -> list[File]:
     """Release 0.1.0 left a sidecar's name to its oldest save, and numbered the later ones."""
-    if earlier.kind != Kind.SIDECAR or not _is_numbered(earlier):
+    if earlier.kind != Kind.SIDECAR or not is_numbered(earlier):
         return []
-    saves = (file for file in store.files.present_by_photo([earlier.photo])[earlier.photo] if not _is_numbered(file))
+    saves = (file for file in store.files.present_by_photo([earlier.photo])[earlier.photo] if not is_numbered(file))
     return [file for file in saves if (file.origin, file.original_name) == (earlier.origin, earlier.original_name)]
-
-
-def _is_numbered(file: File) -> bool:
-    return file.name != file.original_name and "~" in split_name(file.name).edit_mark
 
 
 def _is_same_photo(store: Store, disk: Disk, new: File, earlier: File) -> bool:
@@ -92,7 +87,7 @@ def _may_displace(catalog: Catalog, disk: Disk, new: File, earlier: File) -> boo
     if earlier.state != State.PRESENT or is_scaled_down((new.width, new.height), (earlier.width, earlier.height)):
         return False
     (photo,) = store.photos.get([earlier.photo])
-    lies_beside = earlier.name == earlier.given_name and _is_numbered(earlier)
+    lies_beside = earlier.name == earlier.given_name and is_numbered(earlier)
     if Versions(store.db).edited([earlier.id]) or (is_users(photo, earlier) and not lies_beside):
         return False
     if _is_unchanged(disk.path(_path_of(store, earlier)), earlier):
