@@ -1,5 +1,6 @@
 """Archives, copies, upgrades, a second computer, verify, search, calendars and videos: each at two sizes."""
 
+import asyncio
 import io
 import json
 import os
@@ -18,7 +19,7 @@ from benchmarks.measuring import command_seconds, daemon, importing, race, row, 
 from photoevents.demo.clips import clip
 from photoevents.demo.samples import exif_block
 from photoevents.demo.scenery import landscape
-from photoevents.thumbnails.pool import ask_about_each
+from photoevents.thumbnails.pool import ThumbnailPool
 from tests.harness import put
 
 RELEASE = "b9c382e"  # 0.1.0, which stores format 1
@@ -114,7 +115,13 @@ def _calendar(scratch: Path, entries: int) -> None:
 def _videos(scratch: Path, count: int) -> None:
     content = clip(None, size=(1920, 1080), seconds=2)
     paths = [str(put(scratch / f"{number}.mp4", content)) for number in range(count)]
-    took = seconds(lambda: ask_about_each("thumbnail", paths, edge=320))
+
+    async def make_all() -> None:
+        pool = ThumbnailPool()
+        assert all(await asyncio.gather(*(pool.make(path, 320) for path in paths)))
+        await pool.close()
+
+    took = seconds(lambda: asyncio.run(make_all()))
     row(f"thumbnails of {count} videos in full HD", f"{took / count * 1000:.0f} ms each, the workers' start included")
 
 

@@ -1,9 +1,8 @@
 """The file operations that are planned and not yet known to be durable."""
 
 from collections.abc import Iterable
-from os import fsencode
 
-from photoevents_store.connection import Table
+from photoevents_store.connection import Table, as_blob
 
 # phase, source, target, file, witness
 StepRow = tuple[int, str, str | None, int | None, str | None]
@@ -14,7 +13,7 @@ class Journal(Table):
         self.db.run_each(
             "INSERT INTO steps (phase, source, target, file, witness) VALUES (?, ?, ?, ?, ?)",
             (
-                (phase, fsencode(source), target and fsencode(target), file, witness and fsencode(witness))
+                (int(phase), as_blob(source), target and as_blob(target), file, witness and as_blob(witness))
                 for phase, source, target, file, witness in steps
             ),
         )
@@ -34,7 +33,7 @@ class Journal(Table):
         return bool(self.db.value("SELECT 1 FROM steps WHERE phase > ? LIMIT 1", phase))
 
     def retarget(self, file: int, target: str) -> None:
-        self.db.run("UPDATE steps SET target = ? WHERE file = ?", fsencode(target), file)
+        self.db.run("UPDATE steps SET target = ? WHERE file = ?", as_blob(target), file)
 
     def finish(self, phase: int) -> None:
         self.db.run("DELETE FROM steps WHERE phase = ?", phase)

@@ -10,7 +10,7 @@ import stat
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 
 from photoevents import system
 from photoevents.filing import marker
@@ -214,7 +214,7 @@ class Disk:
 
     def sync(self, paths: Collection[str]) -> None:
         """Make these files and folders durable."""
-        full = [posixpath.join(self.root, path) for path in paths]
+        full = [path if path.startswith("/") else self.path(path) for path in paths]
         for some in self._by_device(full) if len(full) > _FEW else [full]:
             whole = len(some) > _FEW and system.is_local(some[0])
             for path in some:
@@ -223,10 +223,11 @@ class Disk:
 
     def _by_device(self, paths: list[str]) -> Iterable[list[str]]:
         """Another disk may be mounted inside the library, and a `syncfs` reaches only one."""
-        devices = defaultdict(list)
+        incoming, devices = self.path(marker.INCOMING), defaultdict(list)
+        device_of = cache(lambda path: os.stat(path).st_dev)
         for path in paths:
             try:
-                devices[os.stat(path).st_dev].append(path)
+                devices[device_of(incoming if parent(path) == incoming else path)].append(path)
             except (FileNotFoundError, NotADirectoryError):
                 self.check()
         return devices.values()
