@@ -10,6 +10,8 @@ from photoevents_store.rows import Rows
 
 _MEMBERS = "JOIN album_photos ON photo = photos.id WHERE album = ? AND present = 1"
 _SCREENSHOT = 1
+_COUNTS = f"taken IS NOT NULL AND NOT trashed AND genre != {_SCREENSHOT}"
+_CAPTURED = "genre = 0 AND time_source != 'mtime'"  # the time isn't that of a download or of a copy
 
 
 class Album(NamedTuple):
@@ -42,12 +44,26 @@ class Albums(Table):
     def save(self, album: Album, *fields: str) -> None:
         ALBUMS.save(self.db, [album], fields)
 
-    def add_photos(self, album: int, photos: Collection[int]) -> set[int]:
-        """Returns those that weren't in it yet."""
+    def add_photos(self, album: int, photos: Collection[int], *, action: int | None = None) -> set[int]:
+        """Returns those that weren't in it yet. `action` is the import that brings them."""
         known = self.db.among("SELECT photo FROM album_photos WHERE album = ? AND photo IN ({})", photos, album)
         added = set(photos).difference(photo for (photo,) in known)
-        self.db.run_each("INSERT INTO album_photos VALUES (?, ?)", ((album, photo) for photo in sorted(added)))
+        rows = ((album, photo, action) for photo in sorted(added))
+        self.db.run_each("INSERT INTO album_photos (album, photo, action) VALUES (?, ?, ?)", rows)
         return added
+
+    def take_back(self, action: int) -> list[tuple[int, int]]:
+        """Remove the photos that the import put in albums, and return each (album, photo). Emptied albums go."""
+        removed = self.db.rows("SELECT album, photo FROM album_photos WHERE action = ?", action)
+        self.db.run("DELETE FROM album_photos WHERE action = ?", action)
+        sql = "DELETE FROM albums WHERE id IN ({}) AND NOT EXISTS (SELECT 1 FROM album_photos WHERE album = albums.id)"
+        self.db.among(sql, {album for album, _ in removed})
+        return removed
+
+    def set_redated_out(self, album: int, photos: Collection[int]) -> None:
+        """These photos, and no others, have left the album's occasion by a corrected date."""
+        self.db.run("UPDATE album_photos SET redated_out = 0 WHERE album = ? AND redated_out", album)
+        self.db.among("UPDATE album_photos SET redated_out = 1 WHERE album = ? AND photo IN ({})", photos, album)
 
     def holding(self, photos: Iterable[int]) -> list[Album]:
         """The albums that any of these photos is in."""
@@ -59,9 +75,14 @@ class Albums(Table):
     def photos_of(self, album: int) -> list[Photo]:
         return PHOTOS.select(self.db, f"{_MEMBERS} ORDER BY taken, photos.id", album)
 
-    def times_of(self, album: int) -> Iterator[int]:
-        """Those of the photos that `counts_in_album`, in no order, and read only as far as they are asked for."""
-        sql = f"SELECT taken FROM photos {_MEMBERS} AND taken IS NOT NULL AND NOT trashed AND genre != {_SCREENSHOT}"
+    def is_mostly_captured(self, album: int) -> bool:
+        """Whether most of its photos that count have a time of capture."""
+        return bool(self.db.value(f"SELECT avg({_CAPTURED}) > 0.5 FROM photos {_MEMBERS} AND {_COUNTS}", album))
+
+    def times_of(self, album: int, *, only_captured: bool = False) -> Iterator[int]:
+        """Those of the photos that have a say in its occasion, in no order, and read only as far as asked for."""
+        condition = f"{_COUNTS} AND {_CAPTURED}" if only_captured else _COUNTS
+        sql = f"SELECT taken FROM photos {_MEMBERS} AND NOT redated_out AND {condition}"
         with closing(self.db.run(sql, album)) as rows:
             yield from (taken for (taken,) in rows)
 

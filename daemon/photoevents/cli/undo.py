@@ -33,5 +33,5 @@ def undo_command(settings: "Settings", arrival: bool, as_json: bool) -> None:
     if reply["files"]:
         say(f"{counted(reply['files'], 'file')} left the library.")
     if reply["files"] and reply["kept_in"]:
-        say(f"Those whose source is gone or has changed are in {reply['kept_in']}.")
+        say(f"Those whose source is gone, has changed or lies in a zip are in {reply['kept_in']}.")
     show_events(reply, as_json)

@@ -147,8 +147,14 @@ def _most_trusted(witnesses: list[Facts]) -> Facts:
 
 
 def _is_trashed(ranked: list[Member]) -> bool:
-    """Only if every export of its lead says so: it may have been restored since, or only a copy deleted."""
+    """Only if every export of its lead says so: it may have been restored since, or only a copy deleted.
+
+    A photo that has also come from a folder without trash is one that the person has kept.
+    """
     lead, media = ranked[0], [member for member in ranked if not member.is_sidecar]
+    origins_of_trash = {member.origin for member in ranked if member.facts.trashed}
+    if any(member.origin not in origins_of_trash for member in media):
+        return False
     exported = (member for member in ranked if split_name(member.name).extension == "json")
     of_lead = [sidecar for sidecar in exported if _file_of(sidecar, media) == lead]
     return lead.facts.trashed or (bool(of_lead) and all(sidecar.facts.trashed for sidecar in of_lead))

@@ -8,7 +8,9 @@ ALBUMS = (
     )""",
     "CREATE INDEX albums_by_start ON albums (start) WHERE start IS NOT NULL",
     """CREATE TABLE album_photos (
-        album INTEGER NOT NULL, photo INTEGER NOT NULL, PRIMARY KEY (album, photo)
+        album INTEGER NOT NULL, photo INTEGER NOT NULL, redated_out INTEGER NOT NULL DEFAULT 0, action INTEGER,
+        PRIMARY KEY (album, photo)
     ) WITHOUT ROWID""",
     "CREATE INDEX album_photos_by_photo ON album_photos (photo)",
+    "CREATE INDEX album_photos_by_action ON album_photos (action) WHERE action IS NOT NULL",
 )

@@ -6,16 +6,29 @@ from photoevents.service.catalog.catalog import Catalog
 from photoevents_store.albums import Albums
 
 
-def add_to_album(catalog: Catalog, source: str, name: str, photos: Collection[int], *, released: bool = False) -> None:
-    """The album is made if need be. One that is there takes the name, and stays released if it is."""
+def add_to_album(
+    catalog: Catalog,
+    source: str,
+    name: str,
+    photos: Collection[int],
+    *,
+    released: bool = False,
+    action: int | None = None,
+) -> bool:
+    """The album is made if need be. One that is there takes the name, and stays released if it is.
+
+    Returns whether it has gained a photo. `action` is the import whose `undo` takes them out again.
+    """
     albums = Albums(catalog.store.db)
     album = albums.find(source) or albums.create(source, name)
-    changed = catalog.store.photos.get(albums.add_photos(album.id, photos))
+    added = albums.add_photos(album.id, photos, action=action)
+    changed = catalog.store.photos.get(added)
     updated = album._replace(name=name, released=album.released or released)
     if updated != album:
         albums.save(updated, "name", "released")
         changed = albums.photos_of(album.id)
     catalog.photos.review(changed)
+    return bool(added)
 
 
 def inherit_albums(catalog: Catalog, photo: int, heir: int) -> None:

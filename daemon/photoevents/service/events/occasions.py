@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from photoevents.service.catalog.catalog import Catalog
-from photoevents.spans import merged
+from photoevents.spans import merged, spans
 from photoevents.times import HOUR, to_datetime
 from photoevents.titles.folder_names import event_name
-from photoevents.titles.occasions import LONGEST_SECONDS, interleave, occasion_span
+from photoevents.titles.occasions import LONGEST_PAUSE_SECONDS, LONGEST_SECONDS, interleave, occasion_span
 from photoevents_store import Store
 from photoevents_store.albums import Album, Albums, counts_in_album
 from photoevents_store.events import Event, Hold, NamedBy
@@ -42,13 +42,16 @@ def pin_occasions(catalog: Catalog, *, min_photos: int) -> None:
     with_news = {
         album.id for album in albums.holding(p.id for p in store.photos.get(catalog.changes.photos) if p.present)
     }
+    redated = {album.id for album in albums.holding(catalog.changes.redated)}
     stretches = []
     formerly_pinned: set[int] = set()
     for album in touched:
         was_occasion = album.start is not None
         if was_occasion and album.id not in with_news:
             continue
-        start, finish = occasion_span(albums.times_of(album.id), min_photos=1 if was_occasion else min_photos)
+        if album.id in redated and was_occasion:
+            _let_redated_go(catalog, albums, album)
+        start, finish = _span(albums, album, min_photos=1 if was_occasion else min_photos)
         if (start, finish) != (album.start, album.finish):
             albums.save(album._replace(start=start, finish=finish), "start", "finish")
         stretches += [(album.start, album.finish), (start, finish)]
@@ -58,10 +61,48 @@ def pin_occasions(catalog: Catalog, *, min_photos: int) -> None:
     occasions = [
         occasion for rivals in _rival_albums(albums, known) for occasion in _occasions(albums, rivals, min_photos)
     ]
+    former_events = {photo.event for photo in store.photos.get(formerly_pinned)}
     _withdraw(catalog, formerly_pinned.difference(*(occasion.photos for occasion in occasions)))
     taken: set[int] = set()
     for occasion in occasions:
         _pin(catalog, occasion, taken, min_photos)
+    _withdraw_names(catalog, former_events - taken)
+
+
+def take_back_albums(catalog: Catalog, action: int, *, min_photos: int) -> None:
+    """For `undo`: the names that an import gave go, also from photos that were there before it."""
+    store, albums = catalog.store, Albums(catalog.store.db)
+    removed = albums.take_back(action)
+    leaving = store.photos.get({photo for _, photo in removed})
+    catalog.photos.review(leaving)
+    for album in albums.get({album for album, _ in removed}):
+        remaining = albums.photos_of(album.id)
+        catalog.photos.review(remaining)
+        if len(remaining) < min_photos:
+            albums.save(album._replace(start=None, finish=None), "start", "finish")
+            leaving += remaining
+    _withdraw(catalog, {photo.id for photo in leaving if photo.pin == Pin.FOLDER})
+
+
+def _span(albums: Albums, album: Album, *, min_photos: int) -> tuple[int, int] | tuple[None, None]:
+    """A collage that was saved months later, or a picture that a guest sent, doesn't undo the occasion."""
+    span = occasion_span(albums.times_of(album.id), min_photos=min_photos)
+    if span[0] is None:
+        captured = occasion_span(albums.times_of(album.id, only_captured=True), min_photos=min_photos)
+        if captured[0] is not None and albums.is_mostly_captured(album.id):
+            return captured
+    return span
+
+
+def _let_redated_go(catalog: Catalog, albums: Albums, album: Album) -> None:
+    """A corrected date is no later arrival: the photo leaves, and the name stays where most of them are."""
+    photos = list(filter(counts_in_album, albums.photos_of(album.id)))
+    runs = spans([photo.time for photo in photos], join_within=LONGEST_PAUSE_SECONDS)
+    members = ({photo.id for photo in photos if first <= photo.time <= last} for first, last in runs)
+    staying = max(members, key=len, default=set())
+    leaving = {photo.id for photo in photos} - staying
+    if leaving.isdisjoint(catalog.changes.new_photos):
+        albums.set_redated_out(album.id, leaving if len(leaving) <= len(staying) else ())
 
 
 def _rival_albums(albums: Albums, stretches: list[tuple[int, int]]) -> Iterator[list[Album]]:
@@ -80,7 +121,7 @@ def _rival_albums(albums: Albums, stretches: list[tuple[int, int]]) -> Iterator[
 
 def _occasions(albums: Albums, rivals: list[Album], min_photos: int) -> list[_Occasion]:
     """The largest album names an occasion. Of equals, a folder comes before an export's album, the outermost first."""
-    photos = {album: list(filter(counts_in_album, albums.photos_of(album.id))) for album in rivals}
+    photos = {album: _photos_of_occasion(albums, album) for album in rivals}
 
     def precedence(album: Album) -> tuple[int, bool, int, str]:
         return -len(photos[album]), not album.source.startswith("/"), album.source.count("/"), album.name
@@ -100,6 +141,11 @@ def _occasions(albums: Albums, rivals: list[Album], min_photos: int) -> list[_Oc
     return occasions
 
 
+def _photos_of_occasion(albums: Albums, album: Album) -> list[Photo]:
+    photos = filter(counts_in_album, albums.photos_of(album.id))
+    return [photo for photo in photos if (album.start or 0) <= photo.time <= (album.finish or 0)]
+
+
 def _same_occasion(
     occasions: list[_Occasion], own: _Occasion, photos: list[Photo], min_photos: int
 ) -> _Occasion | None:
@@ -111,14 +157,23 @@ def _same_occasion(
 
 def _withdraw(catalog: Catalog, photo_ids: set[int]) -> None:
     """Give the photos back to detection, with the rest of each event that has lost its last such pin."""
-    store = catalog.store
-    photos = store.photos.get(photo_ids)
+    photos = catalog.store.photos.get(photo_ids)
     _unpin(catalog, photos)
-    for event in store.events.get({photo.event for photo in photos}):
+    _withdraw_names(catalog, {photo.event for photo in photos})
+
+
+def _withdraw_names(catalog: Catalog, event_ids: set[int | None]) -> None:
+    """From those of the events that a folder named, and that have no pin left."""
+    store = catalog.store
+    for event in store.events.get(event_ids):
         members = store.photos.of_event(event.id)
-        if event.named_by == NamedBy.FOLDER and all(photo.pin in (Pin.NONE, Pin.SETTLED) for photo in members):
+        if event.named_by != NamedBy.FOLDER or any(photo.pin not in (Pin.NONE, Pin.SETTLED) for photo in members):
+            continue
+        catalog.events.name(event.id, None)
+        if event.hold == Hold.SETTLED and store.events.has_indexed_files(event.id):  # they move only on request
+            catalog.photos.pin(members, Pin.SETTLED)
+        else:
             _unpin(catalog, members)
-            catalog.events.name(event.id, None)
             catalog.events.hold([event.id], Hold.FOLLOWS)
 
 

@@ -32,8 +32,12 @@ class Landed(NamedTuple):
     is_new: bool
 
 
-def note_albums(catalog: Catalog, layout: Layout, landed: Sequence[Landed]) -> None:
-    """Duplicates count too: the second copy of a photo may be the one that lies in a named or dated folder."""
+def note_albums(catalog: Catalog, layout: Layout, landed: Sequence[Landed], *, action: int) -> bool:
+    """Duplicates count too: the second copy of a photo may be the one that lies in a named or dated folder.
+
+    Returns whether an album has gained a photo, which `undo` can take back even if no file was new.
+    """
+    _take_out_of_trash(catalog, landed)
     landed = _photos_among(landed)
     files_by_albums = defaultdict(list)
     for each in landed:
@@ -43,14 +47,27 @@ def note_albums(catalog: Catalog, layout: Layout, landed: Sequence[Landed]) -> N
     for albums, files in files_by_albums.items():
         for album in albums:
             files_by_album[album] += files
+    has_gained = False
     for album, files in files_by_album.items():
         if is_chosen_name(album.name, cameras={file.camera for file in files if file.camera}):
-            add_to_album(catalog, album.source, album.name, {file.photo for file in files if file.photo})
+            photos = {file.photo for file in files if file.photo}
+            has_gained |= add_to_album(catalog, album.source, album.name, photos, action=action)
     _take_better_dates(catalog, [each for each in landed if not each.is_new])
+    return has_gained
 
 
 def _photos_among(landed: Sequence[Landed]) -> list[Landed]:
     return [e for e in landed if e.file.photo and e.file.kind != Kind.SIDECAR and e.file.state == State.PRESENT]
+
+
+def _take_out_of_trash(catalog: Catalog, landed: Sequence[Landed]) -> None:
+    """What was deleted in one service is no trash if the person has kept a copy of it elsewhere."""
+    kept = {e.file.photo for e in _photos_among(landed) if not e.is_new and e.facts and not e.facts.trashed}
+    kept -= {each.file.photo for each in landed if each.file.kind == Kind.SIDECAR and each.file.trashed}
+    if restored := [photo.id for photo in catalog.store.photos.get(kept) if photo.trashed]:
+        files = catalog.store.files.of_photos(restored)
+        catalog.files.set_facts([file._replace(trashed=False) for file in files if file.trashed])
+        catalog.photos.redescribe(restored)
 
 
 def _take_better_dates(catalog: Catalog, duplicates: list[Landed]) -> None:

@@ -18,7 +18,7 @@ from photoevents.service.catalog.descriptions import file_row
 from photoevents.service.examination import Examined, Outcome, same_size_and_time, signature_of
 from photoevents.service.folders.successions import Succession
 from photoevents.service.intake import reasons
-from photoevents.service.intake.albums import Landed
+from photoevents.service.intake.albums import Landed, note_albums
 from photoevents.service.intake.candidates import Candidate, Rules
 from photoevents.service.intake.origins import known_parts
 from photoevents.service.intake.summary import Stake, Summary
@@ -64,6 +64,7 @@ def store_round(
     for candidate in candidates:
         if candidate.examined and candidate.examined.outcome != Outcome.READ:
             round_.take_unread(candidate, candidate.examined)
+    round_.take_albums()
     return round_.stored
 
 
@@ -119,6 +120,12 @@ class _Round:
             self.rows.append(self._row(candidate, examined, Verdict.ORPHAN, reason=reason))
             self._count_unfiled(candidate, self.rows[-1])
         if self.stored.new_files:
+            self._record(action)
+
+    def take_albums(self) -> None:
+        """An import that brings nothing but a name can be undone too."""
+        action = self._action()
+        if note_albums(self.catalog, self.layout, self.stored.landed, action=action):
             self._record(action)
 
     def _with_copies(self, read: Read) -> Iterator[tuple[Candidate, Examined]]:

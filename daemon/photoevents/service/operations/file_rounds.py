@@ -8,7 +8,7 @@ from photoevents.filing.marker import INCOMING
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.examination import Outcome
 from photoevents.service.folders.plan import Wishes
-from photoevents.service.intake.albums import name_arrivals, note_albums
+from photoevents.service.intake.albums import name_arrivals
 from photoevents.service.intake.candidates import Candidate, Rules
 from photoevents.service.intake.library_copies import check_copies, count_duplicates, note_new_copies
 from photoevents.service.intake.outcomes import Stored, store_round
@@ -48,7 +48,6 @@ def _file_round(
     def work(catalog: Catalog) -> Stored:
         stored = store_round(catalog, library.disk, candidates, rules, layout, action=summary.action, now=library.now())
         library.store.sources.save(stored.source_files)
-        note_albums(catalog, layout, stored.landed)
         if rules.name:
             name_arrivals(catalog, stored.landed, rules.name, action=stored.summary.action)
         propagate(library, catalog, reselect=reselect, wishes=Wishes(successions=stored.successions))

@@ -6,6 +6,7 @@ from photoevents.errors import BadInput
 from photoevents.filing.marker import UNDONE
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.corrections.reversal import affected_folders, reverse, what_stays
+from photoevents.service.events.occasions import take_back_albums
 from photoevents.service.folders.name_clashes import Clashes, give_names_back
 from photoevents.service.hand_edits.differences import edited_folders
 from photoevents.service.library import Library
@@ -24,6 +25,7 @@ def undo(library: Library, request: Undo) -> Reply:
     imported, kept = store.history.file_count(action.id), what_stays(store, action.id)
 
     def work(catalog: Catalog) -> tuple[list[int], Clashes]:
+        take_back_albums(catalog, action.id, min_photos=library.settings.min_photos)
         wishes = reverse(catalog, action.id)
         store.history.drop(action.id)
         events, plan = propagate(library, catalog, wishes=wishes)

@@ -1,0 +1,115 @@
+"""Named folders beside strays, corrected dates, `undo` and an export's trash."""
+
+import json
+import os
+import shutil
+
+import pytest
+
+from tests.harness import put, shoot
+from tests.library.support import all_photos, at, notice, outline, photo
+from tests.media.builders import xmp
+
+PARTY = "2019/2019-06-01 Party"
+
+
+def copy(paths, folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in paths:
+        shutil.copy(path, folder)
+
+
+@pytest.mark.parametrize("days_later", [0, 30])
+def test_undo_takes_back_an_import_that_brought_only_a_name(home, days_later):
+    paths = shoot(home.card, "2019-06-01T10:00")
+    home.take()
+    home.days_later = days_later
+    copy(paths, home.root / "old" / "Party")
+    home.take(home.root / "old")
+    assert home.sizes() == {PARTY: 6}
+    home.days_later *= 2
+    home.cli("undo")
+    assert home.sizes() == {"2019/2019-06-01": 6}
+    assert home.call("events", q="party")["events"] == []
+    home.take(home.root / "old")
+    assert (home.sizes(), home.problems()) == ({PARTY: 6}, [])
+
+
+def test_undo_gives_back_the_name_that_an_import_took(home):
+    shoot(home.card / "Party", "2019-06-01T10:00")
+    home.take()
+    shoot(home.card / "Party", "2019-09-01T10:00")
+    home.take()
+    home.cli("undo")
+    assert home.sizes() == {PARTY: 6}
+
+
+def test_undo_leaves_no_event_where_too_few_photos_were(home):
+    shoot(home.card / "Party", "2019-06-01T10:00", 3)
+    home.take()
+    shoot(home.card / "Party", "2019-06-01T11:00", 3)
+    home.take()
+    home.cli("undo")
+    assert home.sizes() == {"2019/2019-06 Snapshots": 3}
+
+
+def test_a_name_that_comes_and_goes_moves_no_file_that_was_indexed_where_it_lay(home):
+    paths = shoot(home.library / "2019" / "2019_06_01", "2019-06-01T10:00")
+    copy(paths, home.card / "Party")
+    home.take()
+    assert [event["name"] for event in home.events()] == ["Party"]
+    home.cli("undo")
+    assert home.sizes() == {"2019/2019_06_01": 6}
+
+
+def test_downloads_and_files_with_only_a_modification_time_do_not_undo_an_occasion(home):
+    shoot(home.card / "Party", "2019-06-01T10:00")
+    photo(home.card / "Party" / "IMG-20190612-WA0001.jpg", None, camera="")
+    collage = photo(home.card / "Party" / "collage.jpg", None, camera="")
+    os.utime(collage, (at("2019-12-20T10:00").timestamp(),) * 2)
+    home.take()
+    assert home.sizes() == {PARTY: 6, "2019/2019-06 Snapshots": 1, "2019/2019-12 Snapshots": 1}
+
+
+def test_a_folder_of_mostly_downloads_is_no_occasion(home):
+    shoot(home.card / "Anna", "2019-06-01T10:00")
+    for month in range(1, 9):
+        photo(home.card / "Anna" / f"IMG-20200{month}12-WA000{month}.jpg", None, camera="")
+    home.take()
+    assert outline(home)[0] == ("2019/2019-06-01", 6)
+
+
+def test_photos_whose_dates_are_corrected_one_by_one_never_cost_the_event_its_name(home):
+    paths = shoot(home.card / "Party", "2019-06-01T10:00", 7)
+    home.take()
+    for done, path in enumerate(paths, start=1):
+        sidecar = xmp(at("2021-03-01T10:00", minutes=done))
+        put(home.library / f"{all_photos(home)[path.name]['path']}.xmp", sidecar)
+        notice(home)
+        named = [event["count"] for event in home.events() if event["name"] == "Party"]
+        assert named == [max(done, 7 - done)]
+        if done == 1:
+            home.lose_database()
+            home.take()
+    assert (outline(home), home.problems()) == ([("2021/2021-03-01 Party", 7)], [])
+
+
+@pytest.mark.parametrize("folder", ["Trash", "Photos from 2019"])
+@pytest.mark.parametrize("order", [("kept", "export"), ("export", "kept")])
+def test_what_an_export_has_deleted_stays_in_its_event_if_it_was_kept_elsewhere(home, order, folder):
+    paths = shoot(home.root / "kept", "2019-06-01T10:00")
+    deleted = shoot(home.root / "deleted", "2019-06-01T10:01", 1, prefix="X")
+    for export in ("export", "second export"):
+        trash = home.root / export / "Takeout" / "Google Photos" / folder
+        copy(paths[:2] + deleted, trash)
+        for path in paths[:2] + deleted:
+            description = {"title": path.name, "trashed": True, "photoTakenTime": {"timestamp": "1559383200"}}
+            put(trash / f"{path.name}.json", json.dumps(description | {"url": export}).encode())
+    for source in (*order, "second export", *order):
+        home.take(home.root / source)
+        home.days_later += 10
+    assert outline(home) == [("2019/2019-06-01", 6)]
+    assert [path for path in home.files() if path.startswith("Trashed") and path.endswith("JPG")] == [
+        "Trashed/X_0000.JPG"
+    ]
+    assert home.problems() == []
