@@ -137,3 +137,15 @@ def test_a_smaller_copy_that_is_saved_over_its_source_does_not_displace_it(home)
     lesser = smaller(home.card, "same name")
     home.take()
     check_joined(home, kept, lesser)
+
+
+def test_a_cameras_thumbnails_spare_all_but_the_original_from_being_decoded(home, monkeypatch):
+    decoded, looks_of = [], copies.looks_of
+    monkeypatch.setattr(copies, "looks_of", lambda paths: decoded.extend(paths) or looks_of(paths))
+    for number in SCENES:
+        put(home.card / f"{number}.JPG", shared("media", "jpeg", f"exifpy_DSCN00{number}.jpg").read_bytes())
+    home.take()
+    for number in range(2):
+        put(home.inbox / f"IMG-20081025-WA000{number}.jpg", encoded(scene(number).rotate(90, expand=True), scale=0.75))
+        home.take(home.inbox)
+        assert (home.call("status")["photos"], len(decoded)) == (2, 2 * (number + 1))

@@ -1,8 +1,7 @@
-import pytest
 from PIL import Image, ImageEnhance
 
 from photoevents.demo.samples import jpeg
-from photoevents.thumbnails.copies import Weight, find_originals, looks_of, may_be_copy
+from photoevents.thumbnails.copies import find_originals, looks_of
 from tests.shared_data import shared
 
 
@@ -30,10 +29,3 @@ def test_copies_find_their_original_and_other_shots_do_not(tmp_path):
     paths = [original, other, *made]
     found = find_originals(dict.fromkeys(made, originals), dict(zip(paths, looks_of(paths), strict=True)))
     assert found == {str(tmp_path / f"{name}.jpg"): original for name in ("half", "recompressed", "sideways")}
-
-
-@pytest.mark.parametrize(
-    ("pixels", "size", "is_suspect"), [(3, 900, True), (12, 500, True), (12, 970, False), (24, 100, False)]
-)
-def test_a_copy_holds_less_than_its_original(pixels, size, is_suspect):
-    assert may_be_copy(Weight(pixels, size), Weight(pixels=12, size=1000)) == is_suspect

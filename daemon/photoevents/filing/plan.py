@@ -13,7 +13,6 @@ from photoevents.filing.disk import ancestors
 from photoevents.filing.marker import MARKER
 
 REPLACED = f"{MARKER}/replaced"  # for earlier saves, whose names newer ones have taken
-DAMAGED = f"{MARKER}/damaged"  # for what a repair has replaced
 _STEM_BYTES = 200
 
 

@@ -1,4 +1,4 @@
-"""A glance at a JPEG: the thumbnail in its EXIF, in grey at 8 x 8. It takes a fiftieth of the time of decoding it.
+"""A glance at a JPEG: the thumbnail in its EXIF, in grey at 8 x 8. That is far cheaper than decoding it.
 
 Like `thumbnails`, this is for the thumbnail workers.
 """

@@ -1,30 +1,14 @@
 """Finding the original of a smaller or recompressed copy, by look. The thumbnail workers do the decoding.
 
-Decoding is costly, so ask only about pairs that `may_be_copy` suspects.
+Decoding is costly, so ask only about pairs that their sizes and times make suspect.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from photoevents.media import looks
 from photoevents.thumbnails.pool import ask_about_each
 
 _MOST_COMPARED = 12  # of a burst's frames, all of which have much the same look
-_RECOMPRESSED_SHARE = 0.8  # the frames of a burst differ in bytes by a few percent
-
-
-class Weight(NamedTuple):
-    """How much of a picture a file holds."""
-
-    pixels: int
-    size: int
-
-
-def may_be_copy(copy: Weight, original: Weight) -> bool:
-    """A copy has fewer pixels, or as many in far fewer bytes. That keeps a tripod's identical frames apart."""
-    if copy.pixels == original.pixels:
-        return copy.size < _RECOMPRESSED_SHARE * original.size
-    return copy.pixels < original.pixels
 
 
 def looks_of(paths: Sequence[str]) -> list[bytes]:

@@ -7,8 +7,8 @@ import numpy as np
 from photoevents.thumbnails.pool import ask_about_each
 
 _EDGE = 8
-# In levels of grey, on average. Of 38 sample JPEGs' thumbnails, 35 lie this near to their own picture, and under one
-# in a hundred to another's.
+# In levels of grey, on average. Of 38 sample JPEGs' thumbnails, 36 lie this near to their own picture, and under one
+# in a hundred to another's. It was chosen on those files. The other two hold a tiny picture in place of their own.
 _TOLERANCE = 12
 
 

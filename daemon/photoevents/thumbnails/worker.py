@@ -11,6 +11,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
+from photoevents.media.glances import glance
 from photoevents.media.thumbnails import grey_square, thumbnail
 
 _NICENESS = 10  # a tenth of the share of a core that filing gets
@@ -34,6 +35,7 @@ _JOBS: dict[str, Callable[..., bytes | None]] = {
     "thumbnail": thumbnail,
     "length": _length,
     "features": _features,
+    "glance": glance,
     "look": partial(grey_square, edge=16, decoded_edge=128),
     "portrait": partial(grey_square, edge=128, decoded_edge=640),
 }

@@ -1,7 +1,8 @@
 """Making one photo of a smaller or recompressed copy and its original, once their looks have shown them to be that."""
 
 import os
-from collections.abc import Mapping, Set
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 
 from photoevents.filing.disk import Disk
 from photoevents.media.facts import Kind, TimeSource
@@ -13,6 +14,8 @@ from photoevents_store import Store
 from photoevents_store.files import File, State
 from photoevents_store.photos import Kept, Photo, Pin
 from photoevents_store.versions import Picture, Versions
+
+Suspects = Mapping[Picture, Set[Picture]]  # each with those that it may be a copy of
 
 
 def join_copies(catalog: Catalog, disk: Disk, *, first_file: int, first_photo: int) -> bool:
@@ -28,26 +31,47 @@ def join_copies(catalog: Catalog, disk: Disk, *, first_file: int, first_photo: i
     return bool(originals)
 
 
-def _originals(store: Store, disk: Disk, suspects: Mapping[Picture, Set[Picture]]) -> dict[int, int]:
-    """By file, the one that shows the same shot. A look is stored, so each picture is decoded for it only once."""
-    from photoevents.thumbnails.copies import find_originals, looks_of  # slow to import
+def _originals(store: Store, disk: Disk, suspects: Suspects) -> dict[int, int]:
+    """By file, the one that shows the same shot."""
+    from photoevents.thumbnails.copies import find_originals  # slow to import
 
-    versions = Versions(store.db)
     files = store.files.get(picture.id for picture in set(suspects).union(*suspects.values()))
     folders = store.folders.paths(file.folder for file in files)
     # In a dry run, a new file's name is its source's whole path.
     paths = {file.id: os.path.join(disk.root, folders[file.folder], file.name) for file in files}
-    looks = versions.looks(paths)
-    unseen = [file for file, path in paths.items() if file not in looks and os.path.exists(path)]
-    fresh = dict(zip(unseen, looks_of([paths[file] for file in unseen]), strict=True))
-    versions.save_looks(fresh)
-    looks |= fresh
+    looks = _looks(Versions(store.db), suspects, paths, edited={file.id for file in files if file.edited})
     found = find_originals(
         {paths[copy.id]: sorted(paths[other.id] for other in others) for copy, others in suspects.items()},
         {path: looks.get(file, b"") for file, path in paths.items()},
     )
     ids = {path: file for file, path in paths.items()}
     return {ids[copy]: ids[original] for copy, original in found.items()}
+
+
+def _looks(versions: Versions, suspects: Suspects, paths: Mapping[int, str], *, edited: Set[int]) -> dict[int, bytes]:
+    """By file, but for the originals that a glance rules out. Both are stored, so neither is taken twice."""
+    from photoevents.thumbnails.copies import looks_of
+    from photoevents.thumbnails.glances import glances_of, is_glance, may_show
+
+    looks = versions.looks(paths)
+
+    def take(job: Callable[[list[str]], Sequence[bytes | None]], files: Iterable[int]) -> None:
+        there = [file for file in sorted(files) if os.path.exists(paths[file])]
+        answers = zip(there, job([paths[file] for file in there]), strict=True)
+        fresh = {file: answer for file, answer in answers if answer is not None}
+        versions.save_looks(fresh)
+        looks.update(fresh)
+
+    copies = {copy.id for copy in suspects}
+    take(glances_of, paths.keys() - looks.keys() - copies - edited)  # an edit may keep its original's thumbnail
+    take(looks_of, (file for file in paths if file not in looks or (file in copies and is_glance(looks[file]))))
+    rivals = defaultdict(list)
+    for copy, others in suspects.items():
+        if not is_glance(look := looks.get(copy.id, b"")):
+            for other in others:
+                rivals[other.id].append(look)
+    take(looks_of, (file for file in rivals if is_glance(looks.get(file, b"")) and may_show(looks[file], rivals[file])))
+    return {file: look for file, look in looks.items() if not is_glance(look)}
 
 
 def _join(catalog: Catalog, copy: Photo, original: Photo, *, is_original_new: bool) -> None:
