@@ -38,7 +38,7 @@ SUBJECTS = {  # each after those that it refers to
     "earlier_digests": Subject("file"),
     "lost_pins": Subject(),
     "albums": Subject(),
-    "album_photos": Subject("photo"),
+    "album_photos": Subject("photo", caches={"action": "NULL"}),
 }
 _LOCAL = ("steps", "looks", "checks")  # what is only true of the rows as this database had them
 _DANGLING = (
