@@ -4,6 +4,7 @@ from photoevents.media.facts import Kind
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.damage import note_damage
 from photoevents.service.catalog.descriptions import with_new_facts
+from photoevents.service.hand_edits.earlier_saves import saves_before
 from photoevents.service.hand_edits.placements import Placement, Way
 from photoevents.service.hand_edits.recognition import Edits
 from photoevents_store import Store
@@ -58,6 +59,7 @@ def take_deletions(catalog: Catalog, gone: list[File]) -> list[Placement]:
         else:
             deleted = file.photo and file.size != NEVER_PLACED
             catalog.files.set_state([file.id], State.DELETED if deleted else State.LOST)
+    catalog.files.set_state(saves_before(store, gone), State.DELETED)
     catalog.photos.redescribe(file.photo for file in gone)
     return placements
 

@@ -6,6 +6,7 @@ import re
 from photoevents import system
 from photoevents.filing.disk import ancestors
 from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.hand_edits.earlier_saves import saves_before
 from photoevents.service.hand_edits.lost_pins import pins_of
 from photoevents.service.hand_edits.recognition import Edits
 from photoevents.service.library import Deletion, Library
@@ -77,6 +78,7 @@ def on_abandoned_disks(library: Library, gone: list[File]) -> list[File]:
 def take_loss(catalog: Catalog, loss: Deletion) -> bool:
     """Its files only seem to have been deleted, so any source may bring them again. Returns whether there are any."""
     if lost := catalog.store.files.in_states(loss.files, [State.DELETED]):
-        catalog.files.set_state(lost, State.LOST)
+        earlier = saves_before(catalog.store, catalog.store.files.get(lost))
+        catalog.files.set_state([*lost, *earlier], State.LOST)
         LostPins(catalog.store.db).add(loss.pins)
     return bool(lost)

@@ -126,7 +126,9 @@ def _read_back(library: Library, files: list[File]) -> dict[int, int | str]:
 
 def _check_unless_stopped(library: Library, file: File, path: str | None) -> int | str:
     library.check_not_stopping()
-    return check_copy(library.disk.path(path), file, read=True) if path else reasons.COPY_MISSING
+    if not path:
+        return reasons.COPY_MISSING
+    return reasons.COPY_AWAY if library.disk.is_away(path) else check_copy(library.disk.path(path), file, read=True)
 
 
 def check_copy(path: str, file: File, *, read: bool) -> int | str:

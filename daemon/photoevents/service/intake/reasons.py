@@ -13,9 +13,15 @@ EDITED = "you have edited the library's copy of it"
 REPLACED = "a newer save of it has taken its place in the library"
 COPY_DAMAGED = "the library's copy of it is damaged; keep this file, and import it again"
 COPY_MISSING = "the library's copy of it is gone or can't be read; keep this file, and run `photoevents verify`"
+COPY_AWAY = "the library's copy of it lies on a disk that isn't connected"
+DISK_AWAY = "it belongs on a disk that isn't connected"
 CHANGED = "it has changed since it was copied"
 
 ZIP_STAYS = "A zip is never removed. Delete it yourself once you are satisfied."
+RETOUCHED = (
+    "Some pictures had changed since they were filed, and their newer saves have taken their places. The earlier "
+    "pictures are kept in .photoevents/replaced in the library."
+)
 SYNC_FOLDER = (
     "Files in a sync tool's folder were copied, not moved, because a deletion there reaches your other "
     'devices. Only `mode = "move"` in that [[inbox]] setting moves them.'

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from photoevents.errors import Paused
 from photoevents.service.intake.candidates import Candidate
 from photoevents.service.replies import Reply
 
@@ -36,6 +37,7 @@ class Summary:
     stakes: Counter[Stake] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     paused: str | None = None  # why the import ended early
+    waits_for: Paused | None = None  # the second disk that some files wait for, once the others are filed
     action: int | None = None  # what `undo` knows the import by
     busy: list[Candidate] = field(default_factory=list)  # still being written; only a watched inbox waits for them
 

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.hand_edits.differences import compare_folders
+from photoevents.service.hand_edits.earlier_saves import take_older_saves
 from photoevents.service.hand_edits.file_edits import (
     look_again,
     take_damage,
@@ -62,17 +63,19 @@ def take_in_hand_edits(
         moves = take_moves(catalog, edits, vanished)
         placements = [] if cause is Cause.BACKUP else moves
         take_damage(catalog, edits)
+        lost_saves = is_accident and take_older_saves(catalog, edits)
         if cause is not Cause.REBUILD:
             take_edits(catalog, edits)
             placements += take_deletions(catalog, edits.gone)
         placements += index_in_place(catalog, templates, edits.new, library.settings.owner)
         is_loss = take_loss(catalog, deletion if is_everything(library, deletion) else loss)
         follow_photos(catalog, templates, deciding_placements(catalog, placements))
-        catalog.folders.drop_unused(vanished)
+        if not (cause is Cause.REBUILD and edits.gone):  # or the next look wouldn't see that whole years have gone
+            catalog.folders.drop_unused(vanished)
         if cause is Cause.REBUILD:
             look_again(store, edits.gone + [file for file, _, _ in edits.edited])
         propagate(library, catalog)
-        return is_loss
+        return is_loss or lost_saves
 
     if transact(library, work):
         library.deletion = Deletion()
