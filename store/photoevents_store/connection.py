@@ -9,12 +9,13 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import chain
 from operator import methodcaller
 from typing import Any
 
 FORMAT = 2
 CONDEMNED = ".condemned"  # ends the name of the empty file by which any reader tells the writer of damage
-VALUES_PER_QUERY = 900
+_VALUES_PER_QUERY = 900
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _PERHAPS_DAMAGE = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)  # or a bug in a query
 
@@ -134,6 +135,23 @@ class Connection:
     def run_each(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         self.sqlite.executemany(sql, rows)
 
+    def run_many(self, sql: str, rows: Iterable[Iterable[Any]], width: int, *values: Any) -> None:
+        """Run `sql` with `{}` standing for a table of these rows. Its other `values` come before that table.
+
+        `run_each` takes twice as long: SQLite spends more on starting a statement than on a row.
+        """
+        cells, row = list(chain.from_iterable(rows)), f"({','.join('?' * width)})"
+        step = (_VALUES_PER_QUERY - len(values)) // width * width
+        for start in range(0, len(cells), step):
+            some = cells[start : start + step]
+            self.run(sql.format(f"(VALUES {','.join([row] * (len(some) // width))})"), *values, *some)
+
+    def update_each(self, table: str, columns: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
+        """Each row has the values for those columns, and then the id, which no other row has."""
+        assignments = ", ".join(f"{column} = given.column{number}" for number, column in enumerate(columns, 1))
+        width = len(columns) + 1
+        self.run_many(f"UPDATE {table} SET {assignments} FROM {{}} given WHERE id = given.column{width}", rows, width)
+
     def rows(self, sql: str, *values: Any) -> list[Any]:
         return self.run(sql, *values).fetchall()
 
@@ -153,8 +171,8 @@ class Connection:
     def among(self, sql: str, items: Iterable[Any], *values: Any) -> list[Any]:
         """Run `sql` with `{}` standing for a list of `items`. Its other `values` come before that list."""
         listed, rows = list(items), []
-        for start in range(0, len(listed), VALUES_PER_QUERY):
-            some = listed[start : start + VALUES_PER_QUERY]
+        for start in range(0, len(listed), _VALUES_PER_QUERY):
+            some = listed[start : start + _VALUES_PER_QUERY]
             rows += self.rows(sql.format(",".join("?" * len(some))), *values, *some)
         return rows
 

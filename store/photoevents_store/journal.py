@@ -10,13 +10,11 @@ StepRow = tuple[int, str, str | None, int | None, str | None]
 
 class Journal(Table):
     def add(self, steps: Iterable[StepRow]) -> None:
-        self.db.run_each(
-            "INSERT INTO steps (phase, source, target, file, witness) VALUES (?, ?, ?, ?, ?)",
-            (
-                (int(phase), as_blob(source), target and as_blob(target), file, witness and as_blob(witness))
-                for phase, source, target, file, witness in steps
-            ),
+        rows = (
+            (int(phase), as_blob(source), target and as_blob(target), file, witness and as_blob(witness))
+            for phase, source, target, file, witness in steps
         )
+        self.db.run_many("INSERT INTO steps (phase, source, target, file, witness) SELECT * FROM {}", rows, 5)
 
     def first_phase(self) -> list[StepRow]:
         sql = """SELECT phase, source, target, file, witness FROM steps

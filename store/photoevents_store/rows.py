@@ -8,11 +8,10 @@ import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from itertools import chain
 from operator import attrgetter
 from typing import Annotated, Any, Generic, NamedTuple, TypeVar, get_args
 
-from photoevents_store.connection import VALUES_PER_QUERY, Connection, as_blob
+from photoevents_store.connection import Connection, as_blob
 
 PathName = Annotated[str, "stored as bytes, because a name need not be UTF-8"]
 Row = TypeVar("Row", bound=NamedTuple)
@@ -42,10 +41,7 @@ class Rows(Generic[Row]):
         return self.make(db.among(f"SELECT {self.columns} FROM {self.table} WHERE {condition}", items, *values))
 
     def insert(self, db: Connection, rows: Iterable[Row], *, verb: str = "INSERT") -> None:
-        """Many rows share a statement, and a column that has one value is bound once for them all.
-
-        `executemany` takes twice as long: it spends more on starting a statement, and on each None, than on the row.
-        """
+        """A column that has one value is bound once for many rows, since sqlite3 is slow to bind a None."""
         if not (rows := list(rows)):
             return
         shared: dict[str, Any] = {}
@@ -55,19 +51,14 @@ class Rows(Generic[Row]):
                 (shared[name],) = self._encoded(name, values[:1])
             else:
                 varying[name] = self._encoded(name, values)
-        values_of_rows, width = list(chain.from_iterable(zip(*varying.values(), strict=True))), len(varying)
-        head = f"{verb} INTO {self.table} ({', '.join([*shared, *varying])}) SELECT {'?, ' * len(shared)}"
-        step = (VALUES_PER_QUERY - len(shared)) // width * width
-        for start in range(0, len(values_of_rows), step):
-            some = values_of_rows[start : start + step]
-            marks = ",".join([f"({','.join('?' * width)})"] * (len(some) // width))
-            db.run(f"{head} * FROM (VALUES {marks})", *shared.values(), *some)
+        sql = f"{verb} INTO {self.table} ({', '.join([*shared, *varying])}) SELECT {'?, ' * len(shared)} * FROM {{}}"
+        db.run_many(sql, zip(*varying.values(), strict=True), len(varying), *shared.values())
 
     def save(self, db: Connection, rows: Iterable[Row], names: Sequence[str]) -> None:
         """Write these fields of each row back."""
-        rows, assignments = list(rows), ", ".join(f"{name} = ?" for name in names)
+        rows = list(rows)
         columns = (self._encoded(name, map(attrgetter(name), rows)) for name in (*names, "id"))
-        db.run_each(f"UPDATE {self.table} SET {assignments} WHERE id = ?", zip(*columns, strict=True))
+        db.update_each(self.table, names, zip(*columns, strict=True))
 
     def update(self, db: Connection, ids: Iterable[int], fields: dict[str, Any]) -> None:
         """Give the same values to some rows."""

@@ -65,6 +65,7 @@ class Store:
         # With NORMAL, a power cut can lose commits whose sources have already been removed.
         self.db.run("PRAGMA synchronous = FULL")
         self.db.run("PRAGMA cache_size = -16000")
+        self.db.run("PRAGMA temp_store = MEMORY")  # else each large statement writes its own journal to a file
         self.db.run("PRAGMA journal_size_limit = 16000000")
         if found < FORMAT:
             from photoevents_store.migrations import migrate  # slow to import, and rarely needed

@@ -50,15 +50,14 @@ class Writes:
     def place_files(self, places: Iterable[tuple[int, int, str]]) -> None:
         """Record the (file, folder, name) of each."""
         rows = ((folder, as_blob(name), file) for file, folder, name in places)
-        self._db.run_each("UPDATE files SET folder = ?, name = ? WHERE id = ?", rows)
+        self._db.update_each("files", ("folder", "name"), rows)
 
     def add_earlier_digests(self, file: int, digests: Iterable[bytes]) -> None:
         self._db.run_each("INSERT OR IGNORE INTO earlier_digests VALUES (?, ?)", ((d, file) for d in digests))
 
     def set_gaps(self, gaps: Iterable[Sequence[int]]) -> None:
-        """Record each one's `GAP_COLUMNS`, which are followed by its photo."""
-        assignments = ", ".join(f"{column} = ?" for column in GAP_COLUMNS)
-        self._db.run_each(f"UPDATE photos SET {assignments} WHERE id = ?", gaps)
+        """Record the values of `GAP_COLUMNS`, and then the photo, of each."""
+        self._db.update_each("photos", GAP_COLUMNS, gaps)
 
     def rename_folder(self, folder: int, path: str) -> None:
         """What referred to a folder already at that path now refers to this one."""
