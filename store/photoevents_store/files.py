@@ -98,11 +98,6 @@ class Files(Table):
     def of_action(self, action: int) -> list[File]:
         return FILES.among(self.db, "action IN ({}) AND state = 0", [action])
 
-    def keys_between(self, keys: Iterable[str], first: int, last: int) -> set[str]:
-        """Those of the companion keys that some file dated between two times has."""
-        sql = "SELECT DISTINCT companion_key FROM files WHERE seconds BETWEEN ? AND ? AND companion_key IN ({})"
-        return {key for (key,) in self.db.among(sql, map(fsencode, keys), first, last)}
-
     def photos_with_key(self, key: str, first: int, last: int) -> list[int]:
         """The photos that have a present file of that companion key, dated between two times."""
         sql = """SELECT photo FROM files

@@ -33,7 +33,7 @@ class Changes(NamedTuple):
 
 
 class Tracker:
-    """The writable side of `Changes`, which the catalog's parts share."""
+    """The writable side of `Changes`, which the catalog's changers share."""
 
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -75,7 +75,7 @@ class Tracker:
                 self.times[photo.owner].add(photo.taken)
 
 
-class Part:
+class RowChanger:
     """The catalog's methods for one kind of row."""
 
     def __init__(self, tracker: Tracker) -> None:

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from photoevents.service.catalog.changes import Part
+from photoevents.service.catalog.changes import RowChanger
 from photoevents_store.events import Event, Hold, NamedBy
 
 
-class EventRows(Part):
+class EventRows(RowChanger):
     def create(self, wanted_id: int | None = None) -> int:
         """An empty event. It is deleted again unless it gets photos."""
         event = self._write.create_event(wanted_id)
@@ -67,7 +67,7 @@ class EventRows(Part):
         self._write.events.update(ids, **fields)
 
 
-class FolderRows(Part):
+class FolderRows(RowChanger):
     def rename(self, paths: dict[int, str]) -> None:
         """Give folders new paths, all at once: two may swap. All that refers to them follows."""
         events = self._store.events

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from photoevents.media.companions import companion_key
 from photoevents.media.facts import Facts
-from photoevents.service.catalog.changes import Part
+from photoevents.service.catalog.changes import RowChanger
 from photoevents_store.files import NEVER_PLACED, File, State
 from photoevents_store.photos import Kept
 
 
-class FileRows(Part):
+class FileRows(RowChanger):
     def add(self, files: Iterable[File]) -> None:
         self._write.files.add(files)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from photoevents.media.facts import Genre
-from photoevents.service.catalog.changes import Part
+from photoevents.service.catalog.changes import RowChanger
 from photoevents.service.catalog.descriptions import DESCRIBED_FIELDS, described
 from photoevents_store.files import State
 from photoevents_store.photos import Kept, Photo, Pin
@@ -13,7 +13,7 @@ from photoevents_store.timeline import Point
 Members = Sequence[Photo | Point]
 
 
-class PhotoRows(Part):
+class PhotoRows(RowChanger):
     def add(self, photos: list[Photo]) -> None:
         self._write.photos.add(photos)
         self._track.new_photos.update(photo.id for photo in photos)

@@ -13,28 +13,17 @@ from photoevents.service.replies import Reply, changed_events
 from photoevents.service.requests import Request
 
 R = TypeVar("R", bound=Request)
+Change = Callable[[Catalog, Library, R], Reply | None]  # it may add to the reply
 
 
-def correct(
-    kind: str,
-    change: Callable[[Catalog, Library, R], Reply | None],
-    library: Library,
-    request: R,
-    *,
-    reselect: bool = False,
-) -> Reply:
+def correct(kind: str, change: Change[R], library: Library, request: R) -> Reply:
     """The reply has the events that have changed, oldest first, and the `action` by which `undo` knows it."""
-    reply, _ = apply_correction(kind, change, library, request, reselect=reselect)
+    reply, _ = apply_correction(kind, change, library, request)
     return reply
 
 
 def apply_correction(
-    kind: str,
-    change: Callable[[Catalog, Library, R], Reply | None],
-    library: Library,
-    request: R,
-    *,
-    reselect: bool = False,
+    kind: str, change: Change[R], library: Library, request: R, *, reselect: bool = False
 ) -> tuple[Reply, Plan]:
     """As `correct`, with the plan that has been carried out."""
     history = library.store.history
