@@ -1,6 +1,6 @@
 """A file that has changed at a source's path: is it a newer save of the same photo, and may it take its place?"""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from photoevents.filing.disk import Disk, child
 from photoevents.media.facts import Kind, TimeSource
@@ -9,21 +9,27 @@ from photoevents.service.catalog.admission import Arrival
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.examination import digest_of, same_time
 from photoevents.service.folders.file_names import is_numbered, is_users
+from photoevents.service.folders.successions import Succession
+from photoevents.service.intake.reasons import RETOUCHED
+from photoevents.service.intake.summary import Summary
 from photoevents.times import to_datetime
 from photoevents_store import Store
 from photoevents_store.files import File, State
 from photoevents_store.versions import Versions
 
+_GONE = (State.UNDONE, State.LOST)
+
 
 def with_earlier_saves(catalog: Catalog, disk: Disk, arrivals: Sequence[Arrival]) -> list[Arrival]:
     """The arrivals, each with the file that it `succeeds`, if any. Anything else at a known path is a new photo."""
     store, result, displaced = catalog.store, list(arrivals), set()
+    arriving = {arrival.file.digest for arrival in arrivals}
     for index, arrival in enumerate(arrivals):
         previous = arrival.previous
-        if not previous or (previous.digest == arrival.file.digest and previous.state != State.UNDONE):
+        if not previous or (previous.digest == arrival.file.digest and previous.state not in _GONE):
             continue
         earlier = _last_save(store, previous)
-        if earlier and _is_same_photo(store, disk, arrival.file, earlier):
+        if earlier and _is_same_photo(store, disk, arrival.file, earlier, arriving):
             holders = (file for file in (*_holders_of_name(store, earlier), earlier) if file.id not in displaced)
             holder = next((file for file in holders if _may_displace(catalog, disk, arrival.file, file)), None)
             displaced.add((holder or earlier).id)
@@ -31,11 +37,22 @@ def with_earlier_saves(catalog: Catalog, disk: Disk, arrivals: Sequence[Arrival]
     return result
 
 
+def note_retouched(store: Store, successions: Sequence[Succession], summary: Summary) -> None:
+    """Say so where the earlier save shows another picture, since what was set aside may be its only copy."""
+    newer = store.files.get(succession.file for succession in successions)
+    pictures = {(file.photo, file.original_name): file.picture_digest for file in newer if file.kind != Kind.SIDECAR}
+    replaced = (f for f in store.files.of_photos({photo for photo, _ in pictures}) if f.replaced_in == summary.action)
+    if any(pictures.get((f.photo, f.original_name), f.picture_digest) != f.picture_digest for f in replaced):
+        summary.note(RETOUCHED)
+
+
 def _last_save(store: Store, previous: File) -> File | None:
-    """Another source may have brought a newer save of it meanwhile, or `undo` an earlier one."""
-    if previous.photo and previous.state in (State.REPLACED, State.UNDONE):
+    """Another source may have brought a newer save of it meanwhile, or `undo` or a backup an earlier one."""
+    if previous.photo and previous.state in (State.REPLACED, *_GONE):
         files = store.files.present_by_photo([previous.photo])[previous.photo]
         namesakes = (file for file in files if file.original_name == previous.original_name)
+        if previous.state in _GONE:  # what is left of the photo from other sources, such as an export, is no save
+            namesakes = (file for file in namesakes if file.origin == previous.origin)
         return max(namesakes, key=lambda file: file.id, default=None)
     stays_away = previous.state == State.DELETED and previous.kind != Kind.SIDECAR
     return previous if previous.photo and (previous.state == State.PRESENT or stays_away) else None
@@ -49,14 +66,20 @@ def _holders_of_name(store: Store, earlier: File) -> list[File]:
     return [file for file in saves if (file.origin, file.original_name) == (earlier.origin, earlier.original_name)]
 
 
-def _is_same_photo(store: Store, disk: Disk, new: File, earlier: File) -> bool:
+def _is_same_photo(store: Store, disk: Disk, new: File, earlier: File, arriving: Container[bytes]) -> bool:
     """Whose sidecar a file is, admission finds out."""
     if new.kind != earlier.kind:
         return False
     # No save changes a picture and keeps both its size and its time. A reformatted or failing card does.
     may_be_retouched = new.size != earlier.size or not same_time(new.mtime_ns, earlier.mtime_ns)
-    is_retouched = may_be_retouched and _is_same_shot(new, earlier)
+    is_retouched = may_be_retouched and _is_same_shot(new, earlier) and not _is_renamed(store, new, earlier, arriving)
     return new.kind == Kind.SIDECAR or is_retouched or _has_same_picture(store, disk, new, earlier)
+
+
+def _is_renamed(store: Store, new: File, earlier: File, arriving: Container[bytes]) -> bool:
+    """Whether the earlier picture is still in the source, as when the frames of a burst have been renumbered."""
+    names = {row.name for _, row in store.sources.of_files([earlier.id]) if row.origin == new.origin}
+    return earlier.digest in arriving or bool(names - {new.original_name})
 
 
 def _is_same_shot(new: File, earlier: File) -> bool:
