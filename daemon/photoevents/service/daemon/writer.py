@@ -104,10 +104,11 @@ class Writer:
             take_in_hand_edits(self.library, work.folders, everywhere=work.everywhere)
         if work.tidy or work.scans:
             forget_vanished(self.library.store)
+        for folder, source in list(work.scans.items()):  # first, so that files that must wait don't hold them up
+            self._scan(folder, source, _ROUTINE if folder in work.routine_scans else _WATCHING)
+            del work.scans[folder]
         if work.files:
             self._file(work.files)
-        for folder, source in work.scans.items():
-            self._scan(folder, source, _ROUTINE if folder in work.routine_scans else _WATCHING)
 
     def _scan(self, top: str, source: Source, rules: Rules) -> None:
         skipped = Skipped()
