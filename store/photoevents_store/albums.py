@@ -21,6 +21,7 @@ class Album(NamedTuple):
     released: bool = False  # the user has taken its pins off, and it makes no new ones
     start: int | None = None  # this and `finish` are set only while it holds one occasion
     finish: int | None = None
+    renamed_to: int | None = None  # the album that its folder has become, and that gives the name while it exists
 
 
 ALBUMS = Rows("albums", Album)

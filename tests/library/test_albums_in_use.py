@@ -113,3 +113,40 @@ def test_what_an_export_has_deleted_stays_in_its_event_if_it_was_kept_elsewhere(
         "Trashed/X_0000.JPG"
     ]
     assert home.problems() == []
+
+
+def test_a_folder_that_is_renamed_in_its_source_renames_its_event(home):
+    shoot(home.card / "Outing", "2019-06-01T10:00")
+    home.take()
+    for old, new in [("Outing", "Zoo"), ("Zoo", "Outing"), ("Outing", "Party")]:
+        (home.card / old).rename(home.card / new)
+        home.take()
+        assert home.sizes() == {f"2019/2019-06-01 {new}": 6}
+    home.cli("undo")
+    assert home.sizes() == {"2019/2019-06-01 Outing": 6}
+    home.take()
+    shoot(home.card / "Outing", "2019-06-02T10:00")
+    home.take()
+    assert (home.sizes(), home.problems()) == ({PARTY: 6, "2019/2019-06-02 Outing": 6}, [])
+
+
+def test_a_named_event_has_the_dates_of_most_of_its_photos_while_they_are_corrected(home):
+    paths = shoot(home.card, "2019-06-01T10:00", 7)
+    shoot(home.card, "2021-03-01T12:00", 2, prefix="B")
+    home.take()
+    home.cli("rename", home.events()[0]["id"], "Party")
+    for done, path in enumerate(paths, start=1):
+        put(home.library / f"{all_photos(home)[path.name]['path']}.xmp", xmp(at("2021-03-01T10:00", minutes=done)))
+        notice(home)
+        assert ((PARTY, 7) if done < 4 else ("2021/2021-03-01 Party", 9)) in outline(home)
+    assert home.problems() == []
+
+
+def test_release_sends_a_screenshot_back_to_the_others(home):
+    shoot(home.card, "2019-06-01T10:00")
+    photo(home.card / "Screenshot_20190601-101000.jpg", None, camera="")
+    home.take()
+    event = home.events()[0]["id"]
+    home.cli("move", home.library / "2019/2019 Screenshots/Screenshot_20190601-101000.jpg", "--to", event)
+    home.cli("release", event)
+    assert home.sizes() == {"2019/2019-06-01": 6, "2019/2019 Screenshots": 1}

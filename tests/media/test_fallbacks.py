@@ -191,3 +191,8 @@ def test_on_a_cameras_card_the_time_of_writing_is_the_cameras_wall_clock(monkeyp
     with machine_zone("XYZ-9"):
         assert mtimes.real_mtime("/card/DCIM/100MSDCF/MOV00001.MPG", written) == (MOMENT, Clock.LOCAL, None)
         assert mtimes.real_mtime("/card/backup/DCIM/100MSDCF/MOV00001.MPG", written) is None
+
+
+@pytest.mark.parametrize("name", ["Foto 01.06.19, 14 30 12.jpg", "Photo 01-06-19, 14 30 12.jpg"])
+def test_a_countrys_short_date_is_not_read_with_the_year_first(name):
+    assert stamp_in_name(name) is None

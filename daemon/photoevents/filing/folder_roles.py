@@ -17,7 +17,7 @@ _MONTH = (
 _CALENDAR = re.compile(rf"(\d|{_MONTH}|[-_. ()])*|camera( roll| uploads)?|(.* )?snapshots|unsorted|photos|pictures")
 _PART = re.compile(
     r"(raw|jpe?g|dng|nef|cr[23]|arw|heic|tiff?|video|movie|edit|export|original|select|reject|sidecar)s?"
-    r"|edited|best|day ?\d+|dcim|\d{3}[a-z_]\w{4}"
+    r"|edited|best|(day|tag|jour|d[ií]a|giorno|dag)[ _-]?\d+|dcim|\d{3}[a-z_]\w{4}"
 )
 _COLLECTION = re.compile(r"(my )?(portfolio|favou?rites|best of|wallpapers?|(to )?prints?|misc|archive)( \d{4})?")
 

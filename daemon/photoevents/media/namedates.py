@@ -47,11 +47,12 @@ _DAYS = (
     MONTH_NAME + _BETWEEN_WORDS + _DAY_NUMBER + r"[-_., ]{1,2}" + YEAR,
     YEAR + _BETWEEN_WORDS + MONTH_NAME + _BETWEEN_WORDS + _DAY_NUMBER + r"(?!\d)",
 )
-# Counters and ids often look like these, so only a time of day bears one out.
+# Counters and ids often look like these, so only a time of day bears one out. A comma before that time
+# shows the format of some country, as in `Foto 01.06.19, 14 30 12`, where the year isn't first.
 _DOUBTFUL_DAYS = (
     YEAR + r"[-_.](?P<month>\d\d)(?P<day>\d\d)",  # the dashcams' 2023_0514
     r"(?<!\d)(?P<either>\d\d)(?P<other>\d\d)(?P<year>20[0-4]\d)(?!\d)",
-    r"(?<!\d)(?P<year>\d\d)(?P<gap>[-_.]?)(?P<month>\d\d)(?P=gap)(?P<day>\d\d)",
+    r"(?<!\d)(?P<year>\d\d)(?P<gap>[-_.]?)(?P<month>\d\d)(?P=gap)(?P<day>\d\d)(?!,)",
 )
 
 # Words for the half of the day, as the systems of each language spell them in a screenshot's name.

@@ -3,13 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from datetime import date
 
 from photoevents.media.folderdates import without_date
 
 # What cameras and programs number or stamp: 103_FUJI, 100MSDCF, 202406__, A001_C002_0601XY.RDC and long identifiers.
 _CODE = re.compile(
     r"\d{3}[a-z_][a-z\d_]{4}|[a-z]\d{3}_?[a-z]\d{3}.*|[{(]?(?=.*\d)[\da-f-]{12,}[)}]?|(com|org|net)\.\S+"
+    r"|recup_dir\.\d+"
 )
+_GAP = r"[-_., \N{EN DASH}]"
 # A name of nothing but these words, numbers and single letters says nothing about an occasion.
 _FILLER = frozenset(
     """
@@ -25,8 +28,12 @@ _FILLER = frozenset(
     and by on in burst bursts panorama timelapse hyperlapse selfies live animated gifs status statuses stream avchd bdmv
     root xdroot contents sub pana grp prg extmov msdcf takeout icloud google apple android dropbox onedrive nextcloud
     syncthing photosync whatsapp telegram signal viber messenger messages facebook instagram snapchat wechat weixin
-    line kakaotalk twitter tiktok pinterest reddit flickr bluetooth airdrop lightroom darktable snapseed vsco picasa
-    digikam photoshop adobe capture output open opencamera gcam photoslibrary resources derivatives renders
+    kakaotalk twitter tiktok pinterest reddit flickr bluetooth airdrop lightroom darktable snapseed vsco picasa
+    digikam photoshop adobe capture output opencamera gcam photoslibrary resources derivatives renders
+    shotwell gphoto picsart canva capcut inshot recovered week kw tag jour dia giorno dag
+    kamerabilder kamerarolle speicherkarte karte sortieren unsortiert trier carte tarjeta scheda galerie galeria
+    galleria galleri kamerarulle kamerarull aparat aparatu fotogalerie fotograflar resimler kepek φωτογραφίες εικόνες
+    изображения カメラ カメラロール ピクチャ 카메라 앨범 相機 相册 相簿 相机胶卷 相機膠卷 图片 圖片 新增資料夾
     fotos foto bilder von aus vom neuer ordner kamera aufnahmen eigene unbenannt unbenannter ohne titel archiv sicherung
     handy nouveau dossier de du des mes sans titre pellicule appareil telechargements nueva carpeta del imagenes camara
     descargas sin titulo archivo nuova cartella immagini dal senza titolo fotocamera archivio imagens sem
@@ -37,10 +44,20 @@ _FILLER = frozenset(
     jan january januar janvier enero gennaio feb february februar fevrier febrero febbraio mar march marz mars marzo
     apr april avril abril aprile may mai mayo maggio jun june juni juin junio giugno jul july juli juillet julio luglio
     aug august aout agosto sep sept september septembre septiembre settembre oct okt october oktober octobre octubre
-    ottobre nov november novembre noviembre dec dez december dezember decembre diciembre dicembre st nd rd th
+    ottobre nov november novembre noviembre dec dez december dezember decembre diciembre dicembre
+    januari februari maart maj augustus augusti marts desember janeiro fevereiro junho julho setembro outubro novembro
+    dezembro styczen luty marzec kwiecien czerwiec lipiec sierpien wrzesien pazdziernik listopad grudzien tammikuu
+    helmikuu maaliskuu huhtikuu toukokuu kesakuu heinakuu elokuu syyskuu lokakuu marraskuu joulukuu январь февраль
+    март апрель май июнь июль август сентябрь октябрь ноябрь декабрь 월 일
     """.split()  # noqa: SIM905
 )
-_NEW_FOLDER = re.compile(r"nova pasta|nieuwe map|ny mappe?")  # each word alone may be a name
+# Each of these words alone may be part of a name.
+_PHRASES = re.compile(
+    r"nova pasta|nieuwe map|ny mappe?"
+    r"|yeni klasör|nová složka|új mappa|thư mục mới|νέος φάκελος|תיקי+ה חדשה|مجلد جديد"
+    r"|open camera|rapid photo downloader|video editor|photo editor|amazon photos|zu sortieren|^line$"
+)
+_MODEL = re.compile(r"\b[a-z]{1,2}\d+[a-z]?(?:ii|iii|iv)\b")  # as people write it: A7III
 _MAKES = frozenset(
     """
     canon eos powershot ixus nikon coolpix sony ilce dsc fuji fujifilm finepix olympus panasonic lumix dmc pentax ricoh
@@ -61,7 +78,11 @@ def is_chosen_name(name: str, *, cameras: Iterable[str] = ()) -> bool:
     """Whether the name says something about its photos. `cameras` are the cameras that took them."""
     if _CODE.fullmatch(name.lower()):
         return False
-    words = _words(_NEW_FOLDER.sub("", name.lower()))
+    rest = without_date(name).lower()
+    if re.fullmatch(r"\d+(st|nd|rd|th)", rest):  # an anniversary
+        return True
+    rest = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", _MODEL.sub("", _PHRASES.sub("", rest)))
+    words = _words(rest)
     camera_words = _MAKES.union(*map(_words, cameras))
     if not camera_words.isdisjoint(words):
         camera_words |= _MODELS
@@ -70,10 +91,25 @@ def is_chosen_name(name: str, *, cameras: Iterable[str] = ()) -> bool:
     return bool(telling) and not names_an_owner
 
 
-def event_name(folder_name: str, *, year: int) -> str:
-    """The name without the date that the event's folder shows anyway: `Rome` for `Rome 2019`, if that is its year."""
-    name = without_date(folder_name)
-    return re.sub(rf"[-_., ]+[(\[]?{year}[)\]]?$", "", name) or folder_name
+def event_name(folder_name: str, *, first: date, last: date) -> str:
+    """The name without the dates that the event's folder shows anyway: `Rome` for `Rome 2019`, if that is its year.
+
+    `first` and `last` are its photos' days. They tell a date from another number, as in `190601 Party` or `06 Crete`.
+    """
+    name = unicodedata.normalize("NFC", folder_name)
+    spellings = "|".join(spelling for day in (first, last) for spelling in _spellings(day))
+    dates = rf"[(\[]?(?:{spellings})(?:(?:{_GAP}+|{_GAP}to{_GAP})(?:{spellings}|\d\d[-.]\d\d|{last.day:02}))?[)\]]?"
+    name = re.sub(rf"^(?:{dates}|{first.month:02}(?= ))(?![-_.]?\d){_GAP}+|(?<!\d){_GAP}+{dates}$", "", name)
+    name = re.sub(rf"{_GAP}+[(\[]?{first.year}[)\]]?$", "", without_date(name))
+    return name or folder_name
+
+
+def _spellings(day: date) -> list[str]:
+    """Patterns for a day or its month in digits, the longest first."""
+    year, month, number = f"(?:{day.year // 100})?{day:%y}", f"0?{day.month}", f"0?{day.day}"
+    in_full = [(year, month, number), (number, month, year), (month, number, year)]
+    in_part = [(f"{day.year}", month), (month, f"{day.year}"), (f"{day:%m}", f"{day:%d}"), (f"{day:%d}", f"{day:%m}")]
+    return [f"{day:%y%m%d}", f"{day:%Y%m}", *map("[-_.]".join, in_full + in_part), f"['\u2019]{day:%y}"]
 
 
 def _words(text: str) -> list[str]:
@@ -87,5 +123,11 @@ def _is_letter(word: str) -> bool:
 
 
 def _is_owned(name: str, words: list[str]) -> bool:
-    """As in `Anna's iPhone` and `iPhone von Anna`, but not in `Lisbon iPhone`."""
-    return bool(re.search(r"\w['\u2019]s\b", name)) or not {"von", "de", "di", "van", "of"}.isdisjoint(words)
+    """As in `Anna's iPhone`, `Annas Handy` and `iPhone von Anna`, but not in `Lisbon iPhone`."""
+    return bool(re.search(r"(?i)\w['\u2019]s\b|\ws (?:handy|kamera)\b", name)) or not {
+        "von",
+        "de",
+        "di",
+        "van",
+        "of",
+    }.isdisjoint(words)

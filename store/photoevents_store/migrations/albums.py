@@ -4,7 +4,7 @@ ALBUMS = (
     """CREATE TABLE albums (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         source TEXT NOT NULL UNIQUE, name TEXT NOT NULL, released INTEGER NOT NULL DEFAULT 0,
-        start INTEGER, finish INTEGER
+        start INTEGER, finish INTEGER, renamed_to INTEGER
     )""",
     "CREATE INDEX albums_by_start ON albums (start) WHERE start IS NOT NULL",
     """CREATE TABLE album_photos (

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from photoevents.service.catalog.catalog import Catalog
-from photoevents_store.albums import Albums
+from photoevents_store.albums import Album, Albums
 
 
 def add_to_album(
@@ -29,6 +29,12 @@ def add_to_album(
         changed = albums.photos_of(album.id)
     catalog.photos.review(changed)
     return bool(added)
+
+
+def note_renamed(catalog: Catalog, old: Album, new: Album) -> None:
+    """The old album gives up its path, which another folder may take."""
+    retired = old._replace(source=f"{old.source}\n{old.id}", renamed_to=new.id)
+    Albums(catalog.store.db).save(retired, "source", "renamed_to")
 
 
 def inherit_albums(catalog: Catalog, photo: int, heir: int) -> None:

@@ -16,7 +16,7 @@ from photoevents.service.requests import Refile, Release
 from photoevents.text import escaped
 from photoevents.titles.folder_names import is_chosen_name
 from photoevents.titles.occasions import LONGEST_SECONDS
-from photoevents_store.albums import Albums
+from photoevents_store.albums import Albums, counts_in_album
 from photoevents_store.events import Event, Hold
 from photoevents_store.files import State
 from photoevents_store.photos import Kept, Photo, Pin
@@ -81,7 +81,7 @@ def _free(catalog: Catalog, photos: list[Photo], events: Iterable[Event]) -> Non
             albums.save(album._replace(released=True), "released")
     catalog.photos.pin(photos, Pin.NONE)
     catalog.photos.regroup(photos)
-    catalog.photos.assign([photo for photo in photos if photo.taken is None], None)
+    catalog.photos.assign([photo for photo in photos if not counts_in_album(photo)], None)
     catalog.photos.review(photos)
     for event in events:
         catalog.events.name(event.id, None)

@@ -10,7 +10,7 @@ from photoevents.detect import household
 from photoevents.detect.timeline import Timeline
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.events.chat_downloads import place_chat_downloads
-from photoevents.service.events.new_evidence import follow_redated, free_redated, reopen
+from photoevents.service.events.new_evidence import follow_redated, free_redated, reopen, repin_redated
 from photoevents.service.events.occasions import beyond_occasions
 from photoevents.spans import PAUSE_SECONDS, merged, spans
 from photoevents.times import HOUR
@@ -25,6 +25,7 @@ def regroup(catalog: Catalog, *, min_photos: int) -> None:
     """Give every unpinned photo near the catalog's changes its event."""
     store = catalog.store
     free_redated(catalog)
+    repin_redated(catalog)
     groups = _changed_groups(catalog)
     evidence = [group for group in groups if any(p.event is None or p.id in catalog.changes.redated for p in group)]
     reopened = [reopen(catalog, group, _enclosing_event(store, group), min_photos=min_photos) for group in evidence]

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.events.sizes import count_shots
+from photoevents.spans import PAUSE_SECONDS, spans
 from photoevents.times import DAY
 from photoevents_store import Store
 from photoevents_store.events import Event, Hold
@@ -22,6 +23,33 @@ def free_redated(catalog: Catalog) -> None:
     photos = [photo for photo in store.photos.get(catalog.changes.redated) if photo.pin == Pin.SETTLED]
     movable = {event for event in {photo.event for photo in photos} if not store.events.has_indexed_files(event)}
     catalog.photos.pin([photo for photo in photos if photo.event in movable], Pin.NONE)
+
+
+def repin_redated(catalog: Catalog) -> None:
+    """A photo that a person pinned stays in its event whatever its date becomes, but mustn't stretch it over years.
+
+    It is a guest for as long as most of the event lies elsewhere in time. Once most has followed, the rest are guests.
+    """
+    store = catalog.store
+    redated = [photo for photo in store.photos.get(catalog.changes.redated) if photo.pin in (Pin.ANCHOR, Pin.GUEST)]
+    for event in store.events.get({photo.event for photo in redated}):
+        members = [photo for photo in store.photos.of_event(event.id) if photo.taken is not None and photo.pin]
+        stayed = {photo.id for photo in members if photo.pin != Pin.GUEST} - catalog.changes.redated.keys()
+        for first, last in spans([photo.time for photo in members], join_within=PAUSE_SECONDS) if stayed else ():
+            run = [photo for photo in members if first <= photo.time <= last]
+            moved = [photo for photo in run if photo.id in catalog.changes.redated]
+            # A merged event may have several runs, and one of them may have been corrected by an hour.
+            was_there = len(moved) == len(run) and event.start - DAY <= first and last <= event.finish + DAY
+            if not moved or was_there:
+                continue
+            if any(photo.id in stayed for photo in run):
+                catalog.photos.pin([photo for photo in moved if photo.pin == Pin.GUEST], Pin.ANCHOR)
+            elif 2 * len(run) > len(members):
+                catalog.photos.pin(members, Pin.GUEST)
+                catalog.photos.pin(run, Pin.ANCHOR)
+                break
+            else:
+                catalog.photos.pin([photo for photo in moved if photo.pin == Pin.ANCHOR], Pin.GUEST)
 
 
 def follow_redated(catalog: Catalog) -> None:

@@ -123,15 +123,17 @@ def _occasions(albums: Albums, rivals: list[Album], min_photos: int) -> list[_Oc
     """The largest album names an occasion. Of equals, a folder comes before an export's album, the outermost first."""
     photos = {album: _photos_of_occasion(albums, album) for album in rivals}
 
-    def precedence(album: Album) -> tuple[int, bool, int, str]:
-        return -len(photos[album]), not album.source.startswith("/"), album.source.count("/"), album.name
+    def precedence(album: Album) -> tuple[int, bool, bool, int, str]:
+        is_outdated, is_exports = bool(albums.get([album.renamed_to or 0])), not album.source.startswith("/")
+        return -len(photos[album]), is_outdated, is_exports, album.source.count("/"), album.name
 
     occasions: list[_Occasion] = []
     claimed: set[int] = set()
     for album in sorted(rivals, key=precedence):
         if not photos[album] or (album.released and all(photo.pin != Pin.FOLDER for photo in photos[album])):
             continue  # a released album has pins only if the release was undone
-        name = event_name(album.name, year=to_datetime(photos[album][0].time).year)
+        first, last = (to_datetime(photos[album][end].time).date() for end in (0, -1))
+        name = event_name(album.name, first=first, last=last)
         own = _Occasion(name, {p.id: p for p in photos[album] if p.id not in claimed})
         claimed.update(own.photos)
         if same := _same_occasion(occasions, own, photos[album], min_photos):

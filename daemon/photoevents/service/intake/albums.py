@@ -1,12 +1,13 @@
 """What the files of a round bring besides their bytes: their folders' names, their exports' albums, or `--name`."""
 
+import os
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from photoevents.exports.layout import AlbumName, Layout
 from photoevents.media.facts import Facts, Kind, TimeSource
-from photoevents.service.catalog.albums import add_to_album
+from photoevents.service.catalog.albums import add_to_album, note_renamed
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.events.pins import put
 from photoevents.spans import PAUSE_SECONDS
@@ -51,13 +52,29 @@ def note_albums(catalog: Catalog, layout: Layout, landed: Sequence[Landed], *, a
     for album, files in files_by_album.items():
         if is_chosen_name(album.name, cameras={file.camera for file in files if file.camera}):
             photos = {file.photo for file in files if file.photo}
-            has_gained |= add_to_album(catalog, album.source, album.name, photos, action=action)
+            if add_to_album(catalog, album.source, album.name, photos, action=action):
+                has_gained = True
+                if not photos <= catalog.changes.new_photos:
+                    _follow_renamed_folder(catalog, album.source, photos)
     _take_better_dates(catalog, [each for each in landed if not each.is_new])
     return has_gained
 
 
 def _photos_among(landed: Sequence[Landed]) -> list[Landed]:
     return [e for e in landed if e.file.photo and e.file.kind != Kind.SIDECAR and e.file.state == State.PRESENT]
+
+
+def _follow_renamed_folder(catalog: Catalog, source: str, photos: set[int]) -> None:
+    """A folder has been renamed if one beside it has gone, and all of that one's photos are here now."""
+    albums, above = Albums(catalog.store.db), os.path.dirname(source)
+    new = albums.find(source)
+    if new is None or not os.path.isabs(source) or not os.path.isdir(source):
+        return
+    for old in albums.holding(photos):
+        has_gone = os.path.dirname(old.source) == above and not os.path.lexists(old.source)
+        is_current = not albums.get([old.renamed_to or 0])
+        if has_gone and is_current and all(photo.id in photos for photo in albums.photos_of(old.id)):
+            note_renamed(catalog, old, new)
 
 
 def _take_out_of_trash(catalog: Catalog, landed: Sequence[Landed]) -> None:
