@@ -47,6 +47,10 @@ class Arrival(NamedTuple):
 def fate_of(digest: bytes, known: Iterable[File], retake: Container[int]) -> tuple[Fate, File | None]:
     """What becomes of content, given the files that have or had it, and the states to take again."""
     standing = [file for file in known if file.state != State.LOST and file.state not in retake]
+    # An edit that has since been damaged no longer stands for its original.
+    standing = [
+        file for file in standing if not (file.damage and file.state == State.PRESENT and file.digest != digest)
+    ]
     if not standing:
         return Fate.NEW, None
     if len(standing) > 1:
@@ -154,7 +158,7 @@ class _Admission:
         if fate != Fate.NEW:
             return fate, file
         if known:  # it comes back
-            self.catalog.files.set_state([file.id for file in known], State.LOST)
+            self.catalog.files.set_state([file.id for file in known if file.state != State.PRESENT], State.LOST)
             for former in self.store.photos.get([known[-1].photo]):
                 arrival = arrival._replace(shift_seconds=former.shift_seconds)
         photo, _ = self._best_photo(arrival)

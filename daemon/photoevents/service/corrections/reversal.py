@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from photoevents.filing.disk import child
 from photoevents.filing.marker import UNDONE
@@ -45,10 +45,10 @@ def what_stays(store: Store, action: int) -> list[str]:
     ]
 
 
-def reverse(catalog: Catalog, action: int) -> Wishes:
-    """Returns the former paths and names, for the plan to bring back."""
+def reverse(catalog: Catalog, action: int, staying: Container[int]) -> Wishes:
+    """Returns the former paths and names, for the plan to bring back. The files that are `staying` don't leave."""
     store, history = catalog.store, catalog.store.history
-    imported = store.files.of_action(action)
+    imported = [file for file in store.files.of_action(action) if file.id not in staying]
     successions = bring_back(catalog, action, imported)
     discards = _take_out(catalog, imported)
     former_events = [former for former in history.former_events(action) if former.folder]

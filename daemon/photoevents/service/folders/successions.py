@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from photoevents.filing.disk import child
+from photoevents.filing.disk import Disk, child
 from photoevents.filing.marker import INCOMING
 from photoevents.filing.plan import REPLACED, Phase, Step, aside_path
 from photoevents.service.catalog.catalog import Catalog
@@ -28,6 +28,14 @@ def succeed(store: Store, earlier: File, newer: File) -> Succession:
     assert earlier.folder
     aside = Step(Phase.DISCARD, child(store.folders.path(earlier.folder), earlier.name), _aside_path(earlier))
     return Succession(newer.id, child(INCOMING, newer.name), earlier.folder, earlier.name, [aside])
+
+
+def without_way_back(store: Store, disk: Disk, action: int) -> list[File]:
+    """An import's files whose earlier saves are no longer where they were set aside, so that `undo` must keep them."""
+    imported = store.files.of_action(action)
+    replaced = (f for f in store.files.of_photos({file.photo for file in imported}) if f.replaced_in == action)
+    emptied = {(f.photo, f.original_name) for f in replaced if f.action != action and not disk.exists(_aside_path(f))}
+    return [file for file in imported if (file.photo, file.original_name) in emptied]
 
 
 def bring_back(catalog: Catalog, action: int, leaving: Iterable[File]) -> list[Succession]:

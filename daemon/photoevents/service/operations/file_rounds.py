@@ -11,12 +11,13 @@ from photoevents.service.folders.plan import Wishes
 from photoevents.service.intake.albums import name_arrivals
 from photoevents.service.intake.candidates import Candidate, Rules
 from photoevents.service.intake.library_copies import check_copies, count_duplicates, note_new_copies
+from photoevents.service.intake.newer_saves import note_retouched
 from photoevents.service.intake.outcomes import Stored, store_round
 from photoevents.service.intake.rounds import Reader, Round
 from photoevents.service.intake.source_removal import remove_round_sources
 from photoevents.service.intake.summary import Summary
 from photoevents.service.library import Library
-from photoevents.service.operations.hand_edits import transact_around_hand_edits
+from photoevents.service.operations.away_disks import store_around_away_disks
 from photoevents.service.operations.repairs import repair_copies
 from photoevents.service.operations.transaction import propagate
 from photoevents.service.workers import Workers
@@ -34,6 +35,8 @@ def file_families(
                 round_ = reader.start(again)
     for path, problem in layout.problems.items():
         summary.note(f"{path}: {problem}.")
+    if summary.waits_for:  # as a pause, so that a daemon tries those files again
+        raise summary.waits_for
 
 
 def _file_round(
@@ -45,16 +48,17 @@ def _file_round(
         library.disk.sync(copies | {INCOMING})
     repair_copies(library, candidates)
 
-    def work(catalog: Catalog) -> Stored:
-        stored = store_round(catalog, library.disk, candidates, rules, layout, action=summary.action, now=library.now())
+    def work(ready: list[Candidate], catalog: Catalog) -> Stored:
+        stored = store_round(catalog, library.disk, ready, rules, layout, action=summary.action, now=library.now())
         library.store.sources.save(stored.source_files)
         if rules.name:
             name_arrivals(catalog, stored.landed, rules.name, action=stored.summary.action)
         propagate(library, catalog, reselect=reselect, wishes=Wishes(successions=stored.successions))
         return stored
 
-    stored = transact_around_hand_edits(library, work)
+    stored = store_around_away_disks(library, candidates, work, summary)
     summary.absorb(stored.summary)
+    note_retouched(library.store, stored.successions, summary)
     if library.is_dry_run:
         summary.counts.update("repaired" if file.damage else "duplicate" for _, file in stored.duplicates)
         return stored.again

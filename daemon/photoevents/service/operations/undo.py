@@ -4,10 +4,12 @@ import os
 
 from photoevents.errors import BadInput
 from photoevents.filing.marker import UNDONE
+from photoevents.filing.plan import REPLACED
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.corrections.reversal import affected_folders, reverse, what_stays
 from photoevents.service.events.occasions import take_back_albums
 from photoevents.service.folders.name_clashes import Clashes, give_names_back
+from photoevents.service.folders.successions import without_way_back
 from photoevents.service.hand_edits.differences import edited_folders
 from photoevents.service.library import Library
 from photoevents.service.operations.hand_edits import take_in_hand_edits, transact_around_hand_edits
@@ -22,11 +24,13 @@ def undo(library: Library, request: Undo) -> Reply:
     store = library.store
     action = _chosen(store.history, request)
     take_in_hand_edits(library, edited_folders(library, affected_folders(store, action.id)))
-    imported, kept = store.history.file_count(action.id), what_stays(store, action.id)
+    staying = {file.id: file.name for file in without_way_back(store, library.disk, action.id)}
+    imported, kept = store.history.file_count(action.id) - len(staying), what_stays(store, action.id)
+    kept += [f"Kept {name}, because its earlier save is no longer in {REPLACED}." for name in staying.values()]
 
     def work(catalog: Catalog) -> tuple[list[int], Clashes]:
         take_back_albums(catalog, action.id, min_photos=library.settings.min_photos)
-        wishes = reverse(catalog, action.id)
+        wishes = reverse(catalog, action.id, staying)
         store.history.drop(action.id)
         events, plan = propagate(library, catalog, wishes=wishes)
         return events, Clashes({**wishes.file_names, **plan.clashes.names}, plan.clashes.suffixes)
