@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from photoevents.service.intake.reasons import COPY_AWAY
 from tests.harness import contents, shoot, wait_for
 from tests.library.support import JUNE, MAY, outline, two_outings
 
@@ -156,10 +157,23 @@ def test_a_daemon_warns_while_it_is_away_and_files_when_it_is_back(home, second,
     wait_for(lambda: any("2024 isn't there" in warning for warning in daemon.call("status")["warnings"]))
     shoot(home.inbox, "2024-07-13T10:00")
     wait_for(lambda: daemon.call("status")["paused"])
+    shoot(home.inbox / "new folder", "2023-08-05T10:00")
+    wait_for(lambda: daemon.call("status")["photos"] == 26)
     second.plug()
-    daemon.until(photos=26, paused=None, warnings=[])
+    daemon.until(photos=32, paused=None, warnings=[])
     daemon.stop()
     assert len(contents(second.disk)) == 20
+
+
+def test_photos_of_other_years_pass_those_that_wait_for_it(home, second):
+    second.unplug()
+    waiting = shoot(home.root / "new", "2024-07-13T10:00")
+    shoot(home.root / "new", "2023-08-05T10:00")
+    summary = home.take(home.root / "new", mode="move")
+    assert (summary["filed"], summary["held"], summary["safe"]) == (6, 6, False)
+    assert [left["path"] for left in summary["left"]] == [*map(str, waiting)]
+    assert sorted((home.root / "new").iterdir()) == waiting
+    assert {left["reason"] for left in home.take()["left"]} == {COPY_AWAY}
 
 
 def test_a_photo_there_can_be_named_by_its_path(home, second):
