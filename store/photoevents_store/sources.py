@@ -50,6 +50,16 @@ class Sources(Table):
             WHERE path = ? OR (path > ? AND path < ?) LIMIT 1"""
         return bool(self.db.value(sql, *map(fsencode, (path, f"{path}/", f"{path}0"))))
 
+    def without_copies(self, path: str) -> set[str]:
+        """The paths below one that were filed, and whose copies have since left the library or changed there."""
+        sql = """SELECT path, sources.name FROM origins CROSS JOIN sources ON sources.origin = origins.id
+            CROSS JOIN files ON files.id = file
+            WHERE (path = ? OR (path > ? AND path < ?)) AND verdict = 0
+            AND (state != 0 OR files.digest != sources.digest OR damage != '')"""
+        return {
+            f"{folder}/{name}" for folder, name in self.db.rows(sql, *map(fsencode, (path, f"{path}/", f"{path}0")))
+        }
+
     def origins_in(self, path: str, *, ending: str) -> dict[int, str]:
         """By id, the folders below a path whose own paths end so."""
         sql = "SELECT id, path FROM origins WHERE path > ? AND path < ? AND substr(path, ?) = ?"

@@ -208,3 +208,30 @@ def test_a_card_that_a_desktop_mounts_in_an_inbox_is_filed_at_once(home, mounts,
         threaded.until(photos=6 * number)
         eject(mounts, point)
         point.rmdir()
+
+
+def test_a_verdict_stays_true_while_the_card_is_in(home, mounts, daemon):
+    point = home.root / "media/card"
+    staged = mounts.tmpfs(home.root / "camera")
+    shoot(staged / "DCIM/100CANON", MAY, prefix="A")
+    configure(f'cards = ["{point.parent}"]')
+    daemon.start().until(cards=[])
+    mounts.bind(staged, point)
+    copy = home.library / "2024/2024-05-03/A_0001.JPG"
+
+    def damage():
+        put(copy, copy.read_bytes()[:200])
+        home.cli("verify", expect=1)
+
+    for lose in (lambda: home.cli("undo", "--arrival"), copy.unlink, damage):
+        wait_for(lambda: verdicts(daemon) == [("card", "safe")])
+        lose()
+        wait_for(lambda: verdicts(daemon) == [("card", "unsafe")])
+        assert f"{point}/DCIM/100CANON/A_0001.JPG" in {
+            left["path"] for left in daemon.call("status")["cards"][0]["left"]
+        }
+        home.cli("import", point, "--again")
+    shoot(point / "DCIM/100CANON", JUNE)
+    daemon.until(photos=12)
+    wait_for(lambda: verdicts(daemon) == [("card", "safe")])
+    daemon.stop()

@@ -5,10 +5,12 @@ A card is only read, and only while it is imported. Nothing watches it or stays 
 
 import logging
 import os
+import shlex
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -24,12 +26,15 @@ from photoevents.service.operations.import_ import run_import
 from photoevents.service.operations.recovery import perform
 from photoevents.service.replies import Reply
 from photoevents.service.requests import Import
+from photoevents_store import StoreError
 
 log = logging.getLogger(__name__)
 
 _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 5.0, 600.0
 _LEFT_LISTED = 1000
 _PULLED_OUT = "The card was removed before it had been read, so it is not safe to format. Plug it in again."
+_OUTDATED = "Some copies have gone or changed, so the card is no longer safe to format. Run `photoevents import {}`."
+_COPY_GONE = "its copy has left the library, or has changed there"
 
 
 class _Volume(NamedTuple):
@@ -49,6 +54,8 @@ class _Card:
     is_queued: bool = False
     retries: int = 0
     retry_at: float | None = None  # set while a fault of the library keeps it from being imported
+    uncopied: set[str] = field(default_factory=set)  # the paths on it whose copies have gone since its import
+    uncopied_before: set[str] = field(default_factory=set)  # those of earlier cards in this place, too
 
     @property
     def path(self) -> str:
@@ -90,11 +97,24 @@ class Cards:
             self._show()
 
     def retry(self) -> None:
-        """Try the cards again whose import met a full or missing library."""
+        """Try the cards again whose import met a full or missing library, and read those that have been written to."""
+        if not self.pending() and any(
+            card.is_mounted and _volume(card.volume.mount) != card.volume for card in self._cards
+        ):
+            self.follow_mounts()
         with self._lock:
             for card in self._cards:
                 if card.is_mounted and card.retry_at is not None and card.retry_at <= time.monotonic():
                     self._queue(card)
+
+    def review(self) -> None:
+        """On the writer's thread, after each task: a card is safe only for as long as the library has its files."""
+        if safe_cards := [card for card in self._cards if card.state == "safe"]:
+            with suppress(StoreError), self._library.store.db.explained():  # the next task meets that fault too
+                for card in safe_cards:
+                    card.uncopied = self._library.store.sources.without_copies(card.path) - card.uncopied_before
+            with self._lock:
+                self._show()
 
     def import_again(self) -> None:
         """Withdraw the verdicts on the cards that are still in, and reach new ones."""
@@ -132,9 +152,15 @@ class Cards:
             self._on_reply(reply)
 
     def _show(self) -> None:
-        self._library.activity.cards = [
-            {"path": card.path, "state": card.state, "summary": card.summary, "left": card.left} for card in self._cards
-        ]
+        self._library.activity.cards = [_shown(card) for card in self._cards]
+
+
+def _shown(card: _Card) -> Reply:
+    if card.state != "safe" or not card.uncopied:
+        return {"path": card.path, "state": card.state, "summary": card.summary, "left": card.left}
+    gone = [{"path": path, "reason": _COPY_GONE} for path in sorted(card.uncopied)[:_LEFT_LISTED]]
+    summary = _OUTDATED.format(shlex.quote(card.path))
+    return {"path": card.path, "state": "unsafe", "summary": summary, "left": gone + card.left}
 
 
 def _import(card: _Card, library: Library) -> Reply:
@@ -142,7 +168,9 @@ def _import(card: _Card, library: Library) -> Reply:
     if not _is_still_mounted(card):
         raise PhotoEventsError(_PULLED_OUT)
     request = Import(sources=[card.path], mode="copy", arrival=True)
-    return perform(library, partial(run_import, library, request))
+    reply = perform(library, partial(run_import, library, request))
+    card.uncopied, card.uncopied_before = set(), library.store.sources.without_copies(card.path)
+    return reply
 
 
 def _reply_for(card: _Card, outcome: Future[Reply]) -> Reply:

@@ -85,7 +85,7 @@ class Daemon:
         self.library = library
         self._backlog = backlog = Backlog()
         self._hooks = Hooks(library)
-        self.writer = Writer(library, backlog, after_task=self._hooks.wake)
+        self.writer = Writer(library, backlog, after_task=self._after_task)
         self._cards = Cards(library, self.writer, on_reply=self._hooks.add_import)
         self._mount_watch = MountWatch(self._follow_mounts)
         self._checking = threading.Lock()  # the scheduler and the mount table both check the watches
@@ -139,6 +139,10 @@ class Daemon:
             with suppress(OSError, StoreError), store.transaction(write=False):
                 if not store.sources.has_origins_in(path):
                     os.makedirs(path, exist_ok=True)
+
+    def _after_task(self) -> None:
+        self._cards.review()
+        self._hooks.wake()
 
     def _check(self) -> None:
         if self.library.store.is_unfit():  # any work makes the writer rebuild it
