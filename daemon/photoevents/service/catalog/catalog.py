@@ -1,4 +1,4 @@
-"""The catalog of one transaction: read through `store`, write through `files`, `photos` and the rest, and see `changes`."""
+"""The catalog of one transaction: read through `store`, write through the changers, and see `changes`."""
 
 from photoevents.service.catalog.changes import Changes, Tracker
 from photoevents.service.catalog.event_rows import EventRows, FolderRows
