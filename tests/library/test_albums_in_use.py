@@ -6,6 +6,8 @@ import shutil
 
 import pytest
 
+from photoevents.settings import Inbox
+from photoevents_store.albums import Albums
 from tests.harness import put, shoot
 from tests.library.support import all_photos, at, notice, outline, photo
 from tests.media.builders import xmp
@@ -150,3 +152,46 @@ def test_release_sends_a_screenshot_back_to_the_others(home):
     home.cli("move", home.library / "2019/2019 Screenshots/Screenshot_20190601-101000.jpg", "--to", event)
     home.cli("release", event)
     assert home.sizes() == {"2019/2019-06-01": 6, "2019/2019 Screenshots": 1}
+
+
+def test_photos_that_arrive_one_by_one_lengthen_their_occasion_without_reading_it(home, monkeypatch):
+    shoot(home.card / "Party", "2019-06-01T10:00")
+    home.take()
+    with monkeypatch.context() as patch:
+        patch.delattr(Albums, "photos_of")
+        for day in (3, 6):
+            os.rename(*shoot(home.root / "new", f"2019-06-0{day}T10:00", 1), home.card / "Party" / f"{day}.JPG")
+            home.take()
+    assert home.sizes() == {"2019/2019-06-01 to 06-06 Party": 8}
+    shoot(home.card / "Party", "2019-06-11T10:00", 1)
+    home.take()
+    assert (home.sizes(), home.problems()) == ({"2019/2019-06-01": 6, "2019/2019-06 Snapshots": 3}, [])
+
+
+def test_an_unchanged_inbox_renames_nothing_that_was_filed_before_folders_gave_names(home, monkeypatch):
+    home.changed_settings["inbox"] = (Inbox(str(home.inbox)),)
+    shoot(home.inbox / "Party", "2019-06-01T10:00")
+    with monkeypatch.context() as patch:
+        patch.setattr("photoevents.service.intake.albums.is_chosen_name", lambda *_, **__: False)
+        home.take(home.inbox)
+    home.take(home.inbox)
+    assert home.sizes() == {"2019/2019-06-01": 6}
+
+
+def test_undoing_the_larger_folder_of_an_occasion_gives_the_name_back_to_the_smaller(home):
+    shoot(home.root / "mine" / "Party", "2019-06-01T10:00")
+    shoot(home.root / "theirs" / "At the lake", "2019-06-01T10:02", 9, camera="Other")
+    home.take(home.root / "mine")
+    home.take(home.root / "theirs")
+    assert home.sizes() == {"2019/2019-06-01 At the lake": 15}
+    home.cli("undo")
+    assert home.sizes() == {PARTY: 6}
+
+
+@pytest.mark.parametrize("place", ["Downloads", "takeout", "Takeout/2024"])
+def test_an_albums_title_is_found_in_another_part_wherever_the_parts_lie(home, place):
+    first, second = (home.root / place / f"takeout-00{part}/Takeout/Google Photos/Par_ty" for part in (1, 2))
+    shoot(first, "2019-06-01T10:00")
+    put(second / "metadata.json", b'{"title": "Party"}')
+    home.take(home.root / place)
+    assert home.sizes() == {PARTY: 6}

@@ -57,6 +57,7 @@ def test_devices_and_programs_name_nothing(name):
         ),
         *(
             "Open Day",
+            "2019-12-01-cafe",
             "40th",
             "2019-06-01 40th",
             "The Line",

@@ -114,13 +114,13 @@ class Layout:
     def _twins(self, folder: str) -> Iterator[str]:
         """The folder, and the same folder in the other parts of its Takeout."""
         yield folder
-        tree = takeout.as_one_tree(folder.split("/"))
-        if takeout.TOP not in tree[:-1]:
-            return
-        top = tree.index(takeout.TOP)
-        beside, rest = "/".join(tree[:top]), "/".join(tree[top + 1 :])
-        for part in filter(takeout.is_part, self._trees.folders(beside)):
-            yield from (f"{beside}/{part}/{inner}{rest}" for inner in (f"{takeout.TOP}/", ""))
+        names = folder.split("/")
+        # Parts lie within each other, as in `takeout/takeout-001.zip/Takeout`, and each may have others beside it.
+        depths = [depth for depth, name in enumerate(names[:-1]) if takeout.is_part(name)]
+        for depth in depths:
+            beside, rest = "/".join(names[:depth]), "/".join(names[depths[-1] + 1 :])
+            for part in filter(takeout.is_part, self._trees.folders(beside)):
+                yield from (f"{beside}/{part}/{inner}{rest}" for inner in (f"{takeout.TOP}/", ""))
 
     def _find_is_trash(self, folder: str) -> bool:
         *above, name = folder.split("/")

@@ -9,7 +9,7 @@ from photoevents.media.folderdates import without_date
 
 # What cameras and programs number or stamp: 103_FUJI, 100MSDCF, 202406__, A001_C002_0601XY.RDC and long identifiers.
 _CODE = re.compile(
-    r"\d{3}[a-z_][a-z\d_]{4}|[a-z]\d{3}_?[a-z]\d{3}.*|[{(]?(?=.*\d)[\da-f-]{12,}[)}]?|(com|org|net)\.\S+"
+    r"\d{3}[a-z_][a-z\d_]{4}|[a-z]\d{3}_?[a-z]\d{3}.*|[{(]?(?=.*\d)(?:[\da-f]-?){16,}[)}]?|(com|org|net)\.\S+"
     r"|recup_dir\.\d+"
 )
 _GAP = r"[-_., \N{EN DASH}]"

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from photoevents.service.catalog.catalog import Catalog
-from photoevents.spans import merged, spans
-from photoevents.times import HOUR, to_datetime
-from photoevents.titles.folder_names import event_name
-from photoevents.titles.occasions import LONGEST_PAUSE_SECONDS, LONGEST_SECONDS, interleave, occasion_span
+from photoevents.service.events.album_spans import lengthen, let_redated_go, name_of, span_of
+from photoevents.spans import merged
+from photoevents.times import HOUR
+from photoevents.titles.occasions import LONGEST_SECONDS, interleave
 from photoevents_store import Store
 from photoevents_store.albums import Album, Albums, counts_in_album
 from photoevents_store.events import Event, Hold, NamedBy
@@ -38,6 +38,8 @@ def pin_occasions(catalog: Catalog, *, min_photos: int) -> None:
     store, albums = catalog.store, Albums(catalog.store.db)
     if not (touched := albums.holding(catalog.changes.photos)):
         return
+    if len(touched) == 1 and lengthen(catalog, albums, touched[0], min_photos):
+        return
     # Deleting photos from an event doesn't take its name away.
     with_news = {
         album.id for album in albums.holding(p.id for p in store.photos.get(catalog.changes.photos) if p.present)
@@ -50,8 +52,8 @@ def pin_occasions(catalog: Catalog, *, min_photos: int) -> None:
         if was_occasion and album.id not in with_news:
             continue
         if album.id in redated and was_occasion:
-            _let_redated_go(catalog, albums, album)
-        start, finish = _span(albums, album, min_photos=1 if was_occasion else min_photos)
+            let_redated_go(catalog, albums, album)
+        start, finish = span_of(albums, album, min_photos=1 if was_occasion else min_photos)
         if (start, finish) != (album.start, album.finish):
             albums.save(album._replace(start=start, finish=finish), "start", "finish")
         stretches += [(album.start, album.finish), (start, finish)]
@@ -75,6 +77,8 @@ def take_back_albums(catalog: Catalog, action: int, *, min_photos: int) -> None:
     removed = albums.take_back(action)
     leaving = store.photos.get({photo for _, photo in removed})
     catalog.photos.review(leaving)
+    for event in {photo.event for photo in leaving if photo.pin == Pin.FOLDER}:  # another album may name it now
+        catalog.photos.review(store.photos.of_event(event))
     for album in albums.get({album for album, _ in removed}):
         remaining = albums.photos_of(album.id)
         catalog.photos.review(remaining)
@@ -82,27 +86,6 @@ def take_back_albums(catalog: Catalog, action: int, *, min_photos: int) -> None:
             albums.save(album._replace(start=None, finish=None), "start", "finish")
             leaving += remaining
     _withdraw(catalog, {photo.id for photo in leaving if photo.pin == Pin.FOLDER})
-
-
-def _span(albums: Albums, album: Album, *, min_photos: int) -> tuple[int, int] | tuple[None, None]:
-    """A collage that was saved months later, or a picture that a guest sent, doesn't undo the occasion."""
-    span = occasion_span(albums.times_of(album.id), min_photos=min_photos)
-    if span[0] is None:
-        captured = occasion_span(albums.times_of(album.id, only_captured=True), min_photos=min_photos)
-        if captured[0] is not None and albums.is_mostly_captured(album.id):
-            return captured
-    return span
-
-
-def _let_redated_go(catalog: Catalog, albums: Albums, album: Album) -> None:
-    """A corrected date is no later arrival: the photo leaves, and the name stays where most of them are."""
-    photos = list(filter(counts_in_album, albums.photos_of(album.id)))
-    runs = spans([photo.time for photo in photos], join_within=LONGEST_PAUSE_SECONDS)
-    members = ({photo.id for photo in photos if first <= photo.time <= last} for first, last in runs)
-    staying = max(members, key=len, default=set())
-    leaving = {photo.id for photo in photos} - staying
-    if leaving.isdisjoint(catalog.changes.new_photos):
-        albums.set_redated_out(album.id, leaving if len(leaving) <= len(staying) else ())
 
 
 def _rival_albums(albums: Albums, stretches: list[tuple[int, int]]) -> Iterator[list[Album]]:
@@ -132,8 +115,7 @@ def _occasions(albums: Albums, rivals: list[Album], min_photos: int) -> list[_Oc
     for album in sorted(rivals, key=precedence):
         if not photos[album] or (album.released and all(photo.pin != Pin.FOLDER for photo in photos[album])):
             continue  # a released album has pins only if the release was undone
-        first, last = (to_datetime(photos[album][end].time).date() for end in (0, -1))
-        name = event_name(album.name, first=first, last=last)
+        name = name_of(album, photos[album][0].time, photos[album][-1].time)
         own = _Occasion(name, {p.id: p for p in photos[album] if p.id not in claimed})
         claimed.update(own.photos)
         if same := _same_occasion(occasions, own, photos[album], min_photos):

@@ -245,9 +245,12 @@ class _Round:
 
     def _count(self, candidate: Candidate, fate: Fate, file: File) -> None:
         origin, facts = candidate.origin, candidate.examined.facts if candidate.examined else None
-        self.stored.landed.append(
-            Landed(origin.source.path, origin.path, candidate.name, file, facts, is_new=fate == Fate.NEW)
-        )
+        # What merely still lies in an inbox names nothing: release 0.1.0 may have filed it, and it has settled.
+        is_old = fate != Fate.NEW and file.kind != Kind.SIDECAR and (candidate.known or candidate.previous)
+        if not (is_old and self.rules.is_arrival):
+            self.stored.landed.append(
+                Landed(origin.source.path, origin.path, candidate.name, file, facts, is_new=fate == Fate.NEW)
+            )
         if fate == Fate.DUPLICATE:
             self.stored.duplicates.append((candidate, file))
             return
