@@ -84,6 +84,20 @@ def test_the_rest_follows_a_folder_that_is_renamed(home, monkeypatch, mode, mome
     assert [(event["folder"], event["count"]) for event in home.events()] == [("2024/Lake weekend", 30)]
 
 
+@pytest.mark.parametrize("file", ["A_0000", "A_0003", "B_0000", "B_0004", "C_0000", "C_0004"])
+def test_the_rest_follows_a_folder_that_is_renamed_while_its_parts_are_made(home, file):
+    home.changed_settings = {"part_folder": "{dates}"}
+    shoot(home.card, "2024-05-03T08:00", prefix="A")
+    home.take()
+    shoot(home.card, "2024-05-03T09:30", 40, minutes=0.1, prefix="B")
+    shoot(home.card, "2024-05-03T10:30", 40, minutes=0.1, prefix="C")
+    with meanwhile(home.library, "rename_exclusive", f"{file}.JPG", lambda: rename_folder(home)):
+        assert home.take(mode="move")["safe"]
+    assert home.take()["filed"] == 0 and home.problems() == []
+    assert [(event["folder"], event["count"]) for event in home.events()] == [("2024/Lake weekend", 86)]
+    assert len(home.sizes()) > 1 and all(folder.startswith("2024/Lake weekend/") for folder in home.sizes())
+
+
 def test_the_rest_follows_a_folder_that_is_renamed_after_a_crash(home):
     shoot(home.card, MAY, 10)
     with pytest.raises(Crash), meanwhile(home.library, "rename_exclusive", "_0004.JPG", crash):

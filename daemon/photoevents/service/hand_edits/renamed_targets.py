@@ -8,7 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
-from photoevents.filing.disk import child, parent
+from photoevents.filing.disk import ancestors, child, parent
+from photoevents.filing.marker import INCOMING
 from photoevents.filing.plan import Phase, Step
 from photoevents.filing.steps import Retarget, carry_out
 from photoevents.service.hand_edits.differences import compare_folders
@@ -28,34 +29,51 @@ def carry_out_following(library: Library, steps: Sequence[Step], retarget: Retar
 
 
 def _followed(library: Library, steps: Sequence[Step]) -> Sequence[Step]:
-    by_folder = defaultdict(list)
-    for step in steps:
-        by_folder[parent(step.target or step.source)].append(step)
-    missing = [folder for folder in by_folder if not library.disk.exists(folder)]
-    renames = {
-        folder: new
-        for folder in missing
-        if _has_held_files(library, folder, by_folder[folder]) and (new := _where_now(library, folder))
-    }
-    if not renames:
+    if not (missing := _missing_folders(library, steps)):
         return steps
+    renames = _renames(library, missing, steps)
 
     def follow(path: str) -> str:
-        return child(renames.get(parent(path), parent(path)), os.path.basename(path))
+        old = next((folder for folder in ancestors(path) if folder in renames), None)
+        return child(renames[old], path[len(old) + 1 :]) if old else path
 
     return [step._replace(source=follow(step.source), target=step.target and follow(step.target)) for step in steps]
 
 
+def _missing_folders(library: Library, steps: Sequence[Step]) -> set[str]:
+    """Those that files are to leave or join, but for new ones, which are missing only because they are to be made."""
+    by_target = defaultdict(list)
+    for step in steps:
+        by_target[parent(step.target or step.source)].append(step)
+    sources = {parent(step.source) for step in steps} - {INCOMING}
+    missing = {folder for folder in sources.union(by_target) if not library.disk.exists(folder)}
+    return {folder for folder in missing if folder in sources or _has_held_files(library, folder, by_target[folder])}
+
+
 def _has_held_files(library: Library, folder: str, arriving: list[Step]) -> bool:
-    """False for a new folder, which is missing only because it is still to be made."""
     store = library.store
     has_begun = not library.disk.exists(arriving[0].source)
     return has_begun or len(store.files.names_in(store.folders.find(folder))) > len(arriving)
 
 
-def _where_now(library: Library, folder: str) -> str | None:
-    """The folder that now holds most of the files of a missing one."""
-    differences = compare_folders(library, [folder])
-    its_files = {seen.looks for seen in differences.missing.values() if seen.folder == folder}
-    found = Counter(seen.folder for seen in differences.unknown if seen.looks in its_files)
-    return max(found, key=found.__getitem__, default=None)
+def _renames(library: Library, missing: set[str], steps: Sequence[Step]) -> dict[str, str]:
+    """By each folder that has been renamed, where most of its files now lie."""
+    differences = compare_folders(library, missing)
+    found_in = {seen.looks: seen.folder for seen in differences.unknown}
+    sources = {step.file: step.source for step in steps if parent(step.source) in missing}
+    votes: Counter[tuple[str, str]] = Counter()
+    for file, planned in differences.missing.items():
+        places = [planned]
+        if source := sources.get(file):  # it may or may not have been moved yet
+            places.insert(0, planned._replace(folder=parent(source), name=os.path.basename(source)))
+        ways = [(place.folder, found_in[place.looks]) for place in places if place.looks in found_in]
+        ways.sort(key=lambda way: os.path.basename(way[0]) != os.path.basename(way[1]))
+        votes.update(way for way in ways[:1] if way[0] in missing)
+    return dict(_outermost(library, *way) for way, _ in reversed(votes.most_common()))
+
+
+def _outermost(library: Library, old: str, new: str) -> tuple[str, str]:
+    """The rename that has carried a folder along, as an event's does its parts."""
+    while os.path.basename(old) == os.path.basename(new) and not library.disk.exists(parent(old)):
+        old, new = parent(old), parent(new)
+    return old, new
