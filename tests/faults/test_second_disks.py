@@ -167,6 +167,7 @@ def test_a_daemon_warns_while_it_is_away_and_files_when_it_is_back(home, second,
 
 def test_photos_of_other_years_pass_those_that_wait_for_it(home, second):
     second.unplug()
+    assert home.cli("status").stdout.count("2024 isn't there") == 1
     waiting = shoot(home.root / "new", "2024-07-13T10:00")
     shoot(home.root / "new", "2023-08-05T10:00")
     summary = home.take(home.root / "new", mode="move")

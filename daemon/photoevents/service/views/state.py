@@ -4,6 +4,7 @@ import os
 from typing import NamedTuple
 
 from photoevents.errors import NotFound
+from photoevents.filing import marker
 from photoevents.service.activity import Activity
 from photoevents.service.catalog.damage import damage_warnings
 from photoevents.service.catalog.lookups import event_named, events_at
@@ -51,7 +52,7 @@ def status(view: View, _: Request) -> Reply:
         "inboxes": activity.inboxes,
         "paused": activity.paused,
         "warnings": [
-            *activity.warnings.copy().values(),
+            *dict.fromkeys([*activity.warnings.copy().values(), *_away_disks(view)]),
             *damage_warnings(store, view.location.root),
             *calendar_problems(store),
         ],
@@ -64,6 +65,19 @@ def status(view: View, _: Request) -> Reply:
         "undo_action": undoable and undoable.id,
         "arrival": arrival and {"action": arrival.id, "files": store.history.file_count(arrival.id)},
     }
+
+
+def _away_disks(view: View) -> list[str]:
+    """A daemon warns of these by itself. Without one, a dead link or a bare mount point shows them."""
+    paths = [f"{view.location.root}/{folder}" for folder in view.store.folders.second_disks()]
+    return [str(marker.away(path)) for path in paths if not view.activity.running and _is_bare(path)]
+
+
+def _is_bare(path: str) -> bool:
+    try:
+        return not os.listdir(path)
+    except OSError:
+        return os.path.lexists(path)
 
 
 def _held_back(store: Store) -> tuple[int, list[Reply]]:
