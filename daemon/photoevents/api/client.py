@@ -40,6 +40,7 @@ def connect(
         waited = deaf_since = 0.0
         while not (locked := lock.take()):
             if path := lock.socket_path():
+                lock.check_daemon()
                 from photoevents.api.remote import RemoteClient
 
                 if (remote := RemoteClient(path)).is_listening():

@@ -1,11 +1,12 @@
-"""The lock that gives a library one writer. A daemon writes its socket's path in it."""
+"""The lock that gives a library one writer. A daemon writes its socket's path in it, and its version beside it."""
 
 import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from photoevents.errors import Paused
+from photoevents import __version__
+from photoevents.errors import Busy, Paused
 from photoevents.service.location import Location
 
 
@@ -14,6 +15,7 @@ class Lock:
 
     def __init__(self, location: Location) -> None:
         self._path = os.path.join(location.data_folder, "lock")
+        self._version_path = os.path.join(location.data_folder, "daemon-version")
         with self._explained():
             self._descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
 
@@ -41,11 +43,24 @@ class Lock:
 
     def announce(self, socket_path: str) -> None:
         with self._explained():
+            with open(self._version_path, "w") as file:
+                file.write(__version__)
             os.pwrite(self._descriptor, os.fsencode(socket_path), 0)
 
     def socket_path(self) -> str | None:
         """Where the holder listens, if it is a daemon."""
         return os.fsdecode(os.pread(self._descriptor, 4096, 0)) or None
+
+    def check_daemon(self) -> None:
+        """Refuse to work beside a daemon of another version, as when it has been running since before an upgrade."""
+        with self._explained(), suppress(FileNotFoundError), open(self._version_path) as file:
+            if file.read() == __version__:
+                return
+        if self.socket_path():
+            raise Busy(
+                "The running daemon is of another version. Stop it and start it again, "
+                "or run `photoevents service install` if it is a service."
+            )
 
     def close(self) -> None:
         os.close(self._descriptor)

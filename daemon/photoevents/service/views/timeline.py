@@ -10,6 +10,7 @@ from photoevents.service.events.detector import detector_of, stored_profile
 from photoevents.service.events.members import timeline_of
 from photoevents.service.faults import pausing
 from photoevents.service.location import locate
+from photoevents.service.lock import Lock
 from photoevents.settings import Settings
 from photoevents_store import Store
 from photoevents_store.timeline import EARLIEST, LATEST
@@ -17,9 +18,13 @@ from photoevents_store.timeline import EARLIEST, LATEST
 
 def read_library(settings: Settings) -> Detection:
     """The events as they are filed, with the user's corrections."""
+    location = locate(settings.library)
+    with closing(Lock(location)) as lock:
+        if not lock.take():  # opening the database would upgrade it under an older daemon
+            lock.check_daemon()
     with (
         pausing(),
-        closing(Store(locate(settings.library).database)) as store,
+        closing(Store(location.database)) as store,
         store.transaction(write=False),
     ):
         profile = stored_profile(store)
