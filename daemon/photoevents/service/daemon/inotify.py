@@ -5,11 +5,15 @@ it descends, which is why pyproject.toml pins watchdog's minor version.
 """
 
 import os
+import warnings
 from functools import partial
 from typing import Any, Protocol
 
 from watchdog.observers.inotify import InotifyEmitter, InotifyObserver, InotifyWatchGroup
 from watchdog.observers.inotify_c import InotifyConstants, InotifyEvent, Mask
+
+# A folder that moves into one made a moment before is met twice: in the new folder's listing, and by its move.
+warnings.filterwarnings("ignore", "Callback with id .* already exists for watch", RuntimeWarning)
 
 
 class Hooks(Protocol):
