@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from photoevents_store.connection import CONDEMNED, FORMAT, Connection, CorruptDatabase, NewerDatabase
 from photoevents_store.events import Events
 from photoevents_store.feed import Feed
+from photoevents_store.file_places import FilePlaces
 from photoevents_store.files import Files
 from photoevents_store.folders import Folders
 from photoevents_store.history import History
@@ -16,7 +17,6 @@ from photoevents_store.journal import Journal
 from photoevents_store.meta import Meta
 from photoevents_store.outline import Outline
 from photoevents_store.photos import Photos
-from photoevents_store.placement import Placement
 from photoevents_store.record import RecordedRows
 from photoevents_store.sources import Sources
 from photoevents_store.timeline import Timeline
@@ -44,7 +44,7 @@ class Store:
         self.meta = Meta(db)
         self.folders = Folders(db)
         self.files = Files(db)
-        self.placement = Placement(db)
+        self.file_places = FilePlaces(db)
         self.photos = Photos(db)
         self.timeline = Timeline(db)
         self.events = Events(db)

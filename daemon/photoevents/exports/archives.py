@@ -23,7 +23,7 @@ _LOCAL_HEADER = struct.Struct("<4s22xHH")  # a signature, and the lengths of the
 _BLOCK_BYTES, _KEPT_BLOCKS = MIB, 16
 
 
-class Member(NamedTuple):
+class ZipEntry(NamedTuple):
     """A file in a zip: all that any process needs to read it without listing the zip again."""
 
     archive: str
@@ -41,13 +41,13 @@ def is_archive(path: str) -> bool:
     return path.lower().endswith(".zip") and os.path.isfile(path)
 
 
-def list_members(archive: str) -> list[Member]:
+def list_members(archive: str) -> list[ZipEntry]:
     """The zip's regular files. Raises `BadInput` for a zip that can't or shouldn't be read."""
     try:
         with _IndexFile(archive) as file, zipfile.ZipFile(file) as opened:
             entries = [entry for entry in opened.infolist() if _is_regular(entry)]
         _check(entries, os.path.getsize(archive))
-        members: dict[str, Member] = {}
+        members: dict[str, ZipEntry] = {}
         for entry in entries:
             member = _member(archive, entry)
             earlier = members.setdefault(member.name, member)
@@ -93,7 +93,7 @@ def _check(entries: list[zipfile.ZipInfo], archive_bytes: int) -> None:
             raise _Refusal(f"it would expand {size // max(packed_size, 1):,} times, which no zip of photos does")
 
 
-def _member(archive: str, entry: zipfile.ZipInfo) -> Member:
+def _member(archive: str, entry: zipfile.ZipInfo) -> ZipEntry:
     name = entry.filename
     if not entry.flag_bits & _UTF8_NAMES:  # macOS and Linux write UTF-8 without saying so
         with suppress(UnicodeError):
@@ -102,7 +102,7 @@ def _member(archive: str, entry: zipfile.ZipInfo) -> Member:
     parts = [part for part in name.split("/") if part not in ("", ".")]
     if not parts or ".." in parts or name.startswith("/") or name[1:3] == ":/":
         raise _Refusal(f"the path {name} in it leads outside the zip, which no honest zip's does")
-    return Member(
+    return ZipEntry(
         archive=archive,
         name="/".join(parts),
         size=entry.file_size,
@@ -115,7 +115,7 @@ def _member(archive: str, entry: zipfile.ZipInfo) -> Member:
 
 
 @contextmanager
-def open_member(member: Member) -> Iterator[BinaryIO]:
+def open_member(member: ZipEntry) -> Iterator[BinaryIO]:
     """The member as a seekable file. Damage raises an `OSError`, at the latest when its end is read."""
     with open_regular(member.archive) as archive:
         archive.seek(max(member.position, 0))

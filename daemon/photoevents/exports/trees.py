@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from photoevents.errors import BadInput
-from photoevents.exports.archives import Member, is_archive, list_members, open_member
+from photoevents.exports.archives import ZipEntry, is_archive, list_members, open_member
 from photoevents.media.byte_reader import MIB, open_regular
 
 MOST_BYTES = 32 * MIB  # a list of 200,000 photos
@@ -15,7 +15,7 @@ _NOTES = (".json", ".csv")
 
 
 class _Listing(NamedTuple):
-    files: dict[str, Member | None]
+    files: dict[str, ZipEntry | None]
     folders: set[str]
 
 

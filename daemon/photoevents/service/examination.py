@@ -15,10 +15,10 @@ from blake3 import blake3
 from photoevents import system
 from photoevents.filing.disk import CHUNK_BYTES, Disk
 from photoevents.media.facts import Facts, Kind, Reading
-from photoevents.media.leftovers import HEAD_BYTES, head_may_hold_media
+from photoevents.media.unknown_files import HEAD_BYTES, head_may_hold_media
 
 if TYPE_CHECKING:
-    from photoevents.exports.archives import Member
+    from photoevents.exports.archives import ZipEntry
 
 DIGEST_BYTES = 16
 QUIET_SECONDS = 2.0  # how long a file must rest when nothing else says that its writer is done
@@ -48,7 +48,7 @@ class Job(NamedTuple):
     patient: bool = False  # wait for a file that may still be growing
     trust_mtime: bool = True
     folders: tuple[str, ...] = ()  # the names above it, which may give its date or its genre
-    member: "Member | None" = None  # where it lies, if that is in a zip
+    member: "ZipEntry | None" = None  # where it lies, if that is in a zip
 
 
 class Examined(NamedTuple):
@@ -76,7 +76,7 @@ def signature_of(found: os.stat_result) -> bytes:
     return _SIGNATURE.pack(found.st_size, found.st_mtime_ns % 2**63, found.st_ino, found.st_ctime_ns % 2**63)
 
 
-def member_signature(member: "Member") -> bytes:
+def member_signature(member: "ZipEntry") -> bytes:
     """The same for a file in a zip, whose own checksum stands in for the inode."""
     return _SIGNATURE.pack(member.size, member.mtime, member.crc, 0)
 
@@ -132,7 +132,7 @@ def examine(disk: Disk, job: Job) -> Examined:
     return examined
 
 
-def _examine_member(disk: Disk, job: Job, member: "Member") -> Examined:
+def _examine_member(disk: Disk, job: Job, member: "ZipEntry") -> Examined:
     """The zip's own checksum tells whether it has changed meanwhile."""
     from photoevents.exports.archives import open_member
 

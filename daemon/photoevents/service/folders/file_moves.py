@@ -14,9 +14,9 @@ from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.folders.eventless import eventless_folders
 from photoevents.service.folders.listings import Listings
 from photoevents_store import Store
+from photoevents_store.file_places import NO_EVENT, Misplaced
 from photoevents_store.files import File, State
 from photoevents_store.folders import fold
-from photoevents_store.placement import NO_EVENT, Misplaced
 
 
 def misplaced_files(catalog: Catalog, templates: Templates, *, apart: Mapping[int, str]) -> list[Misplaced]:
@@ -24,7 +24,7 @@ def misplaced_files(catalog: Catalog, templates: Templates, *, apart: Mapping[in
     store, changes = catalog.store, catalog.changes
     before = {event.id: event.folder for event in changes.events_before.values() if event}
     moved = [event.id for event in store.events.get(before) if event.folder != before[event.id]]
-    misplaced = _with_targets(store, templates, store.placement.misplaced(events=moved, photos=changes.photos))
+    misplaced = _with_targets(store, templates, store.file_places.misplaced(events=moved, photos=changes.photos))
     targets = dict(_following_in_subfolders(store, misplaced))
     targets |= {file: apart[file.id] for file in store.files.get(apart)}
     for file, path in targets.items():

@@ -15,10 +15,10 @@ from photoevents.media.filenames import MAX_NAME_BYTES, split_name
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.descriptions import member_of
 from photoevents.times import to_datetime
+from photoevents_store.file_places import Misplaced
 from photoevents_store.files import File
 from photoevents_store.folders import fold
 from photoevents_store.photos import Kept, Photo, Pin
-from photoevents_store.placement import Misplaced
 from photoevents_store.versions import Versions
 
 _USERS = (Kept.INDEXED, Kept.BY_HAND)
@@ -36,7 +36,7 @@ class WantedNames:
         """The `wished` names, by file, go before all others."""
         self._store, self._changes, self._templates = catalog.store, catalog.changes, templates
         self._incoming = self._store.folders.find(INCOMING)
-        self._joined = self._store.placement.joined_from(self._incoming)
+        self._joined = self._store.file_places.joined_from(self._incoming)
         self._owners = self._store.photos.owners()
         self._wished, self._names = wished, dict(wished)
         self.afresh: set[int] = set()  # the photos that are named anew, without the suffix of an earlier clash
@@ -61,7 +61,7 @@ class WantedNames:
         """Work out the names. Returns these files and those that are renamed where they lie, the best ones first."""
         store, requested = self._store, self._changes.requested_names
         if self._templates.file_name == PLAIN:
-            photos = self._joined | store.placement.with_given_names(requested)
+            photos = self._joined | store.file_places.with_given_names(requested)
         else:
             photos = {*self._changes.photos, *self._joined}
         if not photos:

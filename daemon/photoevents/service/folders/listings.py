@@ -67,7 +67,7 @@ class Listings:
     def lacks_files(self, folder: int, path: str, *, gains: int | None) -> bool:
         """Whether files that should be there aren't. `gains` is how many come, if that is all that happens there."""
         most = -1 if gains is None else _SMALL_FOLDER + _LISTED_PER_LOOKUP * gains
-        known = self._store.placement.some_names(folder, most)
+        known = self._store.file_places.some_names(folder, most)
         if len(known) != most:
             return not self[path].issuperset(known)
         self._unlisted.add(folder)
@@ -87,7 +87,7 @@ class Listings:
     def _is_taken(self, folder: int, path: str, name: str) -> bool:
         """SQLite knows the case of ASCII letters only, so other names are tried in their usual spellings too."""
         spellings = [name] if name.isascii() else {name, name.upper(), name.title(), fold(name)}
-        is_known = any(self._store.placement.spellings(folder, spelling) for spelling in spellings)
+        is_known = any(self._store.file_places.spellings(folder, spelling) for spelling in spellings)
         return is_known or (self._exists(path, name) and not self._is_cleared(path, name))
 
     def _exists(self, folder: str, name: str) -> bool:

@@ -12,10 +12,10 @@ from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.folders.file_moves import move_files
 from photoevents.service.folders.file_names import WantedNames, has_our_name, in_place
 from photoevents.service.folders.listings import Listings, Taken
+from photoevents_store.file_places import Misplaced
 from photoevents_store.files import File, State
 from photoevents_store.folders import fold
 from photoevents_store.photos import Kept, Pin
-from photoevents_store.placement import Misplaced
 
 _MOST_VERSIONS = 99  # an edit's mark has two digits
 

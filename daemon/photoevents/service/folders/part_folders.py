@@ -26,7 +26,7 @@ Subfolders = dict[int, str | None]  # by photo; None for the event's own folder
 def place_in_parts(catalog: Catalog, templates: Templates, *, wished: Mapping[int, str]) -> None:
     """For the touched events, once they have their folders. Of a photo's `wished` folder, only the name counts."""
     store = catalog.store
-    if not templates.part_folder and not store.placement.any_in_parts():
+    if not templates.part_folder and not store.file_places.any_in_parts():
         return
     changed = defaultdict(list)
     for photo in store.photos.get(catalog.changes.photos):
@@ -38,7 +38,7 @@ def place_in_parts(catalog: Catalog, templates: Templates, *, wished: Mapping[in
                 changed[event.id] if _has_same_parts(catalog, templates, event) else store.photos.of_event(event.id)
             )
             subfolders = _by_template(store, templates, event, photos)
-        elif store.placement.any_in_parts(event.id):
+        elif store.file_places.any_in_parts(event.id):
             photos = store.photos.of_event(event.id)
             subfolders = _as_held(catalog, templates, event, photos)
         else:
@@ -53,7 +53,7 @@ def _is_free(catalog: Catalog, event: Event, changed: list[Photo]) -> bool:
     if event.is_small or event.hold == Hold.FOLLOWS or changes.requested_folders.get(event.id, "") is None:
         return True
     is_refiled = len(changed) == event.count and all(photo.id in changes.requested_names for photo in changed)
-    return is_refiled and catalog.store.placement.any_in_parts(event.id)
+    return is_refiled and catalog.store.file_places.any_in_parts(event.id)
 
 
 def _has_same_parts(catalog: Catalog, templates: Templates, event: Event) -> bool:
@@ -92,7 +92,7 @@ def _as_held(catalog: Catalog, templates: Templates, event: Event, photos: list[
     inside = {folder: os.path.basename(path) for folder, path in paths.items() if parent(path) in own}
     staying: Subfolders = {photo.id: inside[photo.kept_in] for photo in photos if photo.kept_in in inside}
     loose = [photo.id for photo in photos if not photo.kept]
-    staying |= dict.fromkeys(store.placement.lying_in(loose, before and before.folder))
+    staying |= dict.fromkeys(store.file_places.lying_in(loose, before and before.folder))
     if not any(staying.values()):
         return dict.fromkeys(photo.id for photo in photos)
     parts, subfolders = decode_parts(event.parts), _by_template(store, templates, event, photos)

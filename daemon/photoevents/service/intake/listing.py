@@ -7,9 +7,9 @@ from functools import cache
 
 from photoevents.errors import BadInput
 from photoevents.exports import icloud, takeout
-from photoevents.exports.archives import Member, is_archive, open_member
+from photoevents.exports.archives import ZipEntry, is_archive, open_member
 from photoevents.media.housekeeping import Standing, standing_of
-from photoevents.media.leftovers import HEAD_BYTES, head_may_hold_media, may_hold_media, media_below
+from photoevents.media.unknown_files import HEAD_BYTES, head_may_hold_media, may_hold_media, media_below
 from photoevents.service.intake import reasons
 from photoevents.service.intake.origins import Archives, Origin, archive_folders
 from photoevents.service.intake.sources import Entry, Skipped, Source, is_within, walk
@@ -133,7 +133,7 @@ class Listing:
             self._summary.leave(path, reason, stake)
 
 
-def _may_hold_media(member: Member) -> bool:
+def _may_hold_media(member: ZipEntry) -> bool:
     try:
         with open_member(member) as file:
             return head_may_hold_media(os.path.basename(member.name), file.read(HEAD_BYTES))

@@ -8,7 +8,7 @@ from functools import cached_property
 from photoevents import system
 from photoevents.errors import BadInput
 from photoevents.exports import takeout
-from photoevents.exports.archives import Member, is_archive, list_members
+from photoevents.exports.archives import ZipEntry, is_archive, list_members
 from photoevents.media.genres import is_export_folder
 from photoevents.service.intake.sources import Source, is_within
 from photoevents.settings import Mode
@@ -16,7 +16,7 @@ from photoevents_store import Store
 
 _ZIP = ".zip"
 
-Archives = dict[str, dict[str, dict[str, Member]]]  # by zip, folder and name
+Archives = dict[str, dict[str, dict[str, ZipEntry]]]  # by zip, folder and name
 
 
 @dataclass(eq=False)
@@ -25,7 +25,7 @@ class Origin:
 
     path: str
     source: Source
-    members: Mapping[str, Member] | None = None  # by name, if it lies in a zip
+    members: Mapping[str, ZipEntry] | None = None  # by name, if it lies in a zip
 
     @cached_property
     def mode(self) -> Mode:
@@ -61,9 +61,9 @@ class Origin:
         return self.path.removeprefix(self.source.path).strip("/").split("/") if is_below else []
 
 
-def archive_folders(archive: str) -> dict[str, dict[str, Member]]:
+def archive_folders(archive: str) -> dict[str, dict[str, ZipEntry]]:
     """A zip's files, by folder and name. Raises `BadInput` for a zip that is refused."""
-    folders: dict[str, dict[str, Member]] = {}
+    folders: dict[str, dict[str, ZipEntry]] = {}
     for member in list_members(archive):
         folder, _, name = f"{archive}/{member.name}".rpartition("/")
         folders.setdefault(folder, {})[name] = member

@@ -6,7 +6,7 @@ from typing import Any
 
 from photoevents.service.corrections.clock_shifts import shift
 from photoevents.service.corrections.event_changes import merge, move, rename, split
-from photoevents.service.corrections.unsettling import release
+from photoevents.service.corrections.pin_release import release
 from photoevents.service.library import Library
 from photoevents.service.operations.correct import correct
 from photoevents.service.operations.hand_edits import take_in_hand_edits

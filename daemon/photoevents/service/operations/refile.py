@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from photoevents.filing.plan import Phase, Step
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.corrections.old_times import reread_old_photos
-from photoevents.service.corrections.unsettling import unsettle
+from photoevents.service.corrections.pin_release import unsettle
 from photoevents.service.library import Library
 from photoevents.service.operations.correct import apply_correction
 from photoevents.service.operations.dry_runs import dry_run

@@ -27,7 +27,7 @@ class Misplaced(NamedTuple):
     photo_digest: bytes
 
 
-class Placement(Table):
+class FilePlaces(Table):
     def misplaced(self, *, events: Iterable[int], photos: Iterable[int]) -> list[Misplaced]:
         """Among the files of those events and of those photos. All that are bound for `NO_EVENT` are listed."""
         rows = self.db.among(_MISPLACED + "event IN ({})", events)

@@ -3,7 +3,7 @@ import sqlite3
 
 import pytest
 
-from photoevents.media.leftovers import head_may_hold_media, may_hold_media, media_below
+from photoevents.media.unknown_files import head_may_hold_media, may_hold_media, media_below
 
 NOISE = random.Random(1).randbytes(200)
 
