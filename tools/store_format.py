@@ -32,10 +32,15 @@ def _fill(home: Home) -> None:
     home.call("shift", camera="Reset Camera", by="+9y200d")
     trip, party, snapshots, _ = home.events()
     home.call("move", photos=[home.photos(snapshots)[0]["id"]], event=party["id"])
+    album = home.root / "Takeout/Google Photos/Picnic"
+    shoot(album, "2024-09-07T12:00")
+    put(album / "metadata.json", b'{"title": "Picnic"}')
+    home.take(home.root / "Takeout", put(home.root / "Screenshot_20240907-180000.jpg", jpeg(None, camera="")))
     (home.library / trip["folder"]).rename(home.library / "Spring trip")
     (home.library / "Spring trip/P03021000_0001.JPG").unlink()
     put(home.library / "Spring trip/P03021000_0002.JPG", jpeg(datetime(2024, 3, 2, 10, 10), salt="edited"))
     put(home.library / "Spring trip/notes.txt", b"Windy.")
+    home.take(home.card / "clip.mp4")  # before all files get new times, which would look like a restored backup
     for path in home.library.rglob("*.*"):
         os.utime(path, (1_700_000_000, 1_700_000_000))  # whole seconds, which a tar file keeps
     home.days_later = 30

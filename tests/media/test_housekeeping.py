@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from photoevents.media.housekeeping import Standing, in_sync_folder, is_housekeeping, looks_like_media, standing_of
+from photoevents.media.housekeeping import Standing, in_sync_folder, is_passed_over, looks_like_media, standing_of
 
 
 def standing_on_card(path):
@@ -22,7 +22,7 @@ def standing_on_card(path):
         *("DCIM/PANORAMA/100_0001/DJI_0001.JPG", "DCIM/Movie/RO/1.MP4", "Holidays/THM/1.jpg", "Art/Icon/1.jpg"),
     ],
 )
-def test_no_place_of_an_original_is_housekeeping(path):
+def test_no_place_of_an_original_is_passed_over(path):
     assert standing_on_card(path) is Standing.ORDINARY
 
 
@@ -50,7 +50,7 @@ def test_what_is_hidden_recovered_or_temporary_may_be_someones(path):
 
 @pytest.mark.parametrize("name", ["@eaDir", "#recycle", ".stfolder", ".thumbnails", "$RECYCLE.BIN", "THMBNL"])
 def test_housekeeping_folders(name):
-    assert is_housekeeping(name, is_folder=True)
+    assert is_passed_over(name, is_folder=True)
 
 
 @pytest.mark.parametrize(
@@ -61,13 +61,13 @@ def test_housekeeping_folders(name):
     ],
 )
 def test_housekeeping_files(name):
-    assert is_housekeeping(name, is_folder=False)
+    assert is_passed_over(name, is_folder=False)
 
 
 @pytest.mark.parametrize("name", ["DCIM", "PRIVATE", "Misc", "@home", "#1 trip", "IMG_1.JPG", "party.partial.jpg"])
 def test_peoples_own_names_are_not_housekeeping(name):
-    assert not is_housekeeping(name, is_folder=True)
-    assert not is_housekeeping(name, is_folder=False)
+    assert not is_passed_over(name, is_folder=True)
+    assert not is_passed_over(name, is_folder=False)
 
 
 def test_the_extension_is_a_hint():

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from photoevents.service.location import locate
+from photoevents_store.connection import FORMAT
 
 STORED = Path(__file__).with_name("formats")
 
@@ -26,7 +27,7 @@ def holds(now, then):
     return now == then
 
 
-@pytest.fixture(params=sorted(int(path.name.partition(".")[0]) for path in STORED.iterdir()))
+@pytest.fixture(params=range(1, FORMAT + 1))
 def stored(request, home):
     with tarfile.open(STORED / f"{request.param}.tar.xz") as archive:
         archive.extractall(home.root, filter="data")
@@ -44,7 +45,7 @@ def test_a_stored_library_opens_whole(stored):
     then = json.loads((stored.root / "shown.json").read_bytes())
     assert stored.problems() == []
     assert holds(all_that_it_shows(stored), then)
-    assert len(stored.events()) == len(then["events"]) == 4
+    assert len(stored.events()) == len(then["events"]) >= 4
     assert_remembers_deletions_and_edits(stored)
     assert stored.call("undo")["undone"] == "rename"
     assert "2024/2024-05-03" in stored.sizes()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from photoevents.localtime import local_times
 from photoevents.media.companions import Member, combine, companion_key, group
 from photoevents.media.facts import Facts, Kind, Reading
-from photoevents.media.housekeeping import is_housekeeping
+from photoevents.media.housekeeping import is_passed_over
 from photoevents.media.reading import read_path
 
 
@@ -113,9 +113,9 @@ def _list(folder: str) -> tuple[list[str], list[str]]:
     files, folders = [], []
     with os.scandir(folder) as entries:
         for entry in entries:
-            if entry.is_dir(follow_symlinks=False) and not is_housekeeping(entry.name, is_folder=True):
+            if entry.is_dir(follow_symlinks=False) and not is_passed_over(entry.name, is_folder=True):
                 folders.append(entry.name)
-            elif entry.is_file(follow_symlinks=False) and not is_housekeeping(entry.name, is_folder=False):
+            elif entry.is_file(follow_symlinks=False) and not is_passed_over(entry.name, is_folder=False):
                 files.append(entry.name)
     return sorted(files), sorted(folders)
 

@@ -101,8 +101,8 @@ def standing_of(folder: str, name: str, *, is_folder: bool) -> Standing:
     return Standing.HIDDEN if is_hidden or name.startswith(".") else Standing.ORDINARY
 
 
-def is_housekeeping(name: str, *, is_folder: bool) -> bool:
-    """Whether an entry is never filed, watched or removed. That includes hidden ones: see `standing_of`."""
+def is_passed_over(name: str, *, is_folder: bool) -> bool:
+    """Whether an entry is housekeeping or hidden, and so is never filed, watched or removed."""
     return standing_of("", name, is_folder=is_folder) is not Standing.ORDINARY
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from photoevents.errors import BadInput, NotFound, Paused
 from photoevents.filing import marker
-from photoevents.media.housekeeping import is_housekeeping
+from photoevents.media.housekeeping import is_passed_over
 from photoevents.settings import user_folder
 
 
@@ -50,7 +50,7 @@ def locate(library: str, *, create: bool = False) -> Location:
 def is_indexed(folder: str) -> bool:
     """Whether the photos in this folder of the library count as part of it."""
     parts = folder.split("/")
-    return folder == "." or not (parts[0] == marker.UNDONE or any(is_housekeeping(p, is_folder=True) for p in parts))
+    return folder == "." or not (parts[0] == marker.UNDONE or any(is_passed_over(p, is_folder=True) for p in parts))
 
 
 def _data_home() -> str:

@@ -3,7 +3,7 @@
 import os
 
 from photoevents.filing.marker import MARKER
-from photoevents.media.housekeeping import is_housekeeping
+from photoevents.media.housekeeping import is_passed_over
 from photoevents.system import Mount
 
 # What cameras format, and tmpfs, on which a card's contents may be staged. exfat-fuse shows as fuseblk.
@@ -33,7 +33,7 @@ def is_card(mount: Mount) -> bool:
         if MARKER in folders or not any(_is_cameras(mount.point, name) for name in folders):
             return False
         others = (name for name in folders if not _is_cameras(mount.point, name))
-        if all(name.isupper() or is_housekeeping(name, is_folder=True) for name in others):
+        if all(name.isupper() or is_passed_over(name, is_folder=True) for name in others):
             return True
         disk = os.statvfs(mount.point)
     except OSError:  # such as another user's card

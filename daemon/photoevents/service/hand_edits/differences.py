@@ -10,7 +10,7 @@ from photoevents.filing import marker
 from photoevents.filing.disk import child, parent
 from photoevents.filing.marker import INCOMING
 from photoevents.media.companions import companion_key
-from photoevents.media.housekeeping import is_housekeeping, looks_like_media
+from photoevents.media.housekeeping import is_passed_over, looks_like_media
 from photoevents.service.hand_edits.second_disks import survey_disks
 from photoevents.service.library import Library
 from photoevents.service.location import is_indexed
@@ -178,7 +178,7 @@ class _Comparison:
                     if (path := child(folder, entry.name)) not in self.disk.second_disks and is_indexed(path):
                         self.differences.links.add(path)
                 elif entry.is_file(follow_symlinks=False) and (
-                    entry.name in known or not is_housekeeping(entry.name, is_folder=False)
+                    entry.name in known or not is_passed_over(entry.name, is_folder=False)
                 ):
                     try:
                         stat = entry.stat(follow_symlinks=False)

@@ -94,17 +94,17 @@ class Listing:
             self._summary.note(reasons.ZIP_STAYS)
 
         @cache
-        def is_housekeeping(path: str, is_folder: bool) -> bool:
+        def is_passed_over(path: str, is_folder: bool) -> bool:
             folder, name = os.path.split(path)
             return path != archive and (
-                standing_of(folder, name, is_folder=is_folder) is Standing.HOUSEKEEPING or is_housekeeping(folder, True)
+                standing_of(folder, name, is_folder=is_folder) is Standing.HOUSEKEEPING or is_passed_over(folder, True)
             )
 
         self.archives[archive] = archive_folders(archive)
         for folder, members in sorted(self.archives[archive].items()):
             names = set()
             for name, member in members.items():
-                if is_housekeeping(path := f"{folder}/{name}", False):
+                if is_passed_over(path := f"{folder}/{name}", False):
                     self._summary.counts["ignored"] += 1
                 elif source.ignores(path, is_folder=False):
                     self._leave_ignored(path, holds_media=_may_hold_media(member))
