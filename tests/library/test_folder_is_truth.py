@@ -88,6 +88,7 @@ def test_verify_without_the_database_names_damaged_cut_off_and_deleted_files(hom
     assert findings(home) == [("damaged", "A_0001.JPG"), ("damaged", "A_0002.JPG"), ("missing", "B_0003.JPG")]
 
 
+@pytest.mark.parametrize("stored", [1], indirect=True)
 def test_the_checksums_of_a_format_1_library_reach_its_folder_at_the_first_write(stored):  # noqa: F811
     files, party = stored.files(), stored.events()[1]
     stored.take()
@@ -302,6 +303,7 @@ def test_a_backup_that_is_used_while_the_library_is_unplugged_is_a_library_as_it
     assert (all_photos(home), outline(home), home.take()["safe"]) == (*before, True)
 
 
+@pytest.mark.parametrize("stored", [1], indirect=True)
 def test_an_upgrade_takes_in_what_format_1_recorded_on_another_computer(stored):  # noqa: F811
     (deleted,) = shoot(stored.inbox, "2024-09-07T10:00", 1)
     shifted = next(stored.library.glob("2024/*Snapshots/*.JPG"))

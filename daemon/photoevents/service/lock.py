@@ -4,6 +4,7 @@ import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from photoevents import __version__
 from photoevents.errors import Busy, Paused
@@ -43,7 +44,7 @@ class Lock:
 
     def announce(self, socket_path: str) -> None:
         with self._explained():
-            with open(self._version_path, "w") as file:
+            with open(self._version_path, "w", opener=partial(os.open, mode=0o600)) as file:
                 file.write(__version__)
             os.pwrite(self._descriptor, os.fsencode(socket_path), 0)
 
