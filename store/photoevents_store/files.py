@@ -95,6 +95,11 @@ class Files(Table):
             files[file.photo].append(file)
         return files
 
+    def at(self, folder: int | None, name: str) -> list[File]:
+        """The present file of that name, if there is one."""
+        clauses = "WHERE folder = ?1 AND lower(name) = lower(?2) AND name = ?2 AND state = 0"
+        return FILES.select(self.db, clauses, folder, fsencode(name))
+
     def of_action(self, action: int) -> list[File]:
         return FILES.among(self.db, "action IN ({}) AND state = 0", [action])
 

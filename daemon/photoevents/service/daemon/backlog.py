@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
 
+from photoevents.service.hand_edits.differences import Notices
 from photoevents.service.intake.sources import Source
 
 _FILES_AT_ONCE = 10_000  # a correction waits for no more than these
 _FOLDERS_AT_ONCE = 50
+_FEW_NAMES = 20  # with more notices than this about one folder, it is simply listed
 
 
 @dataclass
@@ -34,7 +36,7 @@ class _Lull:
 class Work:
     """One turn of the writer. Hand edits come first in it, so that they are noticed before anything is filed."""
 
-    folders: set[str]
+    folders: Notices
     everywhere: bool
     files: dict[str, Source]
     scans: dict[str, Source]
@@ -50,7 +52,7 @@ class Backlog:
         self._later: dict[str, tuple[float, Source, bool]] = {}  # when, whose, and whether it counts as pending
         self._scans: dict[str, Source] = {}
         self._expected: set[str] = set()  # the scans that count as pending: those that aren't mere routine
-        self._folders: set[str] = set()
+        self._folders: Notices = {}
         self._spare_time: list[str] = []
         self._everywhere = self._tidy = self._closed = False
         self._in_hand = 0
@@ -90,10 +92,18 @@ class Backlog:
         with self._changed:
             if self._edits.first is None:
                 self._changed.notify()
-            self._folders.update(folders)
+            self._folders.update(dict.fromkeys(folders))
             self._everywhere |= everywhere
             self._tidy |= tidy
             self._edits.notice()
+
+    def add_library_file(self, folder: str, name: str) -> None:
+        """Look at this folder of the library, unless the file turns out to be as we left it."""
+        with self._changed:
+            names = self._folders.get(folder, set())
+            self.add_folders([folder])
+            if names is not None and len(names) < _FEW_NAMES:
+                self._folders[folder] = names | {name}
 
     def add_for_spare_time(self, folders: list[str]) -> None:
         with self._changed:
@@ -111,9 +121,9 @@ class Backlog:
                 self._changed.wait(None if due is None else due - time.monotonic())
             return self._calls.popleft() if self._calls else None
 
-    def take_folders(self) -> set[str]:
+    def take_folders(self) -> Notices:
         with self._changed:
-            folders, self._folders = self._folders, set()
+            folders, self._folders = self._folders, {}
             return folders
 
     def _due(self) -> float | None:
@@ -137,7 +147,7 @@ class Backlog:
         if not self._files:
             self._arrivals.first = None
         routine = self._scans.keys() - self._expected
-        work = Work(folders=set(), everywhere=False, files=files, scans=self._scans, routine_scans=routine, tidy=False)
+        work = Work(folders={}, everywhere=False, files=files, scans=self._scans, routine_scans=routine, tidy=False)
         self._in_hand = len(files) + len(self._expected)
         self._scans, self._expected = {}, set()
         if files or work.scans or self._edits.due() <= now:
@@ -145,7 +155,7 @@ class Backlog:
             self._everywhere = self._tidy = False
             self._edits.first = None
         if not (files or work.scans):
-            work.folders.update(self._spare_time[-_FOLDERS_AT_ONCE:])
+            work.folders.update(dict.fromkeys(self._spare_time[-_FOLDERS_AT_ONCE:]))
             del self._spare_time[-_FOLDERS_AT_ONCE:]
         return work
 

@@ -72,7 +72,10 @@ class LibraryWatch(Watch):
 
     def appeared(self, path: str, *, is_folder: bool) -> None:
         relative = path[len(self.top) + 1 :]
-        self._backlog.add_folders([relative if is_folder else parent(relative)])
+        if is_folder:
+            self._backlog.add_folders([relative])
+        else:
+            self._backlog.add_library_file(parent(relative), os.path.basename(relative))
 
     vanished = appeared
 

@@ -15,6 +15,7 @@ from typing import TypeVar
 from photoevents import system
 from photoevents.errors import Paused, PhotoEventsError
 from photoevents.service.daemon.backlog import Backlog, Work
+from photoevents.service.hand_edits.differences import Notices, worth_listing
 from photoevents.service.intake.candidates import Rules, families, forget_vanished
 from photoevents.service.intake.sources import Skipped, Source, is_within, walk
 from photoevents.service.intake.summary import Summary
@@ -59,8 +60,8 @@ class Writer:
                 return
             try:
                 self.library.check_not_stopping()
-                if folders := self.backlog.take_folders():
-                    perform(self.library, partial(take_in_hand_edits, self.library, folders))
+                if notices := self.backlog.take_folders():
+                    perform(self.library, partial(self._look, notices))
                 future.set_result(operation(self.library))
             except Exception as error:
                 future.set_exception(error)
@@ -99,9 +100,12 @@ class Writer:
                 log.info("Filing goes on.")
             self.activity.paused, self._retry_seconds = None, _FIRST_RETRY_SECONDS
 
+    def _look(self, notices: Notices, *, everywhere: bool = False) -> None:
+        if (folders := worth_listing(self.library, notices)) or everywhere:
+            take_in_hand_edits(self.library, folders, everywhere=everywhere)
+
     def _do(self, work: Work) -> None:
-        if work.folders or work.everywhere:
-            take_in_hand_edits(self.library, work.folders, everywhere=work.everywhere)
+        self._look(work.folders, everywhere=work.everywhere)
         if work.tidy or work.scans:
             forget_vanished(self.library.store)
         for folder, source in list(work.scans.items()):  # first, so that files that must wait don't hold them up

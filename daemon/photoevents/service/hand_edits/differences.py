@@ -21,6 +21,8 @@ from photoevents_store.folders import ABSENT
 _AWAY = (State.DELETED, State.UNDONE, State.LOST)
 _RACY_NS = 2_500_000_000  # a folder this fresh could change again without its time changing, on FAT
 
+Notices = dict[str, set[str] | None]  # by folder, the names that a watch has reported; None for the whole folder
+
 
 class Seen(NamedTuple):
     """A file as a listing shows it."""
@@ -76,6 +78,24 @@ def _compare_all(library: Library, folders: list[str], *, everywhere: bool) -> D
     for folder in set(library.disk.away()).difference(away):
         raise marker.away(library.disk.path(folder))
     return comparison.differences
+
+
+def worth_listing(library: Library, notices: Notices) -> list[str]:
+    """Leaves out the folders whose notices only echo our own moves, so that an arrival doesn't list a large folder."""
+    return [
+        folder
+        for folder, names in notices.items()
+        if names is None or not all(_is_as_filed(library, folder, name) for name in names)
+    ]
+
+
+def _is_as_filed(library: Library, folder: str, name: str) -> bool:
+    try:
+        stat = os.lstat(library.disk.path(child(folder, name)))
+    except OSError:
+        return False
+    files = library.store.files.at(library.store.folders.find(folder), name)
+    return any((file.size, file.mtime_ns, file.damage) == (stat.st_size, stat.st_mtime_ns, None) for file in files)
 
 
 def edited_folders(library: Library, folders: Iterable[str]) -> set[str]:

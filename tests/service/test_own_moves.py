@@ -1,8 +1,10 @@
-"""The daemon keeps watching a folder that has moved into one that was made a moment before."""
+"""How the daemon takes the notices that its own moves cause."""
 
 import time
 
+from photoevents.service.hand_edits.differences import worth_listing
 from tests.harness import shoot, wait_for
+from tests.library.support import JUNE, MAY, edit, two_outings
 
 
 def test_a_folder_that_moves_to_a_new_year_is_still_watched(home, daemon):
@@ -16,3 +18,13 @@ def test_a_folder_that_moves_to_a_new_year_is_still_watched(home, daemon):
         min((home.library / f"{year}/{year}-05-03").iterdir()).unlink()
         daemon.until(photos=count)
     assert "Warning" not in daemon.log
+
+
+def test_only_a_file_that_is_as_we_filed_it_spares_its_folder_a_listing(home):
+    two_outings(home)
+    edit(home.library / MAY / "A_0001.JPG")
+    (home.library / MAY / "A_0002.JPG").rename(home.library / MAY / "a_0002.JPG")
+    with home.opened() as library:
+        assert worth_listing(library, {MAY: {"A_0000.JPG"}, JUNE: None}) == [JUNE]
+        for name in ("A_0001.JPG", "A_0002.JPG", "a_0002.JPG"):
+            assert worth_listing(library, {MAY: {"A_0000.JPG", name}}) == [MAY]
