@@ -1,5 +1,6 @@
 """Cards and libraries of any size, made of real, tiny JPEGs on a made-up life."""
 
+import io
 import random
 import re
 import shutil
@@ -48,8 +49,14 @@ def life(photos: int, *, seed: int = 0) -> Iterator[Shot]:
 
 @cache
 def _template(position: tuple[float, float] | None, size: int | None) -> bytes:
-    """It has only a few EXIF tags."""
-    return jpeg(_STAMP, position=position, size=size)
+    """It has only a few EXIF tags. With a size, it also has `DateTime`, without which photo-organizer finds no date."""
+    plain = jpeg(_STAMP, position=position, size=size)
+    if size is None:
+        return plain
+    exif = Image.open(io.BytesIO(plain)).getexif()
+    exif[Base.DateTime] = f"{_STAMP:%Y:%m:%d %H:%M:%S}"
+    block = exif.tobytes()
+    return plain[:4] + (len(block) + 2).to_bytes(2) + block + plain[4 + int.from_bytes(plain[4:6]) :]
 
 
 def picture(shot: Shot, number: int, size: int | None = None) -> bytes:
