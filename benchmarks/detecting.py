@@ -14,7 +14,7 @@ from photoevents.detect.timeline import Bools, Floats, Timeline
 from photoevents.times import DAY, HOUR, MINUTE
 
 SIZES = (4_000, 100_000, 1_000_000)
-AUTO_TARGET_SECONDS, CONFIDENCE_TARGET_RATIO = 2, 200
+(AUTO_TARGET_SECONDS,)
 
 
 def made_up(count: int) -> Example:
@@ -56,8 +56,7 @@ def time_methods() -> None:
             continue
         detector = make_detector(name, examples=examples[:1] if method.learns else [])
         spent = [least_seconds(partial(detector.detect, e.timeline), 3 if len(e.labels) < 1e6 else 2) for e in examples]
-        target = f"  (target: {AUTO_TARGET_SECONDS} s)" if name == "auto" else ""
-        print(f"{name:18}", *(f"{s:10.4f}" for s in spent), f"  {spent[-1] / spent[-2]:4.1f} times{target}")
+        print(f"{name:18}", *(f"{s:10.4f}" for s in spent), f"  {spent[-1] / spent[-2]:4.1f} times")
 
 
 def time_confidence() -> None:
@@ -69,7 +68,7 @@ def time_confidence() -> None:
     difference = abs(dense_confidence(*arguments) - confidence(*arguments))
     print(
         f"Confidence at {SIZES[0]:,} photos: {linear * 1e3:.2f} ms, dense {dense * 1e3:.0f} ms, "
-        f"{dense / linear:.0f} times as fast (target: {CONFIDENCE_TARGET_RATIO}); "
+        f"{dense / linear:.0f} times as fast; "
         f"they differ by {difference:.0e}"
     )
 

@@ -51,7 +51,7 @@ def _compare_with_exiftool(folder: Path) -> None:
         return
     theirs = _seconds(["exiftool", "-fast", "-json", "-n", *(f"-{tag}" for tag in EXIFTOOL_TAGS), folder])
     print(f"exiftool -fast, the same files: {theirs[0]:.2f} s ({theirs[1]:.2f} s of CPU)")
-    print(f"inspect is {theirs[0] / ours[0]:.1f} times as fast ({theirs[1] / ours[1]:.1f} by CPU); target: 10")
+    print(f"inspect is {theirs[0] / ours[0]:.1f} times as fast ({theirs[1] / ours[1]:.1f} by CPU)")
 
 
 def _seconds(command: list[str | Path]) -> tuple[float, float]:
@@ -67,7 +67,7 @@ def _compare_video_sizes(scratch: Path) -> None:
     for size in (100_000, 4 * 2**30):
         write_sparse_mp4(scratch / "video.mp4", TAKEN, size)
         costs.append(min(_microseconds_to_read(str(scratch / "video.mp4")) for _ in range(5)))
-    print(f"reading a 100 kB video: {costs[0]:.0f} µs; a 4 GB one: {costs[1]:.0f} µs; target: no slower")
+    print(f"reading a 100 kB video: {costs[0]:.0f} µs; a 4 GB one: {costs[1]:.0f} µs")
 
 
 def _microseconds_to_read(path: str, *, repeats: int = 500) -> float:
