@@ -14,7 +14,6 @@ from photoevents.detect.timeline import Bools, Floats, Timeline
 from photoevents.times import DAY, HOUR, MINUTE
 
 SIZES = (4_000, 100_000, 1_000_000)
-(AUTO_TARGET_SECONDS,)
 
 
 def made_up(count: int) -> Example:
