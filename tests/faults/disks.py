@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from photoevents import system
+from tests.harness import wait_for
 from tests.shared_data import unavailable
 
 
@@ -48,7 +49,8 @@ class Mounts:
         return self._mount(point, "-t", "exfat-fuse", "-o", "loop", image)
 
     def remount(self, point, options):
-        subprocess.run(["mount", "-o", f"remount,{options}", point], check=True)
+        """A disk is busy for as long as a daemon's job has a file on it open for writing."""
+        wait_for(lambda: not subprocess.run(["mount", "-o", f"remount,{options}", point]).returncode)
 
     def unmount(self, point):
         self.points.remove(point)

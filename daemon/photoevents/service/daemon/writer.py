@@ -79,7 +79,7 @@ class Writer:
             else:
                 task()
             self._after_task()
-            if time.monotonic() - started > _LARGE_JOB_SECONDS:
+            if time.monotonic() - started > _LARGE_JOB_SECONDS or _has_resource_tracker():
                 gc.collect()
                 self.library.store.release_memory()
                 _end_resource_tracker()
@@ -170,6 +170,12 @@ class Writer:
         if text not in self._said:
             self._said.add(text)
             log.warning("%s", text)
+
+
+def _has_resource_tracker() -> bool:
+    """Whether worker processes have run, however briefly."""
+    tracker = sys.modules.get("multiprocessing.resource_tracker")
+    return tracker is not None and tracker._resource_tracker._pid is not None
 
 
 def _end_resource_tracker() -> None:
