@@ -1,4 +1,4 @@
-"""Making file names and other people's text fit to show."""
+"""Making file names, counts and other people's text fit to show."""
 
 import os
 
@@ -14,3 +14,8 @@ def escaped(text: str | bytes | os.PathLike[str]) -> str:
 def one_line(text: str) -> str:
     """The text on one line, without control codes. The joiner of emoji stays."""
     return " ".join("".join(c if c.isprintable() or c == "\u200d" else " " for c in text).split())
+
+
+def counted(number: int, noun: str) -> str:
+    """As in "1 photo" and "1,200 photos"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
