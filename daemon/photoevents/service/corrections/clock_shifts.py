@@ -1,5 +1,6 @@
 """Correcting a camera's clock. The files' bytes don't change; the correction is kept beside them."""
 
+from calendar import monthrange
 from collections import Counter, defaultdict
 from datetime import datetime
 
@@ -17,6 +18,7 @@ from photoevents_store.events import Hold
 from photoevents_store.photos import Photo, Pin
 
 _FIRST, _LAST = to_seconds(datetime(1800, 1, 1)), to_seconds(datetime(9000, 1, 1))
+_OUT_OF_RANGE = "That would date photos before the year 1800 or after 9000."
 
 
 def shift(catalog: Catalog, library: Library, request: Shift) -> None:
@@ -29,7 +31,7 @@ def shift(catalog: Catalog, library: Library, request: Shift) -> None:
     photos = _chosen(catalog.store, request, example)
     seconds = _offset(request, example or photos[0])
     if not all(_FIRST < photo.time + seconds < _LAST for photo in photos):
-        raise BadInput("That would date photos before the year 1800 or after 9000.")
+        raise BadInput(_OUT_OF_RANGE)
     catalog.photos.vouch_for(photos, is_right=not seconds)
     if not seconds:
         return
@@ -68,13 +70,14 @@ def _chosen(store: Store, request: Shift, example: Photo | None) -> list[Photo]:
 
 
 def _around(store: Store, photo: Photo) -> tuple[int, int]:
-    """Without a range: the flagged run that holds the photo, or else its event."""
+    """Without a range: the flagged run that holds the photo, or else its event. A screenshot may have neither."""
     for flag in wrong_clocks(store):
         first, last = flagged_period(flag)
         if flag["camera"] == photo.camera and first <= photo.time <= last:
             return first, last
-    (event,) = store.events.get([photo.event])
-    return event.start, event.finish
+    for event in store.events.get([photo.event]):
+        return event.start, event.finish
+    return photo.time, photo.time
 
 
 def _offset(request: Shift, example: Photo) -> int:
@@ -86,10 +89,11 @@ def _offset(request: Shift, example: Photo) -> int:
         return first - taken
     years, seconds = parse_duration(request.by or "")
     moment = to_datetime(taken)
-    if not 1 <= moment.year + years <= 9999:
-        raise BadInput("That would date photos before the year 1800 or after 9000.")
-    same_day = min(moment.day, 28) if moment.month == 2 and years % 4 else moment.day
-    return to_seconds(moment.replace(year=moment.year + years, day=same_day)) - taken + seconds
+    year = moment.year + years
+    if not 1 <= year <= 9999:
+        raise BadInput(_OUT_OF_RANGE)
+    _, last_day = monthrange(year, moment.month)
+    return to_seconds(moment.replace(year=year, day=min(moment.day, last_day))) - taken + seconds
 
 
 def _unpin(catalog: Catalog, photos: list[Photo]) -> None:
