@@ -180,3 +180,9 @@ def test_photos_of_other_years_pass_those_that_wait_for_it(home, second):
 def test_a_photo_there_can_be_named_by_its_path(home, second):
     home.cli("shift", "--photo", home.library / MAY / "A_0001.JPG", "--by", "+1h")
     assert home.events()[1]["start"] == "2024-05-03T11:00:00"
+
+
+def test_refile_sorts_a_folder_that_lies_on_it(home, second):
+    shoot(home.library / "2024/iPhone backup", "2024-07-13T10:00")
+    assert home.call("refile", folders=["2024/iPhone backup"])["moved"] == 6
+    assert outline(home)[-1] == ("2024/2024-07-13", 6)

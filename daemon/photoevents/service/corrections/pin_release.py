@@ -9,7 +9,7 @@ from photoevents.filing.folder_roles import Role, is_named_by_person, role_of
 from photoevents.filing.names import Templates
 from photoevents.service.catalog.albums import add_to_album
 from photoevents.service.catalog.catalog import Catalog
-from photoevents.service.catalog.lookups import event_named
+from photoevents.service.catalog.lookups import event_named, folder_named
 from photoevents.service.events.pins import gather_indexed
 from photoevents.service.library import Library
 from photoevents.service.requests import Refile, Release
@@ -91,7 +91,7 @@ def _free(catalog: Catalog, photos: list[Photo], events: Iterable[Event]) -> Non
 
 def _library_folder(library: Library, path: str) -> str:
     root = library.location.root
-    folder = os.path.relpath(os.path.realpath(os.path.join(root, path)), root)
+    folder = folder_named(library.store, root, path)
     if folder.split("/")[0] == ".." or not os.path.isdir(library.disk.path(folder)):
         raise NotFound(f"{path} is no folder in the library {root}. `photoevents import` files one from outside.")
     return folder
