@@ -2,7 +2,7 @@
 
 import re
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -22,7 +22,7 @@ _DURATION = re.compile(r"([+-]?)((?:\d{1,12}(?:\.\d+)?[ywdhms])+|\d{1,6}:\d\d(?:
 
 
 class Request(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    pass
+    """The base of all requests, and the request of a route that takes no arguments."""
 
 
 class Range(Request, frozen=True, kw_only=True):
@@ -36,6 +36,7 @@ class Range(Request, frozen=True, kw_only=True):
         return not (self.since or self.until)
 
     def seconds(self) -> tuple[int, int]:
+        """The first and the last second of the range."""
         first = parse_period(self.since)[0] if self.since else EARLIEST
         last = parse_period(self.until)[1] if self.until else LATEST
         if first > last:
@@ -46,7 +47,8 @@ class Range(Request, frozen=True, kw_only=True):
 class ListEvents(Range, frozen=True, kw_only=True):
     limit: Limit = 100
     folder: PathText | None = None
-    after: Annotated[str, Meta(pattern=r"^(-?\d{1,13}_\d{1,18})?$")] = ""
+    after: Annotated[str, Meta(pattern=r"^(-?\d{1,13}_\d{1,18})?$")] = ""  # the last page's `next`
+    q: Annotated[str, Meta(max_length=500)] = ""  # words to search for
 
 
 class ListPhotos(Request, frozen=True, kw_only=True):
@@ -61,6 +63,27 @@ class ShowEvent(ListPhotos, frozen=True, kw_only=True):
 class ListChanges(Request, frozen=True, kw_only=True):
     since: Count = 0
     limit: Limit = 100
+
+
+class ShowPhoto(Request, frozen=True, kw_only=True):
+    id: Id
+
+
+class ShowFile(ShowPhoto, frozen=True, kw_only=True):
+    version: str = ""  # the checksum of one of the photo's files
+
+
+class ShowThumbnail(ShowFile, frozen=True, kw_only=True):
+    size: Literal["small", "large"] = "small"
+    checksum: str = ""  # not read: it gives an edited photo a new address, past the browser's cache
+
+
+class ShowYear(Request, frozen=True, kw_only=True):
+    year: Annotated[int, Meta(ge=1, le=9999)]
+
+
+class ShowStrip(Range, frozen=True, kw_only=True):
+    bins: Annotated[int, Meta(ge=1, le=2000)] = 365
 
 
 class Import(Request, frozen=True, kw_only=True):
@@ -121,6 +144,10 @@ class Regroup(Range, frozen=True, kw_only=True):
     granularity: Granularity
 
 
+class ApplyRegroup(Regroup, frozen=True, kw_only=True):
+    dry_run: bool = False
+
+
 class Undo(Request, frozen=True, kw_only=True):
     arrival: bool = False
     action: Id | None = None  # refuse unless this is what would be taken back
@@ -153,7 +180,8 @@ def parse_duration(text: str) -> tuple[int, int]:
         raise BadInput(f"{text!r} isn't an offset. Write it as +1h30m, -2d, +9y120d or -01:00.")
     sign = -1 if match[1] == "-" else 1
     if ":" in match[2]:
-        return 0, sign * sum(int(n) * unit for n, unit in zip(match[2].split(":"), (HOUR, MINUTE, 1), strict=False))
+        on_the_clock = zip(map(int, match[2].split(":")), (HOUR, MINUTE, 1), strict=False)
+        return 0, sign * sum(number * unit for number, unit in on_the_clock)
     parts = [(float(number), unit) for number, unit in re.findall(r"([\d.]+)([a-z])", match[2])]
     years = sum(number for number, unit in parts if unit == "y")
     if years % 1:

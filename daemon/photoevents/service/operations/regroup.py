@@ -5,7 +5,7 @@ from photoevents.service.library import Library
 from photoevents.service.operations.correct import correct
 from photoevents.service.operations.dry_runs import dry_run
 from photoevents.service.replies import Reply, event_replies
-from photoevents.service.views.requests import ApplyRegroup
+from photoevents.service.requests import ApplyRegroup
 
 
 def regroup(library: Library, request: ApplyRegroup) -> Reply:

@@ -1,8 +1,7 @@
 """The views that need numpy. They are imported when they are first asked for, so that `status` starts quickly."""
 
 from photoevents.service.replies import Reply
-from photoevents.service.requests import Range, Regroup
-from photoevents.service.views.requests import ShowStrip
+from photoevents.service.requests import Range, Regroup, ShowStrip
 from photoevents.service.views.state import View
 
 

@@ -4,8 +4,7 @@ An event's `start` elsewhere counts its guests, so dropping one old photo on it 
 """
 
 from photoevents.service.replies import Reply, event_replies
-from photoevents.service.requests import Request, parse_period
-from photoevents.service.views.requests import ShowYear
+from photoevents.service.requests import Request, ShowYear, parse_period
 from photoevents.service.views.state import View
 
 

@@ -4,7 +4,7 @@ import os
 
 from photoevents.errors import NotFound
 from photoevents.service.replies import Reply, in_order, is_version, photo_replies
-from photoevents.service.views.requests import ShowFile, ShowPhoto
+from photoevents.service.requests import ShowFile, ShowPhoto
 from photoevents.service.views.state import View
 from photoevents_store.photos import Photo
 

@@ -13,8 +13,7 @@ from photoevents.service.events.calendar_names import calendar_problems
 from photoevents.service.events.wrong_clocks import wrong_clocks
 from photoevents.service.location import Location
 from photoevents.service.replies import Reply, event_replies, photo_replies
-from photoevents.service.requests import ListChanges, ListPhotos, Request, ShowEvent
-from photoevents.service.views.requests import FindEvents
+from photoevents.service.requests import ListChanges, ListEvents, ListPhotos, Request, ShowEvent
 from photoevents.settings import Settings
 from photoevents_store import Store
 from photoevents_store.events import Event
@@ -91,7 +90,7 @@ def _held_back(store: Store) -> tuple[int, list[Reply]]:
     return store.sources.held_count() - len(known) + len(listed), listed
 
 
-def events(view: View, request: FindEvents) -> Reply:
+def events(view: View, request: ListEvents) -> Reply:
     """All events, those that match `q`, or those of a folder."""
     if request.folder:
         in_folder = events_at(view.store, view.location.root, request.folder)
@@ -104,7 +103,7 @@ def events(view: View, request: FindEvents) -> Reply:
     return {"events": event_replies(view.store, page), "next": following}
 
 
-def _page_of_events(store: Store, request: FindEvents, after: tuple[int, int]) -> list[Event]:
+def _page_of_events(store: Store, request: ListEvents, after: tuple[int, int]) -> list[Event]:
     """With one more than the limit, if there is one."""
     from photoevents.service.views.search_terms import terms_of  # its patterns would slow `status` down
 

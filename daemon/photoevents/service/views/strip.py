@@ -7,7 +7,7 @@ from photoevents.detect.timeline import Floats, Ints
 from photoevents.errors import BadInput
 from photoevents.service.events.granularity import refuse_large
 from photoevents.service.replies import Reply
-from photoevents.service.views.requests import ShowStrip
+from photoevents.service.requests import ShowStrip
 from photoevents.service.views.state import View
 from photoevents.times import MINUTE, format_time
 from photoevents_store import Store
