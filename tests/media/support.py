@@ -16,7 +16,7 @@ TAKEN = datetime(2021, 7, 10, 20, 39, 25)
 
 def read_bytes(content, name="file"):
     """With no modification time to fall back on."""
-    return read(io.BytesIO(content), name, os.stat(__file__), trust_mtime=False)
+    return read(io.BytesIO(content), name, os.stat(__file__), trust_mtime=False, with_tags=True)
 
 
 @contextmanager

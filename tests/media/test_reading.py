@@ -1,14 +1,19 @@
 """Formats, and the order of trust within one file."""
 
+import inspect
 import io
 import os
+import re
 import struct
+import subprocess
+import sys
 import zlib
 from datetime import datetime
 
 import pytest
 
 from photoevents.demo import samples
+from photoevents.media import signatures
 from photoevents.media.facts import Clock, Facts, Kind, TimeSource
 from photoevents.media.reading import read, read_path
 from photoevents.media.stamps import parse_stamp
@@ -374,3 +379,20 @@ def test_samples_differ_by_salt_and_have_the_size_asked_for():
     assert first == samples.jpeg(TAKEN, offset="-03:00", salt=1, size=200_000)
     assert len(zlib.compress(first)) == pytest.approx(200_000, rel=0.01)
     assert spelled(facts_of(first)) == "2021-07-10T20:39:25-03:00"
+
+
+def test_a_cameras_jpeg_loads_no_other_formats_reader(tmp_path):
+    path = tmp_path / "IMG_0001.JPG"
+    path.write_bytes(samples.jpeg(TAKEN, position=(48.14, 11.58)))
+    code = (
+        "import sys, photoevents.media.picture_digest, photoevents.media.reading as reading\n"
+        "assert reading.read_path(sys.argv[1]).facts.lat\n"
+        "print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code, path], text=True).split()
+    assert not {"exifread", "pyexpat", "json", "brotli", "photoevents.media.formats.boxes"}.intersection(loaded)
+
+
+@pytest.mark.parametrize("parser", sorted(set(re.findall(r'"(\w+\.parse\w*)"', inspect.getsource(signatures)))))
+def test_every_parser_that_a_signature_names_exists(parser):
+    assert callable(signatures._load(parser))

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import struct
 from typing import BinaryIO
 
 KIB, MIB = 1024, 1024 * 1024
@@ -9,9 +10,15 @@ MAX_BLOCK_BYTES = 4 * MIB  # one block of metadata, after any decompression
 MAX_TOTAL_BYTES = 256 * MIB
 MAX_READS = 50_000  # every loop over a file's structure reads, so this bounds them all
 
+Extent = tuple[int, int]  # a stretch of a file: its position and its length
+
 
 class LimitReached(Exception):
     """The file's structure is larger than any real one."""
+
+
+# What a parser meets when a length or a position in the file is nonsense.
+MALFORMED = (LimitReached, struct.error, ValueError, LookupError, OverflowError)
 
 
 class ByteReader:
@@ -35,6 +42,10 @@ class ByteReader:
         data = self.file.read(length if length < MAX_BLOCK_BYTES else MAX_BLOCK_BYTES)
         self._bytes_left -= len(data)
         return data
+
+    def __getitem__(self, stretch: slice) -> bytes:
+        """`read`, spelled as for bytes in memory. The slice must have both of its ends."""
+        return self.read(stretch.start, stretch.stop - stretch.start)
 
     def number(self, start: int, length: int) -> int:
         """A big-endian unsigned integer."""

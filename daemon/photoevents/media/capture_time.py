@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from photoevents.media import headers
 from photoevents.media.facts import Clock, Genre, Kind, TimeSource
-from photoevents.media.findings import Findings, Trust
+from photoevents.media.findings import Findings
 from photoevents.media.folderdates import period_in_folders
 from photoevents.media.mtimes import on_machine_clock
 from photoevents.media.namedates import stamp_in_name
@@ -24,11 +24,12 @@ _UNDATED = Dated(None, TimeSource.NONE)
 
 
 def capture_time(
-    found: Findings, name: str, folders: Sequence[str], mtime: Callable[[], Stamp | None], *, genre: Genre
+    found: Findings, name: str, folders: Sequence[str], mtime: Callable[[], Stamp | None] | None, *, genre: Genre
 ) -> Dated:
-    """The most trusted time there is. Where that is only a day, the others may add the time of day."""
-    if found.is_dated() and found.kind is not Kind.SIDECAR:  # as nearly every camera's file is
-        return Dated(found.stamps[Trust.ORIGINAL], TimeSource.METADATA)
+    """The most trusted time there is. Where that is only a day, the others may add the time of day.
+
+    `mtime` gives the file's modification time, and is None if that isn't to be trusted.
+    """
     own = Dated(found.stamp(), TimeSource.METADATA, found.is_written())
     if found.kind is Kind.SIDECAR:
         return own._replace(time_source=TimeSource.SIDECAR) if own.stamp else _UNDATED
@@ -55,11 +56,11 @@ def _header_beside_name(header: Stamp, named: Stamp, duration_seconds: int, genr
 
 
 def _lesser_accounts(
-    found: Findings, name: str, folders: Sequence[str], mtime: Callable[[], Stamp | None]
+    found: Findings, name: str, folders: Sequence[str], mtime: Callable[[], Stamp | None] | None
 ) -> Iterator[Dated]:
     yield Dated(stamp_in_name(name), TimeSource.NAME)
     yield Dated(found.satellite_time, TimeSource.METADATA, written=True)
-    modified = found.modified or mtime()
+    modified = found.modified or (mtime() if mtime else None)
     if period := period_in_folders(tuple(folders)):
         modified_seconds = on_machine_clock(modified).seconds if modified else None
         if modified_seconds is not None and period.holds(modified_seconds):

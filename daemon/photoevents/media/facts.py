@@ -71,5 +71,5 @@ class Reading(NamedTuple):
     facts: Facts
     problem: str | None = None  # why the file isn't whole, as in "it ends before the picture does"
     end_checked: bool = True  # false where the format gives no way to tell a cut-off file
-    tags: tuple[str, ...] = ()  # XMP or IPTC keywords
+    tags: tuple[str, ...] = ()  # XMP or IPTC keywords, if they were asked for
     picture_extents: list[tuple[int, int]] | None = None  # for `PictureHasher`, where reading came upon them

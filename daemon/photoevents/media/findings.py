@@ -3,6 +3,7 @@
 from enum import IntEnum, auto
 from functools import lru_cache
 
+from photoevents.media.byte_reader import Extent
 from photoevents.media.facts import Clock, Kind
 from photoevents.media.stamps import Stamp, most_exact
 from photoevents.times import MINUTE
@@ -33,9 +34,11 @@ class Trust(IntEnum):
 class Findings:
     """Of each thing, the first usable value stands."""
 
-    def __init__(self, kind: Kind) -> None:
+    def __init__(self, kind: Kind, *, wants_tags: bool = False) -> None:
         self.kind = kind
+        self.wants_tags = wants_tags  # keywords, which are costly to parse and which no import uses
         self.stamps: dict[Trust, Stamp] = {}
+        self.is_dated = False  # the most trusted time is known, so no other needs to be looked for
         self.modified: Stamp | None = None  # when a program last saved the file, by the file's own account
         self.satellite_time: Stamp | None = None  # of the last fix, which may be long before the photo
         self.milliseconds: int | None = None
@@ -48,7 +51,7 @@ class Findings:
         self.make = ""
         self.model = ""
         self.tags: dict[str, None] = {}
-        self.picture_extents: list[tuple[int, int]] | None = None
+        self.picture_extents: list[Extent] | None = None
         self.problem: str | None = None
         self.end_checked = True
         self._blocks = 0
@@ -59,8 +62,10 @@ class Findings:
         return self._blocks <= MAX_BLOCKS
 
     def add_stamp(self, trust: Trust, stamp: Stamp | None) -> None:
-        if stamp:
-            self.stamps.setdefault(trust, stamp)
+        if stamp and trust not in self.stamps:
+            self.stamps[trust] = stamp
+            if trust is Trust.ORIGINAL:
+                self.is_dated = stamp.clock is not Clock.DAY
 
     def add_position(self, lat: float, lon: float) -> None:
         """0,0 is what a receiver without a fix writes."""
@@ -82,13 +87,8 @@ class Findings:
         self.model = self.model or _clean(model)
 
     def add_tag(self, text: str) -> None:
-        if len(self.tags) < MAX_TAGS and (tag := _clean(text)):
+        if self.wants_tags and len(self.tags) < MAX_TAGS and (tag := _clean(text)):
             self.tags[tag] = None
-
-    def is_dated(self) -> bool:
-        """Whether the most trusted time is known, so that no other needs to be looked for."""
-        stamp = self.stamps.get(Trust.ORIGINAL)
-        return stamp is not None and stamp.clock is not Clock.DAY
 
     def stamp(self) -> Stamp | None:
         return most_exact([self.stamps[trust] for trust in sorted(self.stamps)])

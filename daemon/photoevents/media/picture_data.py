@@ -1,24 +1,19 @@
 """Where in a file its picture data lies: the stretches that a metadata editor copies but never changes."""
 
-import struct
 from collections.abc import Iterator
 
 from photoevents.media import signatures
-from photoevents.media.byte_reader import ByteReader
+from photoevents.media.byte_reader import ByteReader, Extent
 from photoevents.media.facts import Kind
 from photoevents.media.findings import Findings
 from photoevents.media.formats import heif, jpeg, raws, tiff
 from photoevents.media.formats.boxes import Box, boxes, child, children, content
-from photoevents.media.metadata.exif import Directory, Tiff
-
-Extent = tuple[int, int]  # a position and a length
+from photoevents.media.metadata.tiff_tags import Tiff
 
 _PNG_PICTURE = (b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"fdAT")
 _WEBP_PICTURE = (b"VP8 ", b"VP8L", b"ALPH", b"ANMF")
 _HEIF_NOTES, _HEIF_DECODER_SETTINGS = (b"Exif", b"mime"), (b"hvcC", b"av1C")
 _CHUNK_POSITIONS = (b"stco", b"co64")  # they shift when the metadata before the frames grows
-_TIFF_NUMBER_FORMATS = {3: "H", 4: "I"}
-_PANASONIC_DATA = 0x0118
 
 
 def picture_extents(reader: ByteReader) -> list[Extent]:
@@ -71,24 +66,14 @@ def _in_webp(reader: ByteReader) -> Iterator[Extent]:
 
 
 def _in_tiff(reader: ByteReader) -> Iterator[Extent]:
-    structure = Tiff(reader.file)
+    structure = Tiff(reader)
     for _, picture in tiff.directories(structure):
-        if tiff.is_panasonic(reader) and (start := structure.integer(picture, _PANASONIC_DATA)):
+        if tiff.is_panasonic(reader) and (start := structure.integer(picture, tiff.PANASONIC_DATA)):
             yield start, reader.size - start
             return
         for tags in (tiff.STRIPS, tiff.TILES, tiff.PREVIEW):
-            starts, lengths = (_numbers(reader, structure, picture, tag) for tag in tags)
+            starts, lengths = (structure.all_integers(picture, tag) for tag in tags)
             yield from zip(starts, lengths, strict=False)
-
-
-def _numbers(reader: ByteReader, structure: Tiff, directory: Directory, tag: int) -> tuple[int, ...]:
-    """All of an entry's values. A scan has thousands of strips, far more than exifread decodes."""
-    if tag not in directory:
-        return ()
-    order = "<" if structure.endian == "I" else ">"
-    number_type, count, position = struct.unpack(f"{order}HII", reader.read(directory[tag] + 2, 10))
-    layout = struct.Struct(f"{order}{count}{_TIFF_NUMBER_FORMATS[number_type]}")
-    return layout.unpack(reader.read(position if layout.size > 4 else directory[tag] + 8, layout.size))
 
 
 def _in_heif(reader: ByteReader) -> Iterator[Extent]:

@@ -1,21 +1,19 @@
 """Finding the previews that cameras put inside raw files."""
 
-import io
 from collections.abc import Iterator
 
 from photoevents.media import signatures
-from photoevents.media.byte_reader import MIB, ByteReader
+from photoevents.media.byte_reader import MIB, ByteReader, Extent
 from photoevents.media.formats import jpeg, movie, quicktime, raws, tiff
 from photoevents.media.formats.boxes import Box, boxes, child, children, content
 from photoevents.media.metadata import exif
+from photoevents.media.metadata.tiff_tags import Directory, Tiff
 
 MAX_PREVIEW_BYTES = 64 * MIB
 
 _MAKER_NOTE = 0x927C
 _OLYMPUS_SETTINGS, _OLYMPUS_PREVIEW = 0x2020, (0x0101, 0x0102)
 _CANON_PREVIEW_UUID = bytes.fromhex("eaf42b5e1c984b88b9fbb7dc406e4d16")
-
-Extent = tuple[int, int]  # a position and a length
 
 
 def find_previews(source: ByteReader, known: signatures.Format) -> tuple[list[Extent], int]:
@@ -29,8 +27,8 @@ def find_previews(source: ByteReader, known: signatures.Format) -> tuple[list[Ex
         top = list(boxes(source, 0, source.size))
         extents, orientation = list(_in_cr3(source, top)), _cr3_orientation(source, top)
     elif known in (signatures.TIFF, signatures.TIFF_RAW):
-        structure = exif.Tiff(source.file)
-        main = structure.directory(structure.first_directory())
+        structure = Tiff(source)
+        main = structure.main_directory()
         extents = [*_in_tiff(source, structure, main), *_in_olympus_note(source, structure, main)]
         orientation = structure.integer(main, exif.ORIENTATION)
     else:
@@ -39,9 +37,9 @@ def find_previews(source: ByteReader, known: signatures.Format) -> tuple[list[Ex
     return sorted(pictures, key=lambda extent: extent[::-1]), orientation
 
 
-def _in_tiff(source: ByteReader, structure: exif.Tiff, main: exif.Directory) -> Iterator[Extent]:
+def _in_tiff(source: ByteReader, structure: Tiff, main: Directory) -> Iterator[Extent]:
     if tiff.is_panasonic(source) and (field := structure.field(main, tiff.PANASONIC_PREVIEW)):
-        yield field.field_offset, field.field_length
+        yield field.start, field.length
     for _, picture in tiff.directories(structure):
         # Sensor data is often a lossless JPEG, which is no picture to look at.
         if structure.integer(picture, tiff.PHOTOMETRIC) not in tiff.SENSOR_DATA:
@@ -50,15 +48,15 @@ def _in_tiff(source: ByteReader, structure: exif.Tiff, main: exif.Directory) -> 
                     yield starts[0], structure.integer(picture, lengths)
 
 
-def _in_olympus_note(source: ByteReader, structure: exif.Tiff, main: exif.Directory) -> Iterator[Extent]:
+def _in_olympus_note(source: ByteReader, structure: Tiff, main: Directory) -> Iterator[Extent]:
     """ORF's preview is listed only in the maker's note, whose positions count from its own start."""
     note = structure.field(structure.subdirectory(main, exif.EXIF_DIRECTORY), _MAKER_NOTE)
     for signature, header_length in ((b"OLYMPUS\0", 12), (b"OM SYSTEM\0", 16)):
-        if note and source.read(note.field_offset, len(signature)) == signature:
-            inner = exif.Tiff(source.file, note.field_offset, endian=structure.endian)
+        if note and source.read(note.start, len(signature)) == signature:
+            inner = Tiff(source, note.start, order=structure.order)
             settings = inner.subdirectory(inner.directory(header_length), _OLYMPUS_SETTINGS)
             start, length = (inner.integer(settings, tag) for tag in _OLYMPUS_PREVIEW)
-            yield note.field_offset + start, length
+            yield note.start + start, length
 
 
 def _in_cr3(source: ByteReader, top: list[Box]) -> Iterator[Extent]:
@@ -75,6 +73,6 @@ def _cr3_orientation(source: ByteReader, top: list[Box]) -> int:
     for box in parts:
         is_canons = box.name == b"uuid" and source.read(box.start, 16) == quicktime.CANON_UUID
         if is_canons and (main := child(source, box._replace(start=box.start + 16), b"CMT1")):
-            structure = exif.Tiff(io.BytesIO(content(source, main)))
-            return structure.integer(structure.directory(structure.first_directory()), exif.ORIENTATION)
+            structure = Tiff(content(source, main))
+            return structure.integer(structure.main_directory(), exif.ORIENTATION)
     return 0

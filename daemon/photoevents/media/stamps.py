@@ -16,13 +16,13 @@ _FIRST_SECOND = (date(1826, 1, 1).toordinal() - _EPOCH_DAY) * DAY  # the first p
 _LAST_SECOND = (date(2200, 1, 1).toordinal() - _EPOCH_DAY) * DAY
 
 _EXIF = re.compile(r"(\d{4}:\d\d:\d\d) ([01]\d|2[0-3]):([0-5]\d):([0-5]\d)", re.ASCII)  # as cameras write it
-_NUMERIC = re.compile(
-    r"\s*(\d{4})[-:/.] ?(\d\d?)[-:/.] ?(\d\d?)(?!\d)"
-    r"(?:[T\s:/_]+(\d\d?)[:.-] ?(\d\d?)(?:[:.-] ?(\d\d?)(?:[.,]\d+)?)?\s*([AP]M)?\s*(Z|[-+]\d\d?:?\d*)?)?",
-    re.ASCII | re.IGNORECASE,
+# The other patterns are compiled on first use, which keeps this module quick to import.
+_NUMERIC = (
+    r"(?ai)\s*(\d{4})[-:/.] ?(\d\d?)[-:/.] ?(\d\d?)(?!\d)"
+    r"(?:[T\s:/_]+(\d\d?)[:.-] ?(\d\d?)(?:[:.-] ?(\d\d?)(?:[.,]\d+)?)?\s*([AP]M)?\s*(Z|[-+]\d\d?:?\d*)?)?"
 )
-_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)(?:\.\d+)?()(Z|[-+][\d:]+)?|$)", re.ASCII)
-_OFFSET = re.compile(r"\s*([-+])(\d\d?)(?::?(\d\d))?(?!\d)", re.ASCII)
+_COMPACT = r"(?a)(\d{4})(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)(?:\.\d+)?()(Z|[-+][\d:]+)?|$)"
+_OFFSET = r"(?a)\s*([-+])(\d\d?)(?::?(\d\d))?(?!\d)"
 
 
 class Stamp(NamedTuple):
@@ -58,7 +58,7 @@ def parse_offset(text: str | None) -> int | None:
         return None
     if text in ("Z", "z"):
         return 0
-    match = _OFFSET.match(text)
+    match = re.match(_OFFSET, text)
     if not match or int(match[3] or 0) > 59:
         return None
     seconds = int(match[2]) * HOUR + int(match[3] or 0) * MINUTE
@@ -69,10 +69,12 @@ def parse_offset(text: str | None) -> int | None:
 
 def parse_stamp(text: str, offset: str | None = None) -> Stamp | None:
     """A date in EXIF's, ISO 8601's, C's or e-mail's spelling. A bare time, year or month is none."""
+    if not text:
+        return None
     if (plain := _EXIF.fullmatch(text)) and (midnight := _midnight(plain[1])) is not None:
         seconds_in_day = int(plain[2]) * HOUR + int(plain[3]) * MINUTE + int(plain[4])
         return stamp_at(midnight + seconds_in_day, Clock.LOCAL, parse_offset(offset))
-    match = _NUMERIC.match(text) or _COMPACT.match(text)
+    match = re.match(_NUMERIC, text) or re.match(_COMPACT, text)
     if not match:
         return _parse_words(text)
     year, month, day, hour, minute, second, half, own_offset = match.groups()

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 
-from photoevents.media.byte_reader import ByteReader
+from photoevents.media.byte_reader import ByteReader, Extent
 from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings
 from photoevents.media.formats import movie, quicktime
 from photoevents.media.formats.boxes import Box, boxes, child, children, content, runs_past_end
@@ -12,8 +12,6 @@ from photoevents.media.metadata import exif, xmp
 MAX_EXTENTS = 20_000
 
 _CODED = (b"hvc1", b"av01", b"avc1", b"vvc1", b"jpeg")
-
-Extents = list[tuple[int, int]]  # positions and lengths
 
 
 def parse(reader: ByteReader, found: Findings) -> None:
@@ -54,7 +52,7 @@ def item_types(reader: ByteReader, info: Box) -> Iterator[tuple[int, bytes]]:
         yield int.from_bytes(fields[4:id_end]), fields[id_end + 2 : id_end + 6]
 
 
-def item_places(table: bytes, inline_data: Box | None) -> Iterator[tuple[int, Extents]]:
+def item_places(table: bytes, inline_data: Box | None) -> Iterator[tuple[int, list[Extent]]]:
     """The `iloc` box, whose header gives the widths of its own fields."""
     stream = io.BytesIO(table)
 
@@ -80,7 +78,7 @@ def item_places(table: bytes, inline_data: Box | None) -> Iterator[tuple[int, Ex
             yield item, extents
 
 
-def _check(reader: ByteReader, items: list[tuple[bytes, Extents]]) -> str | None:
+def _check(reader: ByteReader, items: list[tuple[bytes, list[Extent]]]) -> str | None:
     coded = [extent for item_type, extents in items if item_type in _CODED for extent in extents]
     if any(start + length > reader.size for start, length in coded):
         return CUT_OFF

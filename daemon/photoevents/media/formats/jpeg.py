@@ -1,13 +1,12 @@
 """JPEG, and what cameras append to one: further pictures, or the video of a motion photo."""
 
-import io
 import re
 import struct
 
-from photoevents.media.byte_reader import KIB, MAX_BLOCK_BYTES, MAX_READS, ByteReader, LimitReached
+from photoevents.media.byte_reader import KIB, MAX_BLOCK_BYTES, MAX_READS, ByteReader, Extent, LimitReached
 from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings
-from photoevents.media.formats import movie
 from photoevents.media.metadata import exif, iptc, xmp
+from photoevents.media.metadata.tiff_tags import Tiff
 
 START, END = b"\xff\xd8\xff", b"\xff\xd9"
 MAX_PICTURES = 16
@@ -32,8 +31,8 @@ class Header:
         self.xmp = b""
         self.dimensions = 0, 0
         # The tables, and all from the first scan on, which includes a motion photo's video.
-        self.picture_extents: list[tuple[int, int]] = []
-        self.picture_index: tuple[int, int] | None = None
+        self.picture_extents: list[Extent] = []
+        self.picture_index: Extent | None = None
         self._resources: list[bytes] = []
         self._walk(reader, start + 2, found)
         if self.xmp:
@@ -132,6 +131,8 @@ def _check_unusual_end(reader: ByteReader, header: Header, data_start: int) -> s
     if b"MotionPhoto" in header.xmp or b"MicroVideo" in header.xmp:
         video_start = _find_video(reader, header.xmp, data_start)
         if video_start is not None:
+            from photoevents.media.formats import movie
+
             return movie.check_appended(reader, video_start)
     near_end = max(data_start, reader.size - 64 * KIB)
     if reader.find(END, near_end) < 0 and reader.find(END, data_start) < 0:
@@ -145,12 +146,12 @@ def _check_further_pictures(reader: ByteReader, header: Header) -> str | None:
         return None
     index_start, index_length = header.picture_index
     index = reader.read(index_start, index_length)
-    tiff = exif.Tiff(io.BytesIO(index))
-    field = tiff.field(tiff.directory(tiff.first_directory()), _PICTURE_LIST)
+    tiff = Tiff(index)
+    field = tiff.field(tiff.main_directory(), _PICTURE_LIST)
     if not field:
         return None
-    layout = struct.Struct("<4xII4x" if tiff.endian == "I" else ">4xII4x")
-    entries = index[field.field_offset :][: min(field.field_length, MAX_PICTURES * layout.size)]
+    layout = struct.Struct("<4xII4x" if tiff.order == "little" else ">4xII4x")
+    entries = index[field.start :][: min(field.length, MAX_PICTURES * layout.size)]
     for length, offset in layout.iter_unpack(entries[: len(entries) - len(entries) % layout.size]):
         start = index_start + offset
         if offset and reader.read(start, len(START)) == START and _lacks_end(reader, start, length):

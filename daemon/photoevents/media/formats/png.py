@@ -34,7 +34,7 @@ def parse(reader: ByteReader, found: Findings) -> None:
         if name == b"IEND":
             is_whole |= position + len(_END) <= reader.size
             break
-        if name == b"IDAT" and is_whole and found.is_dated():
+        if name == b"IDAT" and is_whole and found.is_dated:
             break
         if notes < MAX_NOTES:
             notes += _read_chunk(reader, name, position + 8, length, found)

@@ -1,6 +1,5 @@
 """MP4, MOV and 3GP, and Canon's CR3, which is built like them."""
 
-import io
 from collections.abc import Iterator
 
 from photoevents.media.byte_reader import KIB, ByteReader
@@ -9,6 +8,7 @@ from photoevents.media.findings import Findings, Trust
 from photoevents.media.formats import movie
 from photoevents.media.formats.boxes import Box, boxes, child, children, content
 from photoevents.media.metadata import exif, makers, videotags, xmp
+from photoevents.media.metadata.tiff_tags import Tiff
 from photoevents.media.stamps import SECONDS_1904_TO_1970, Stamp, parse_offset, stamp_at
 from photoevents.media.zones import MAX_OFFSET_SECONDS
 from photoevents.times import DAY, MINUTE
@@ -147,8 +147,8 @@ class _Movie:
                 if part.name in (b"CMT1", b"CMT2"):
                     exif.read_block(content(self.reader, part), self.found)
                 elif part.name == b"CMT4":
-                    tiff = exif.Tiff(io.BytesIO(content(self.reader, part)))
-                    exif.read_gps(tiff, tiff.directory(tiff.first_directory()), self.found)
+                    tiff = Tiff(content(self.reader, part))
+                    exif.read_gps(tiff, tiff.main_directory(), self.found)
                 elif part.name == b"CNTH":
                     self._read_note(part)
 

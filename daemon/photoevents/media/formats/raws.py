@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterator
 
-from photoevents.media.byte_reader import ByteReader
+from photoevents.media.byte_reader import ByteReader, Extent
 from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings, Trust
 from photoevents.media.formats import jpeg, tiff
 from photoevents.media.metadata import exif
@@ -16,7 +16,7 @@ _CRW_CAMERA, _CRW_TIME = 0x080A, 0x180E
 _CRW_HEAPS = (0x2800, 0x3000)
 
 
-def raf_extents(reader: ByteReader) -> list[tuple[int, int]]:
+def raf_extents(reader: ByteReader) -> list[Extent]:
     """The position and length of the preview, the sensor's description and its data."""
     return [(reader.number(start, 4), reader.number(start + 4, 4)) for start in (84, 92, 100)]
 

@@ -8,13 +8,13 @@ from photoevents.media.facts import Kind
 from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings
 from photoevents.media.formats import jpeg
 from photoevents.media.metadata import exif, iptc, xmp
-from photoevents.media.metadata.exif import Directory, Tiff
+from photoevents.media.metadata.tiff_tags import MAX_ENTRIES, Directory, Tiff
 
 MAX_DIRECTORIES = 64
 
 COMPRESSION, PHOTOMETRIC = 0x0103, 0x0106
 STRIPS, TILES, PREVIEW = (0x0111, 0x0117), (0x0144, 0x0145), (0x0201, 0x0202)  # positions and lengths
-PANASONIC_PREVIEW, _PANASONIC_DATA = 0x002E, 0x0118
+PANASONIC_PREVIEW, PANASONIC_DATA = 0x002E, 0x0118
 _GEOMETRY = (0x0100, 0x0101, 0x0102, 0x0115)  # width, height, bits in a sample, samples in a pixel
 _SUBDIRECTORIES, _DNG_VERSION = 0x014A, 0xC612
 _BLOCKS = {0x02BC: xmp.read_embedded, 0x83BB: iptc.read_records, 0x8649: iptc.read_resources}
@@ -24,22 +24,24 @@ SENSOR_DATA = _COLOUR_FILTER_ARRAY, _LINEAR_RAW = 32803, 34892  # values of PHOT
 _SELF_ENDING = frozenset({5, 7, 8, 32773, 32946, 34892, 52546})
 
 
-class Extent(NamedTuple):
+class _Ending(NamedTuple):
+    """The last stretch of a picture's data. They sort by where they end."""
+
     end: int
     start: int
     zero_window: int  # so many zeros at its end show unwritten space; 0 if they could be a black picture
 
 
 def parse(reader: ByteReader, found: Findings) -> None:
-    tiff = Tiff(reader.file)
-    main = tiff.directory(tiff.first_directory())
+    tiff = Tiff(reader)
+    main = tiff.main_directory()
     if not main:
         found.problem = CUT_OFF if tiff.first_directory() + 14 > reader.size else ZERO_TAIL
         return
     exif.read_main(tiff, main, found)
     for tag, read in _BLOCKS.items():
         if field := tiff.field(main, tag):
-            read(reader.read(field.field_offset, field.field_length), found)
+            read(reader.read(field.start, field.length), found)
     if is_panasonic(reader):
         _parse_panasonic(reader, tiff, main, found)
         return
@@ -48,9 +50,9 @@ def parse(reader: ByteReader, found: Findings) -> None:
         found.add_dimensions(*(tiff.integer(picture, tag) for tag in _GEOMETRY[:2]))
     if _holds_sensor_data(reader, tiff, pictures):
         found.kind = Kind.RAW
-    extents = [extent for _, picture in pictures for extent in _extents(tiff, picture, found.kind)]
-    found.end_checked = bool(extents) and (max(extents).zero_window > 0 or any(reader.tail(16)))
-    found.problem = _check_tables(reader, tiff, pictures) or _check_extents(reader, extents)
+    endings = [ending for _, picture in pictures for ending in _endings(tiff, picture, found.kind)]
+    found.end_checked = bool(endings) and (max(endings).zero_window > 0 or any(reader.tail(16)))
+    found.problem = _check_tables(reader, tiff, pictures) or _check_endings(reader, endings)
 
 
 def sensor_zeros(length: int) -> int:
@@ -87,7 +89,7 @@ def _holds_sensor_data(reader: ByteReader, tiff: Tiff, pictures: list[tuple[int,
     )
 
 
-def _extents(tiff: Tiff, picture: Directory, kind: Kind) -> Iterator[Extent]:
+def _endings(tiff: Tiff, picture: Directory, kind: Kind) -> Iterator[_Ending]:
     """Where each picture's data ends."""
     compression, photometric = tiff.integer(picture, COMPRESSION), tiff.integer(picture, PHOTOMETRIC)
     for positions, lengths in (STRIPS, TILES, PREVIEW):
@@ -99,12 +101,12 @@ def _extents(tiff: Tiff, picture: Directory, kind: Kind) -> Iterator[Extent]:
         # ORF labels its sensor data as a plain picture, but no raw file's uncompressed preview is so large.
         is_large = length > MIB and photometric != _LINEAR_RAW
         if compression in _SELF_ENDING:
-            yield Extent(start + length, start, 4 * KIB)
+            yield _Ending(start + length, start, 4 * KIB)
         elif kind is Kind.RAW and (compression > 1 or photometric == _COLOUR_FILTER_ARRAY or is_large):
             first = min(start, tiff.integer(picture, positions))
-            yield Extent(start + length, first, sensor_zeros(start + length - first))
+            yield _Ending(start + length, first, sensor_zeros(start + length - first))
         else:
-            yield Extent(start + length, start, 0)
+            yield _Ending(start + length, start, 0)
 
 
 def _plain_length(tiff: Tiff, picture: Directory) -> int:
@@ -115,30 +117,29 @@ def _plain_length(tiff: Tiff, picture: Directory) -> int:
 
 def _last_value(tiff: Tiff, picture: Directory, tag: int) -> int:
     field = tiff.field(picture, tag)
-    if not field or not field.field_length:
+    if not field or not field.length:
         return 0
-    width = exif.VALUE_BYTES[field.field_type]
-    return tiff.s2n(field.field_offset + field.field_length - width, width)
+    return tiff.number(field.end - field.value_bytes, field.value_bytes)
 
 
 def _check_tables(reader: ByteReader, tiff: Tiff, pictures: list[tuple[int, Directory]]) -> str | None:
     """Many programs write the directories and their lists of strips last."""
     for position, picture in pictures:
-        if position + 2 + 12 * min(tiff.s2n(position, 2), exif.MAX_ENTRIES) > reader.size:
+        if position + 2 + 12 * min(tiff.number(position, 2), MAX_ENTRIES) > reader.size:
             return CUT_OFF
         if (not picture or 0 in picture) and reader.ends_in_zeros(picture.get(0, position), 64, window=64):
             return ZERO_TAIL
         for tag in (*STRIPS, *TILES):
             field = tiff.field(picture, tag)
-            if field and field.field_offset + field.field_length > reader.size:
+            if field and field.end > reader.size:
                 return CUT_OFF
     return None
 
 
-def _check_extents(reader: ByteReader, extents: list[Extent]) -> str | None:
-    if not extents:
+def _check_endings(reader: ByteReader, endings: list[_Ending]) -> str | None:
+    if not endings:
         return None
-    end, start, window = max(extents)
+    end, start, window = max(endings)
     if end > reader.size:
         return CUT_OFF
     return ZERO_TAIL if window and reader.ends_in_zeros(start, end - start, window=window) else None
@@ -148,10 +149,10 @@ def _parse_panasonic(reader: ByteReader, tiff: Tiff, main: Directory, found: Fin
     """RW2 keeps most of its EXIF in its preview, and doesn't reliably state its sensor data's length."""
     found.end_checked = False
     if preview := tiff.field(main, PANASONIC_PREVIEW):
-        jpeg.Header(reader, preview.field_offset, found)
-        if preview.field_offset + preview.field_length > reader.size:
+        jpeg.Header(reader, preview.start, found)
+        if preview.end > reader.size:
             found.problem = CUT_OFF
-    start = tiff.integer(main, _PANASONIC_DATA)
+    start = tiff.integer(main, PANASONIC_DATA)
     width, height, packing = (tiff.integer(main, tag) for tag in _PANASONIC_SENSOR)
     # Up to version 7 the packing has a fixed rate, at the tightest 16 bytes for 14 pixels.
     least_length = width * height * 9 // 8 if 0 < packing <= 7 else 1

@@ -29,7 +29,8 @@ def read_resources(block: bytes, found: Findings) -> None:
 
 
 def read_records(block: bytes, found: Findings) -> None:
-    if not found.admit_block():
+    """Its dates and keywords, unless neither is needed."""
+    if not found.admit_block() or (found.is_dated and not found.wants_tags):
         return
     texts: dict[int, str] = {}
     position = 0

@@ -5,11 +5,11 @@ import struct
 
 from photoevents.media.findings import Findings, Trust
 from photoevents.media.metadata import exif
+from photoevents.media.metadata.tiff_tags import VALUE_BYTES
 from photoevents.media.stamps import parse_stamp
 
 MAX_NIKON_TAGS = 200
 
-_VALUE_BYTES = {3: 2, 4: 4, 5: 8, 8: 2, 9: 4, 10: 8}  # by TIFF type; the others take one
 _NIKON_MAKE, _NIKON_MODEL, _NIKON_ORIGINAL, _NIKON_ZONE = 0x01, 0x02, 0x12, 0x19
 
 
@@ -28,7 +28,7 @@ def read_nikon(block: bytes, found: Findings) -> None:
         if position + 8 > len(block):
             break
         tag, value_type, count = struct.unpack_from(">IHH", block, position)
-        end = position + 8 + count * _VALUE_BYTES.get(value_type, 1)
+        end = position + 8 + count * VALUE_BYTES.get(value_type, 1)
         texts[tag] = block[position + 8 : end].decode(errors="replace")
         position = end
     found.add_camera(texts.get(_NIKON_MAKE, ""), texts.get(_NIKON_MODEL, ""))

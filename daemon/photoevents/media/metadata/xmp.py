@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from xml.parsers import expat
 
 from photoevents.media.findings import Findings, Trust
 from photoevents.media.stamps import parse_stamp
@@ -20,7 +19,7 @@ _DATES = {
     _BASIC + "CreateDate": Trust.XMP_DIGITIZED,
     _EXIF + "DateTimeDigitized": Trust.XMP_DIGITIZED,
 }
-_COORDINATE = re.compile(r"(-?\d+(?:\.\d+)?)(?:,(\d+(?:\.\d+)?))?(?:,(\d+(?:\.\d+)?))? ?([NSEW]?)", re.ASCII)
+_COORDINATE = r"(?a)(-?\d+(?:\.\d+)?)(?:,(\d+(?:\.\d+)?))?(?:,(\d+(?:\.\d+)?))? ?([NSEW]?)"
 
 
 class _Refused(Exception):
@@ -64,7 +63,8 @@ class _Properties:
 def read_embedded(packet: bytes, found: Findings) -> None:
     """Parsing costs more than all the rest of a JPEG, so a packet that can add nothing is passed over."""
     adds_position = not found.position and b":GPSLatitude" in packet
-    if not found.is_dated() or adds_position or b":subject" in packet or b"Screenshot" in packet:
+    adds_tags_or_camera = (found.wants_tags or not found.camera()) and b":subject" in packet
+    if not found.is_dated or adds_position or adds_tags_or_camera or b"Screenshot" in packet:
         read_packet(packet[max(0, packet.find(b"<")) :], found)
 
 
@@ -86,6 +86,8 @@ def read_packet(packet: bytes, found: Findings) -> None:
 
 def _parse(packet: bytes) -> _Properties:
     """What comes before an error is kept, since padding and rubbish after a packet are common."""
+    from xml.parsers import expat
+
     properties = _Properties()
     parser = expat.ParserCreate(namespace_separator=" ")
     parser.buffer_text = True
@@ -106,7 +108,7 @@ def _refuse(*_: object) -> None:
 
 def _degrees(text: str) -> float | None:
     """From `50,5.375N`, `50,5,22N` or a plain number."""
-    match = _COORDINATE.fullmatch(text.strip()[:64])
+    match = re.fullmatch(_COORDINATE, text.strip()[:64])
     if not match:
         return None
     degrees = abs(float(match[1])) + float(match[2] or 0) / 60 + float(match[3] or 0) / 3600
