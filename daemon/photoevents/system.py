@@ -6,7 +6,6 @@ import os
 import re
 import select
 import signal
-import socket
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -190,6 +189,8 @@ def release_memory() -> None:
 def notify_service_manager(state: str) -> None:
     """Tell systemd a state such as `READY=1`, if it started this process."""
     if address := os.environ.get("NOTIFY_SOCKET"):
+        import socket  # slow to import, and only a service gets here
+
         # The variable may be inherited from a manager that isn't listening for us.
         with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:
             manager.sendto(state.encode(), socket.MSG_DONTWAIT, re.sub("^@", "\0", address))

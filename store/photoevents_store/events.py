@@ -49,6 +49,11 @@ class Event(NamedTuple):
     def shown_folder(self) -> int | None:
         return self.lies_in or self.folder
 
+    @property
+    def has_users_folder(self) -> bool:
+        """Whether it lies in a folder of its own that the user chose."""
+        return self.hold == Hold.BY_HAND and not self.is_small
+
 
 _LONG_SECONDS = 31 * 86400
 EVENTS = Rows("events", Event)

@@ -2,15 +2,17 @@
 
 import os
 from collections.abc import Iterable
-from pathlib import PurePath
+from typing import TYPE_CHECKING
 
 from photoevents.errors import NotFound
-from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.location import is_indexed
 from photoevents_store import Store
 from photoevents_store.events import Event
 from photoevents_store.files import State
 from photoevents_store.photos import Photo
+
+if TYPE_CHECKING:  # `status` comes here, and needn't wait for its import
+    from photoevents.service.catalog.catalog import Catalog
 
 
 def event_named(store: Store, event: int) -> Event:
@@ -21,10 +23,11 @@ def event_named(store: Store, event: int) -> Event:
 
 def folder_named(store: Store, root: str, path: str) -> str:
     """A path that is absolute or starts at the library's top, as the library knows it, whatever links lead there."""
-    real = PurePath(os.path.realpath(os.path.join(root, path)))
+    real = os.path.realpath(os.path.join(root, path))
     for top in store.folders.second_disks():
-        if real.is_relative_to(disk := os.path.realpath(os.path.join(root, top))):
-            return str(top / real.relative_to(disk))
+        disk = os.path.realpath(os.path.join(root, top))
+        if os.path.commonpath([real, disk]) == disk:
+            return os.path.normpath(os.path.join(top, os.path.relpath(real, disk)))
     return os.path.relpath(real, root)
 
 
@@ -37,7 +40,7 @@ def events_at(store: Store, root: str, path: str) -> list[Event]:
     raise NotFound(f"{path} is no event's folder in the library {root}. `photoevents events` lists them.")
 
 
-def photos_named(catalog: Catalog, root: str, names: Iterable[int | str], *, skip_gone: bool = False) -> list[Photo]:
+def photos_named(catalog: "Catalog", root: str, names: Iterable[int | str], *, skip_gone: bool = False) -> list[Photo]:
     """With `skip_gone`, photos that have left the library are left out, unless no other remains."""
     listings: dict[str, dict[str, int | None]] = {}
     ids = [name if isinstance(name, int) else _photo_at(catalog, root, name, listings) for name in names]
@@ -48,7 +51,7 @@ def photos_named(catalog: Catalog, root: str, names: Iterable[int | str], *, ski
     return photos
 
 
-def _photo_at(catalog: Catalog, root: str, path: str, listings: dict[str, dict[str, int | None]]) -> int:
+def _photo_at(catalog: "Catalog", root: str, path: str, listings: dict[str, dict[str, int | None]]) -> int:
     store = catalog.store
     folder, name = os.path.split(path)
     folder = folder_named(store, root, folder)

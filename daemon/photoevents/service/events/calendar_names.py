@@ -5,7 +5,6 @@ from collections import Counter
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from photoevents.service.catalog.catalog import Catalog
 from photoevents.settings import Settings
 from photoevents.text import escaped
 from photoevents_store import Store
@@ -13,10 +12,11 @@ from photoevents_store.events import Event, Hold, NamedBy
 from photoevents_store.photos import Pin
 
 if TYPE_CHECKING:
+    from photoevents.service.catalog.catalog import Catalog
     from photoevents.titles.calendars import Calendar
 
 
-def name_from_calendars(catalog: Catalog, settings: Settings) -> None:
+def name_from_calendars(catalog: "Catalog", settings: Settings) -> None:
     """Name the touched events that are free to get another folder. Snapshots stay unnamed."""
     store, changes = catalog.store, catalog.changes
     events = [
@@ -72,7 +72,7 @@ def _load(paths: tuple[str, ...], version: str | None) -> tuple["Calendar", dict
     return Calendar(entries), problems
 
 
-def _title_for(catalog: Catalog, calendar: "Calendar", event: Event) -> str | None:
+def _title_for(catalog: "Catalog", calendar: "Calendar", event: Event) -> str | None:
     photos = [p for p in catalog.store.photos.of_event(event.id) if p.taken is not None and p.pin != Pin.GUEST]
     offsets = Counter(photo.offset_seconds for photo in photos if photo.offset_seconds is not None)
     offset_seconds = offsets.most_common(1)[0][0] if offsets else None

@@ -267,7 +267,9 @@ class _Round:
         if row.reason is None:
             summary.counts["ignored"] += 1
             if row.verdict == Verdict.UNKNOWN:
-                summary.leave(path, reasons.unknown(path, is_in_zip=origin.members is not None), Stake.AT_RISK)
+                is_zip = origin.members is None and path.lower().endswith(".zip")
+                reason = reasons.unopened_zip(path) if is_zip else reasons.UNKNOWN
+                summary.leave(path, reason, Stake.AT_RISK, is_importable=is_zip)
             elif not self.layout.is_note(origin.path, candidate.name):
                 summary.leave(path, reasons.NO_PICTURES, Stake.NONE)
         elif row.verdict == Verdict.FAILED:

@@ -3,6 +3,7 @@
 import shlex
 
 NO_PICTURES = "it holds no pictures or sound"
+UNKNOWN = "it is no photo, video or sound that we know, but may hold some. Copy it yourself if you want it"
 LINK = "it is a link, pipe or device, which is never followed"
 IGNORED = "the setting `ignore` leaves it out"
 ORPHAN = "it is a sidecar, and its photo isn't here"
@@ -34,11 +35,9 @@ def hidden(path: str, *, is_folder: bool) -> str:
     return f"it {where}, and may hold pictures or sound. {_import_command(path)} takes it in"
 
 
-def unknown(path: str, *, is_in_zip: bool) -> str:
-    """For a file that isn't filed, though it may hold pictures or sound."""
-    if path.lower().endswith(".zip") and not is_in_zip:
-        return f"it is a zip, and may hold pictures or sound. {_import_command(path)} takes it in"
-    return "it is no photo, video or sound that we know, but may hold some. Copy it yourself if you want it"
+def unopened_zip(path: str) -> str:
+    """For a zip inside a source, which is only read on request."""
+    return f"it is a zip, and may hold pictures or sound. {_import_command(path)} takes it in"
 
 
 def _import_command(path: str) -> str:

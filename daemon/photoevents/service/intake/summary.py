@@ -34,6 +34,7 @@ class Summary:
     counts: Counter[str] = field(default_factory=Counter)
     left: list[Reply] = field(default_factory=list)  # all that stays behind, housekeeping aside
     problems: list[Reply] = field(default_factory=list)  # those of them that are held back or failed
+    importable: list[Reply] = field(default_factory=list)  # those that `import` takes in if it is given their paths
     stakes: Counter[Stake] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     paused: str | None = None  # why the import ended early
@@ -41,9 +42,11 @@ class Summary:
     action: int | None = None  # what `undo` knows the import by
     busy: list[Candidate] = field(default_factory=list)  # still being written; only a watched inbox waits for them
 
-    def leave(self, path: str, reason: str, stake: Stake) -> None:
+    def leave(self, path: str, reason: str, stake: Stake, *, is_importable: bool = False) -> None:
         """Name a file that stays behind."""
         self.left.append({"path": path, "reason": reason})
+        if is_importable:
+            self.importable.append(self.left[-1])
         self.stakes[stake] += 1
 
     def problem(self, outcome: str, path: str, reason: str, stake: Stake = Stake.AT_RISK) -> None:
@@ -63,6 +66,7 @@ class Summary:
         self.stakes.update(other.stakes)
         self.left += other.left
         self.problems += other.problems
+        self.importable += other.importable
         self.busy += other.busy
         self.action = other.action
         for text in other.notes:
