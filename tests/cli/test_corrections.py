@@ -1,5 +1,7 @@
 """Naming an event by its folder, splitting it into its parts, and moving photos of which some have gone."""
 
+import os
+
 import pytest
 
 from tests.harness import shoot
@@ -16,6 +18,18 @@ def test_commands_take_an_event_by_its_folder(home, monkeypatch):
     move(home, JUNE, "2024/Fair")
     home.cli("merge", "Fair", "./2024-05-03 Zoo")
     assert [count for _, count in outline(home)] == [14]
+
+
+@pytest.mark.parametrize("through_daemon", [False, True])
+@pytest.mark.parametrize("name", [os.fsdecode(b"F\xeate"), "F\u00eate + 100% & more?"])
+def test_a_folder_names_its_event_whatever_its_bytes(home, daemon, name, through_daemon):
+    two_outings(home)
+    move(home, JUNE, f"2024/{name}")
+    home.take()
+    if through_daemon:
+        daemon.start().until()
+    (event,) = home.cli_json("rename", home.library / "2024" / name, "Fair")
+    assert (event["name"], event["start"]) == ("Fair", "2024-06-08T10:00:00")
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,10 @@
 import asyncio
 import json
 import logging
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
+from urllib.parse import parse_qsl
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
@@ -36,6 +36,7 @@ class Api:
         daemon.library.activity.on_publish = partial(asyncio.get_running_loop().call_soon_threadsafe, self._wake)
 
     def application(self, *middlewares: Middleware) -> web.Application:
+        """A new application with every route, to which a listener may add its own."""
         app = web.Application(middlewares=[_errors_as_json, *middlewares], client_max_size=MAX_BODY_BYTES)
         for name, route in ROUTES.items():
             app.router.add_route(route.method, route.path, self._handler(name, route))
@@ -50,7 +51,7 @@ class Api:
         self._published.set()
         self._published = asyncio.Event()
 
-    def _handler(self, name: str, route: Route) -> Callable[[web.Request], Awaitable[web.StreamResponse]]:
+    def _handler(self, name: str, route: Route) -> Handler:
         async def handle(http: web.Request) -> web.StreamResponse:
             request = parse(route, await _fields(http))
             if isinstance(request, ListChanges) and "text/event-stream" in http.headers.get("Accept", ""):
@@ -64,6 +65,7 @@ class Api:
         return handle
 
     async def read(self, route: Route, request: Request) -> Reply:
+        """Answer a route that has a view."""
         library = self.daemon.library
         return await asyncio.to_thread(read, route, request, library.location, library.settings, library.activity)
 
@@ -87,26 +89,32 @@ class Api:
 
 async def _fields(http: web.Request) -> dict[str, Any]:
     """The query or the body, with the id in the path."""
-    fields: Any = {key: value for key, value in http.query.items() if value}
+    # Not `http.query`, which would lose the bytes of a path that aren't UTF-8.
+    fields: dict[str, Any] = dict(parse_qsl(http.rel_url.raw_query_string, errors="surrogateescape"))
     if http.method != "GET":
         if fields:
             raise BadInput(f"{http.method} takes its fields as a JSON body, not in the query.")
-        if (http.content_length or 0) > MAX_BODY_BYTES:
-            raise web.HTTPRequestEntityTooLarge(MAX_BODY_BYTES, http.content_length or 0)
-        try:
-            body = await asyncio.wait_for(http.read(), _PATIENCE_SECONDS)
-            fields = json.loads(body) if body.strip() else {}
-        except TimeoutError:
-            raise web.HTTPRequestTimeout from None
-        except (ValueError, RecursionError, web.RequestPayloadError) as error:
-            raise BadInput(f"The body isn't valid JSON: {error}.") from None
-        if not isinstance(fields, dict):
-            raise BadInput("The body must be a JSON object.")
-    if (event := http.match_info.get("id")) is None:
-        return dict(fields)
-    if not (event.isascii() and event.isdigit() and len(event) < 19):
-        raise BadInput(f"An id is a whole number, and {event[:40]!r} isn't.")
-    return {**fields, "id": int(event)}
+        fields = await _body(http)
+    if (digits := http.match_info.get("id")) is None:
+        return fields
+    if not (digits.isascii() and digits.isdigit() and len(digits) < 19):
+        raise BadInput(f"An id is a whole number, and {digits[:40]!r} isn't.")
+    return {**fields, "id": int(digits)}
+
+
+async def _body(http: web.Request) -> dict[str, Any]:
+    if (length := http.content_length or 0) > MAX_BODY_BYTES:
+        raise web.HTTPRequestEntityTooLarge(MAX_BODY_BYTES, length)
+    try:
+        body = await asyncio.wait_for(http.read(), _PATIENCE_SECONDS)
+        fields = json.loads(body) if body.strip() else {}
+    except TimeoutError:
+        raise web.HTTPRequestTimeout from None
+    except (ValueError, RecursionError, web.RequestPayloadError) as error:
+        raise BadInput(f"The body isn't valid JSON: {error}.") from None
+    if not isinstance(fields, dict):
+        raise BadInput("The body must be a JSON object.")
+    return fields
 
 
 @web.middleware

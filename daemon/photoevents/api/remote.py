@@ -26,6 +26,8 @@ class _Connection(HTTPConnection):
 
 
 class RemoteClient:
+    """A `photoevents.api.client.Client` for the daemon that listens at `path`."""
+
     def __init__(self, path: str) -> None:
         self._path = path
 
@@ -51,10 +53,11 @@ class RemoteClient:
         fields = given(fields)
         target = route.path.format(id=fields.pop("id", ""))
         if route.method == "GET":
-            return self.request("GET", f"{target}?{urlencode(fields, errors='replace')}")
+            return self.request("GET", f"{target}?{urlencode(fields, errors='surrogateescape')}")
         return self.request(route.method, target, json.dumps(fields))
 
     def request(self, method: str, target: str, body: str | None = None) -> Reply:
+        """Ask by method and address, which also reaches what `ROUTES` doesn't list."""
         with self._ask(method, target, body) as response:
             reply: Reply = json.load(response)
             return reply
