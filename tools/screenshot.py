@@ -20,15 +20,13 @@ SHOWN = "Lisbon"
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ.update(
-            {f"XDG_{name}": scratch for name in ("CONFIG_HOME", "DATA_HOME", "CACHE_HOME", "RUNTIME_DIR")}
-        )
+        for name in ("CONFIG_HOME", "DATA_HOME", "CACHE_HOME", "RUNTIME_DIR"):
+            os.environ[f"XDG_{name}"] = scratch
         command, library = [sys.executable, "-m", "photoevents"], ["--library", f"{scratch}/Events"]
         make_card(Path(scratch, "card"))
         subprocess.run([*command, "import", f"{scratch}/card", *library], check=True)
-        with subprocess.Popen(
-            [*command, "open", "--no-browser", *library], stdout=subprocess.PIPE, text=True
-        ) as server:
+        opening = [*command, "open", "--no-browser", *library]
+        with subprocess.Popen(opening, stdout=subprocess.PIPE, text=True) as server:
             try:
                 assert server.stdout
                 _save(_photograph(server.stdout.readline().strip()))

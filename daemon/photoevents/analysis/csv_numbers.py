@@ -8,24 +8,8 @@ import numpy as np
 from photoevents.analysis.csv_layout import BadCell
 from photoevents.detect.timeline import Floats
 
-_BLANKS = frozenset(
-    [
-        "",
-        "-",
-        "--",
-        "?",
-        "na",
-        "n/a",
-        "#n/a",
-        "nan",
-        "nat",
-        "none",
-        "null",
-        "\\n",
-        "\N{EN DASH}",
-        "\N{EM DASH}",
-    ]
-)
+_DASHES = {"-", "--", "\N{EN DASH}", "\N{EM DASH}"}
+_BLANKS = {"", "?", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n", *_DASHES}
 _SPELLINGS = str.maketrans(
     {
         ",": ".",

@@ -38,9 +38,8 @@ def evaluate(
     """Each method's result on each source, then its mean if there are several.
 
     A method that learns is trained on the examples, and without any it is cross-validated on each source,
-    unless it comes trained.
-    With no methods named, all that need no pictures are scored, and one that has too little to learn from
-    is left out with a note.
+    unless it comes trained. With no methods named, all that need no pictures are scored, and one that has
+    too little to learn from is left out with a note.
     """
     names = list(dict.fromkeys(methods)) or [name for name in METHODS if not METHODS[name].needs_pictures]
     labelled = [as_example(records) for records in sources]
@@ -81,7 +80,15 @@ def _result(name: str, source: str, example: Example, detector: Detector, *, tra
         found, validated = detector.detect(example.timeline), False
     labels = example.labels
     events = len(np.unique(labels[labels != UNLABELLED]))
-    return Result(name, source, len(labels), events, int(found.max()) + 1, validated, score(labels, found))
+    return Result(
+        method=name,
+        source=source,
+        photos=len(labels),
+        events=events,
+        found=int(found.max()) + 1,
+        cross_validated=validated,
+        scores=score(labels, found),
+    )
 
 
 def _mean(results: list[Result]) -> Result:

@@ -39,7 +39,7 @@ def cached_features(paths: Sequence[str], cache: Path, *, most: int = MOST_PICTU
             # A picture that crashed its decoder resembles no other.
             known[key] = np.frombuffer(answer, np.float32) if answer else np.zeros(FEATURE_COUNT, np.float32)
         for key in keys:
-            known[key] = known.pop(key)
+            known[key] = known.pop(key)  # to the end, which is the part that is kept
         with suppress(OSError):
             write_private(cache, np.array(list(known.items())[-most:], dtype=_ENTRY).data)
     return np.array([known[key] for key in keys], dtype=np.float32).reshape(len(keys), FEATURE_COUNT)

@@ -40,7 +40,7 @@ class _Folders:
 
     def __init__(self) -> None:
         self._names_by_key: dict[str, dict[str, list[str]]] = {}
-        self._telling: dict[str, tuple[str, ...]] = {}  # the folder names that may date each folder's files
+        self._dating_names: dict[str, tuple[str, ...]] = {}  # the folder names that may date a folder's files
         self._results: dict[tuple[str, str], Inspected] = {}
 
     def walk(self, top: str) -> Iterator[Inspected]:
@@ -52,8 +52,9 @@ class _Folders:
             except OSError as error:
                 yield _failure(folder, error)
                 continue
-            self._names_by_key.setdefault(os.path.dirname(os.path.join(folder, "")), _by_key(names))
-            self._telling[os.path.dirname(os.path.join(folder, ""))] = _names_from(top, folder)
+            as_split = os.path.dirname(os.path.join(folder, ""))  # as `inspect` gets it from a file's path
+            self._names_by_key.setdefault(as_split, _by_key(names))
+            self._dating_names[as_split] = _names_from(top, folder)
             results = (self.inspect(os.path.join(folder, name)) for name in names)
             yield from (result for result in results if result.error or result.facts.kind is not Kind.OTHER)
             waiting += [os.path.join(folder, name) for name in reversed(subfolders)]
@@ -76,7 +77,7 @@ class _Folders:
     def _read_together(self, folder: str, names: set[str]) -> None:
         readings: dict[str, Reading] = {}
         sizes: dict[str, int] = {}
-        folders = self._telling.get(folder) or _names_from(folder or os.curdir, folder or os.curdir)
+        folders = self._dating_names.get(folder) or _names_from(folder or os.curdir, folder or os.curdir)
         for name in names:
             path = os.path.join(folder, name)
             try:
@@ -93,12 +94,12 @@ class _Folders:
             tags = tuple(dict.fromkeys(tag for member in photo for tag in readings[member.name].tags))
             for member, facts in zip(photo, combine(photo), strict=True):
                 self._results[folder, member.name] = Inspected(
-                    os.path.join(folder, member.name),
-                    facts.seconds,
-                    facts.offset_seconds,
-                    facts,
-                    tags,
-                    readings[member.name].problem,
+                    path=os.path.join(folder, member.name),
+                    taken_seconds=facts.seconds,
+                    offset_seconds=facts.offset_seconds,
+                    facts=facts,
+                    tags=tags,
+                    problem=readings[member.name].problem,
                     is_lead=member is photo[0] and facts.kind is not Kind.SIDECAR,
                 )
 

@@ -18,8 +18,9 @@ from numpy.typing import NDArray
 from photoevents.analysis.plot_view import View, day_of
 from photoevents.detect.labels import UNLABELLED, renumber
 from photoevents.detect.novelty import time_similarity
-from photoevents.detect.timeline import Bools, Ints, labels_from_cuts
+from photoevents.detect.timeline import Bools, Ints, labels_from_cuts, run_starts
 from photoevents.errors import BadInput
+from photoevents.text import counted
 from photoevents.times import DAY, HOUR
 
 _MATRIX_PHOTOS, _STRIP_PHOTOS, _MOST_MARKS = 500, 2000, 300
@@ -41,6 +42,7 @@ def save_plot(view: View, path: Path) -> None:
 
 
 def draw(view: View) -> Figure:
+    """Three similarity matrices, above rows for the novelty, the tree, the events and their reasons."""
     scales = len(view.scales_seconds)
     heights = [3.3, 0.9 + 0.2 * scales, 0.5 + 0.13 * scales, 0.6 if view.labels is None else 0.9, 1.7]
     figure = Figure(figsize=(12, sum(heights) + 2), layout="constrained")
@@ -59,11 +61,8 @@ def draw(view: View) -> Figure:
 
 
 def _title(view: View) -> str:
-    events = len(np.unique(view.events))
-    title = (
-        f"{day_of(view.seconds[0])} to {day_of(view.seconds[-1])}: "
-        f"{len(view.seconds):,} photos in {events:,} event{'s' * (events != 1)}"
-    )
+    days = f"{day_of(view.seconds[0])} to {day_of(view.seconds[-1])}"
+    title = f"{days}: {len(view.seconds):,} photos in {counted(len(np.unique(view.events)), 'event')}"
     return title if view.owners == 1 else f"{title}, of the busiest of {view.owners} owners"
 
 
@@ -80,7 +79,7 @@ def _draw_similarity(axes: Axes, view: View, level: int) -> None:
     seconds = view.seconds[_spread(count, _MATRIX_PHOTOS)]
     matrix = time_similarity(seconds[:, None] - seconds, view.scales_seconds[level])
     axes.imshow(matrix, cmap="Blues", vmin=0, vmax=1.15, extent=(0, count, count, 0), interpolation="nearest")
-    edges = np.concatenate(([0], np.flatnonzero(np.diff(view.events)) + 1, [count]))
+    edges = np.append(run_starts(np.diff(view.events) != 0), count)
     if len(edges) <= _MOST_MARKS:
         squares = [Rectangle((at, at), size, size) for at, size in zip(edges, np.diff(edges), strict=False)]
         axes.add_collection(PatchCollection(squares, facecolor="none", edgecolor=_ACCENT, linewidth=0.8))
@@ -124,12 +123,8 @@ def _draw_events(axes: Axes, view: View) -> None:
     strips = {"Events": view.events, "Parts": view.parts} | ({} if view.labels is None else {"Labelled": view.labels})
     for row, labels in enumerate(strips.values()):
         runs = _runs(np.diff(labels) != 0) % len(_EVENT_COLOURS)
-        _draw_strip(
-            axes,
-            row,
-            np.ma.masked_where(labels[_spread(len(labels), _STRIP_PHOTOS)] == UNLABELLED, runs),
-            _EVENT_COLOURS,
-        )
+        unlabelled = labels[_spread(len(labels), _STRIP_PHOTOS)] == UNLABELLED
+        _draw_strip(axes, row, np.ma.masked_where(unlabelled, runs), _EVENT_COLOURS)
     axes.set_yticks(np.arange(len(strips)) + 0.5, list(strips))
     axes.set_ylim(len(strips), 0)
     axes.set_title("The chosen cut: one colour for each event, and for each part", loc="left", fontsize=10)

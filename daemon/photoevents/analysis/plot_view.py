@@ -106,6 +106,7 @@ def _reasons(seconds: Floats, events: Ints, gaps: Gaps, granularity: float) -> d
 
 
 def day_of(seconds: float) -> str:
+    """As in 2026-08-14."""
     return to_datetime(int(seconds)).date().isoformat()
 
 

@@ -17,6 +17,7 @@ _COLUMNS = ("taken", "lat", "lon", "owner", "tags", "uploaded", "event")
 
 
 def read_csv(path: Path, *, date_order: str | None = None) -> Records:
+    """Only the column `taken` is needed. `date_order` is "dmy", "mdy" or "ymd", for dates that could be either."""
     table = open_table(path, "taken")
     cells = _columns(table)
     if ("lat" in cells) != ("lon" in cells):
@@ -32,10 +33,8 @@ def read_csv(path: Path, *, date_order: str | None = None) -> Records:
 
     times = partial(read_times, date_order=date_order)
     seconds = numbers("taken", times)
-    lat, lon = (
-        numbers("lat", partial(read_degrees, limit=90)),
-        numbers("lon", partial(read_degrees, limit=180)),
-    )
+    lat = numbers("lat", partial(read_degrees, limit=90))
+    lon = numbers("lon", partial(read_degrees, limit=180))
     # Devices without a fix write 0,0.
     unknown = np.isnan(lat + lon) | ((lat == 0) & (lon == 0))
     lat[unknown] = lon[unknown] = np.nan

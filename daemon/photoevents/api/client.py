@@ -35,9 +35,14 @@ def connect(
     look: bool = False,
     on_wait: Callable[[], None] = lambda: None,
 ) -> Iterator[Client]:
+    """The daemon's client if one runs, or else a local one. Only a client that `writes` waits for the lock.
+
+    `create` makes a missing library, and `look` takes in hand edits before a read. `on_wait` is called once if
+    another command holds the library for long.
+    """
     location = locate(settings.library, create=create)
     with closing(Lock(location)) as lock:
-        waited = deaf_since = 0.0
+        tries, deaf_since = 0, 0.0
         while not (locked := lock.take()):
             if path := lock.socket_path():
                 lock.check_daemon()
@@ -51,7 +56,7 @@ def connect(
                     raise Busy(f"A daemon holds {location.root}, but doesn't answer at {path}. Restart it.")
             elif not writes:
                 break
-            elif (waited := waited + 1) == 20:
+            elif (tries := tries + 1) == 20:
                 on_wait()
             time.sleep(0.05)
         with closing(LocalClient(location, settings)) as local:

@@ -13,7 +13,7 @@ import msgspec
 from aiohttp import web
 
 from photoevents.api import ports, sessions, tickets
-from photoevents.api.addresses import Address
+from photoevents.api.addresses import Address, parse_listen
 from photoevents.api.app import Api
 from photoevents.api.bookmark import Bookmark, load_bookmark, new_secret, save_bookmark
 from photoevents.api.guard import Guard, add_safety_headers
@@ -41,8 +41,9 @@ class _Open(msgspec.Struct, forbid_unknown_fields=True):
 class LightTable:
     """`options` are the words that lead a command to this library, for the advice that the page gives."""
 
-    def __init__(self, api: Api, address: Address, *, options: Sequence[str]) -> None:
-        self._api, self._address, self._options = api, address, options
+    def __init__(self, api: Api, *, options: Sequence[str]) -> None:
+        self._api, self._options = api, options
+        self._address = parse_listen(api.daemon.library.settings.listen)
         self._data_folder = api.daemon.library.location.data_folder
         self._starting = asyncio.Lock()
         self._runner: web.AppRunner | None = None
@@ -111,22 +112,22 @@ class LightTable:
 
 def _application(api: Api, address: Address, secret: str, options: Sequence[str]) -> web.Application:
     files, pictures = _static_files(), PhotoRoutes(api)
-    desk, pages = tickets.Tickets(), sessions.Sessions(secret)
+    ticket_desk, page_sessions = tickets.Tickets(), sessions.Sessions(secret)
     public_paths = {*files, tickets.ENTER_PATH, sessions.PROOF_PATH}
-    guard = Guard(address, pages, public_paths=public_paths, options=options)
+    guard = Guard(address, page_sessions, public_paths=public_paths, options=options)
 
     async def start_session(_: web.Request) -> web.Response:
-        return web.json_response({**pages.start(), "options": options})
+        return web.json_response({**page_sessions.start(), "options": options})
 
     async def prove(request: web.Request) -> web.Response:
-        return web.json_response({"answer": pages.answer(request.query.get("challenge", ""))})
+        return web.json_response({"answer": page_sessions.answer(request.query.get("challenge", ""))})
 
     async def issue_ticket(_: web.Request) -> web.Response:
-        return web.json_response({"ticket": desk.issue()})
+        return web.json_response({"ticket": ticket_desk.issue()})
 
     async def enter(request: web.Request) -> web.Response:
         """Without a good ticket, the page itself says how to get in."""
-        admitted = await guard.is_own(request) and desk.redeem(request.query.get("ticket", ""))
+        admitted = await guard.is_own(request) and ticket_desk.redeem(request.query.get("ticket", ""))
         return web.Response(status=303, headers={"Location": f"/?token={secret}" if admitted else "/"})
 
     app = api.application(guard.check)

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 
 class LocalClient:
+    """A `photoevents.api.client.Client`. Whoever writes through it must hold the library's lock."""
+
     def __init__(self, location: Location, settings: Settings, *, database: str | None = None) -> None:
         self._location, self._settings, self._database = location, settings, database
         self._activity = Activity()
@@ -31,7 +33,8 @@ class LocalClient:
     @classmethod
     def imagined(cls, settings: Settings) -> "LocalClient":
         """For a dry run into a folder that is no library yet, and mustn't become one."""
-        return cls(Location(os.path.realpath(settings.library), "", is_new=True), settings, database=IN_MEMORY)
+        location = Location(os.path.realpath(settings.library), "", is_new=True)
+        return cls(location, settings, database=IN_MEMORY)
 
     def call(self, name: str, /, **fields: Any) -> Reply:
         route = ROUTES[name]

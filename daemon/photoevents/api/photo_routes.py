@@ -11,8 +11,8 @@ from aiohttp import web
 from photoevents.api.app import Api
 from photoevents.api.routes import Route, parse, reading
 from photoevents.errors import NotFound
+from photoevents.service.requests import ShowFile, ShowThumbnail
 from photoevents.service.views import photos
-from photoevents.service.views.requests import ShowFile, ShowThumbnail
 from photoevents.thumbnails.cache import ThumbnailCache
 from photoevents.thumbnails.pool import ThumbnailPool
 

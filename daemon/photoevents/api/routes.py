@@ -15,7 +15,6 @@ from photoevents.service.replies import Reply
 from photoevents.service.requests import Request
 from photoevents.service.views import deferred, outline, photos, state
 from photoevents.service.views.import_stops import stop_import
-from photoevents.service.views.requests import ApplyRegroup, FindEvents, ShowPhoto, ShowStrip, ShowYear
 from photoevents.service.views.state import View
 from photoevents.settings import Settings
 from photoevents_store import Store
@@ -27,7 +26,7 @@ class Route(NamedTuple):
     method: str
     path: str
     request: type[Request] = Request
-    view: Callable[[View, Any], Reply] | None = None  # none for a write
+    view: Callable[[View, Any], Reply] | None = None  # None where the operation of the route's name answers
 
 
 def reading(path: str, request: type[R], view: Callable[[View, R], Reply]) -> Route:
@@ -37,15 +36,15 @@ def reading(path: str, request: type[R], view: Callable[[View, R], Reply]) -> Ro
 
 ROUTES = {
     "status": reading("/v1/status", Request, state.status),
-    "events": reading("/v1/events", FindEvents, state.events),
+    "events": reading("/v1/events", requests.ListEvents, state.events),
     "current": reading("/v1/events/current", requests.ListPhotos, state.current_event),
     "event": reading("/v1/events/{id}", requests.ShowEvent, state.event),
     "undated": reading("/v1/undated", requests.ListPhotos, state.undated),
     "outline": reading("/v1/outline", Request, outline.years),
-    "outline_events": reading("/v1/outline/events", ShowYear, outline.events),
-    "photo": reading("/v1/photos/{id}", ShowPhoto, photos.photo),
+    "outline_events": reading("/v1/outline/events", requests.ShowYear, outline.events),
+    "photo": reading("/v1/photos/{id}", requests.ShowPhoto, photos.photo),
     "inboxes": reading("/v1/inboxes", Request, state.inboxes),
-    "strip": reading("/v1/strip", ShowStrip, deferred.strip),
+    "strip": reading("/v1/strip", requests.ShowStrip, deferred.strip),
     "changes": reading("/v1/changes", requests.ListChanges, state.changes),
     "tree": reading("/v1/tree", requests.Range, deferred.tree),
     "preview": reading("/v1/preview", requests.Regroup, deferred.preview),
@@ -56,7 +55,7 @@ ROUTES = {
     "split": Route("POST", "/v1/events/{id}/split", requests.Split),
     "merge": Route("POST", "/v1/merge", requests.Merge),
     "move": Route("POST", "/v1/move", requests.Move),
-    "regroup": Route("POST", "/v1/regroup", ApplyRegroup),
+    "regroup": Route("POST", "/v1/regroup", requests.ApplyRegroup),
     "shift": Route("POST", "/v1/shift", requests.Shift),
     "release": Route("POST", "/v1/events/{id}/release", requests.Release),
     "refile": Route("POST", "/v1/refile", requests.Refile),
@@ -72,6 +71,7 @@ def given(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def parse(route: Route, fields: Mapping[str, Any]) -> Request:
+    """The route's request, or `BadInput` for a field that is unknown or wrong."""
     try:
         # A query's values are all text, so only there may text stand for a number.
         return msgspec.convert(fields, route.request, strict=route.method != "GET")

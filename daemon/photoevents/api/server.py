@@ -7,9 +7,8 @@ import signal
 import socket
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AsyncExitStack, ExitStack, closing, suppress
-from functools import partial
 
 from aiohttp import web
 
@@ -30,6 +29,13 @@ from photoevents.settings import Settings
 log = logging.getLogger(__name__)
 
 
+def check_settings(settings: Settings) -> None:
+    """Refuse the settings that a daemon couldn't run with."""
+    parse_listen(settings.listen)
+    templates_of(settings)
+    check_hooks(settings.hook)
+
+
 def serve(
     settings: Settings, inboxes: Sequence[Source], *, options: Sequence[str] = (), opening: Opening | None = None
 ) -> None:
@@ -37,9 +43,7 @@ def serve(
 
     `options` are the words that lead a command to this library, for the advice that the light table gives.
     """
-    make_light_table = partial(LightTable, address=parse_listen(settings.listen), options=options)
-    templates_of(settings)
-    check_hooks(settings.hook)
+    check_settings(settings)
     for inbox in inboxes:
         refuse_inside_library(inbox.path, settings.library)
         if os.path.exists(inbox.path) and not os.path.isdir(inbox.path):
@@ -47,7 +51,8 @@ def serve(
     location = locate(settings.library, create=True)
     with ExitStack() as stack:
         # Until the loop takes the signal over, there is no work to finish.
-        stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, lambda *_: sys.exit(0)))
+        earlier_handler = signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        stack.callback(signal.signal, signal.SIGTERM, earlier_handler)
         lock = stack.enter_context(closing(Lock(location)))
         _wait_for(lock, location)
         stack.callback(lock.release)
@@ -58,7 +63,7 @@ def serve(
         listener = stack.enter_context(sockets.bind(path))
         stack.callback(_remove, path)
         lock.announce(path)
-        asyncio.run(_serve(Daemon(library, inboxes), listener, make_light_table, opening))
+        asyncio.run(_serve(Daemon(library, inboxes), listener, options, opening))
 
 
 def _wait_for(lock: Lock, location: Location) -> None:
@@ -77,14 +82,12 @@ def _remove(path: str) -> None:
         os.unlink(path)
 
 
-async def _serve(
-    daemon: Daemon, listener: socket.socket, make_light_table: Callable[[Api], LightTable], opening: Opening | None
-) -> None:
+async def _serve(daemon: Daemon, listener: socket.socket, options: Sequence[str], opening: Opening | None) -> None:
     stopped = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopped.set)
     api = Api(daemon)
-    light_table = make_light_table(api)
+    light_table = LightTable(api, options=options)
     app = api.application()
     app.router.add_post("/v1/open", light_table.handle_open)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)

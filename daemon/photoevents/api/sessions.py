@@ -1,7 +1,7 @@
 """What a page uses in place of the secret, so that a program that takes our port later hears nothing of worth.
 
-A page shows the secret once, for a key that ends with this run. It also gets a challenge and its answer. When the
-connection breaks, the page shows the secret again only to a listener that can give that answer.
+A page sends the secret once, for a key that ends with this run. It also gets a challenge and its answer. When the
+connection breaks, the page sends the secret again only to a listener that can give that answer.
 """
 
 import hmac
@@ -21,7 +21,7 @@ class Sessions:
         return {"key": self._key, "challenge": challenge, "answer": self.answer(challenge)}
 
     def answer(self, challenge: str) -> str:
-        """Only who knows the secret can give it, and it tells nothing of the secret."""
+        """A keyed hash, which takes the secret to compute and doesn't give it away."""
         return hmac.new(self._secret.encode(), challenge.encode(errors="replace"), "sha256").hexdigest()
 
     def admits(self, offered: str) -> bool:

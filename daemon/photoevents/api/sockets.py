@@ -23,7 +23,7 @@ def default_path(library_id: str) -> str:
 
 
 def bind(path: str) -> socket.socket:
-    """Take the library's lock first."""
+    """A listening socket with mode 0600, in place of one that a dead daemon left. Take the library's lock first."""
     listener = socket.socket(socket.AF_UNIX)
     try:
         if os.path.lexists(path):

@@ -20,9 +20,11 @@ LIFE_SECONDS = 120  # a sandboxed browser's first start is slow
 def ticket_address(url: str) -> str:
     """Trade the light table's address for one that is safe on a command line."""
     parts = urlsplit(url)
+    (secret,) = parse_qs(parts.query)["token"]
     with closing(HTTPConnection(parts.netloc, timeout=30)) as connection:
-        connection.request("POST", ISSUE_PATH, headers={"Authorization": f"Bearer {parse_qs(parts.query)['token'][0]}"})
-        return f"http://{parts.netloc}{ENTER_PATH}?ticket={json.load(connection.getresponse())['ticket']}"
+        connection.request("POST", ISSUE_PATH, headers={"Authorization": f"Bearer {secret}"})
+        ticket = json.load(connection.getresponse())["ticket"]
+    return f"http://{parts.netloc}{ENTER_PATH}?ticket={ticket}"
 
 
 class Tickets:
@@ -37,6 +39,7 @@ class Tickets:
         return ticket
 
     def redeem(self, ticket: str) -> bool:
+        """Whether the ticket is good. It never is again."""
         expiry = self._expiries.pop(_key(ticket), None)
         return expiry is not None and expiry > self._now()
 

@@ -8,13 +8,17 @@ import click
 _COMMAND = re.compile(r"`(photoevents [^`]+)`")
 
 
+def config_given() -> str | None:
+    """This command's own `--config`, or else the one before its name."""
+    context = click.get_current_context()
+    return context.params.get("config") or context.find_root().params.get("config")
+
+
 def options_given() -> list[str]:
     """This command's `--library` and `--config`, as they can be typed in any folder."""
     from photoevents.settings import absolute
 
-    context = click.get_current_context()
-    config = context.params.get("config") or context.find_root().params.get("config")
-    paths = {"--library": context.params.get("library"), "--config": config}
+    paths = {"--library": click.get_current_context().params.get("library"), "--config": config_given()}
     return [word for option, path in paths.items() if path for word in (option, absolute(path))]
 
 

@@ -1,4 +1,4 @@
-"""How commands name events and photos."""
+"""How commands name events, photos and folders."""
 
 import os
 from typing import TYPE_CHECKING
@@ -21,13 +21,17 @@ def photo_named(text: str) -> int | str:
     return int(text) if text.isascii() and text.isdigit() else text
 
 
+def folder_named(text: str) -> str:
+    """A folder's path: from here, or else from the library's top."""
+    return os.path.abspath(text) if os.path.isdir(text) else text
+
+
 def event_named(settings: "Settings", text: str) -> int:
-    """The id of an event that is given by its id, or by its folder: from here, or else from the library's top."""
+    """The id of an event that is given by its id, or by its folder."""
     if text.isascii() and text.isdigit():
         return int(_ID(text))
-    folder = os.path.abspath(text) if os.path.isdir(text) else text
     with reaching(settings, writes=False, look=True) as client:  # the folder may just have been renamed by hand
-        ids = [event["id"] for event in client.call("events", folder=folder)["events"]]
+        ids = [event["id"] for event in client.call("events", folder=folder_named(text))["events"]]
     if len(ids) > 1:
         raise BadInput(f"{text} holds several events. Give one of their ids: {', '.join(map(str, ids))}.")
     return int(ids[0])

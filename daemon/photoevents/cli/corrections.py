@@ -56,7 +56,8 @@ def merge_command(settings: "Settings", events: tuple[str, ...], as_json: bool) 
     """Merge events, by id or folder, into one. The largest keeps its id."""
     if len(events) < 2:
         raise click.UsageError("Give at least two events.")
-    show_events(ask(settings, "merge", events=[event_named(settings, event) for event in events]), as_json)
+    ids = [event_named(settings, event) for event in events]
+    show_events(ask(settings, "merge", events=ids), as_json)
 
 
 @click.command("move")
@@ -66,6 +67,5 @@ def merge_command(settings: "Settings", events: tuple[str, ...], as_json: bool) 
 @library_options
 def move_command(settings: "Settings", photos: tuple[str, ...], event: str, as_json: bool) -> None:
     """Move photos, by path or id, to another event."""
-    show_events(
-        ask(settings, "move", photos=list(map(photo_named, photos)), event=event_named(settings, event)), as_json
-    )
+    reply = ask(settings, "move", photos=list(map(photo_named, photos)), event=event_named(settings, event))
+    show_events(reply, as_json)

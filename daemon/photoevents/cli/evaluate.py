@@ -16,7 +16,7 @@ from photoevents.cli.timeline_options import (
     train_option,
 )
 from photoevents.detect.methods import METHODS
-from photoevents.text import escaped
+from photoevents.text import counted, escaped
 
 if TYPE_CHECKING:
     from photoevents.analysis.evaluation import Result
@@ -73,15 +73,13 @@ def _print_tables(results: list[Result]) -> None:
 def _table(results: list[Result]) -> str:
     first = results[0]
     source = escaped(first.source or "Mean of the sources")
-    title = f"{source}: {first.photos:,} photos in {first.events:,} events"
-    rows = [_HEADINGS] + [
-        [
-            result.method + "*" * result.cross_validated,
-            f"{result.found:,}",
-            *(f"{s:.3f}" for s in result.scores),
-        ]
-        for result in results
-    ]
+    title = f"{source}: {counted(first.photos, 'photo')} in {counted(first.events, 'event')}"
+    rows = [_HEADINGS, *map(_cells, results)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ("  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows)
     return "\n".join([title, *lines])
+
+
+def _cells(result: Result) -> list[str]:
+    mark = "*" if result.cross_validated else ""
+    return [result.method + mark, f"{result.found:,}", *(f"{score:.3f}" for score in result.scores)]

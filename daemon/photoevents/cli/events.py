@@ -8,7 +8,8 @@ import click
 from photoevents.cli.advice import advised
 from photoevents.cli.options import library_options, range_options, reaching
 from photoevents.cli.output import json_option, say, say_json
-from photoevents.cli.reports import Reply, counted, event_line, say_wrong_clocks
+from photoevents.cli.reports import Reply, event_line, say_wrong_clocks, show_events
+from photoevents.text import counted
 
 if TYPE_CHECKING:
     from photoevents.settings import Settings
@@ -31,8 +32,7 @@ def events_command(settings: "Settings", words: tuple[str, ...], period: Reply, 
             nothing = "No event matches." if words else "There are no events."
             say(f"{'ID':>6}  {'WHEN':<36}  PHOTOS  FOLDER" if page["events"] else nothing)
         while True:
-            for event in page["events"]:
-                say_json(event) if as_json else say(event_line(event))
+            show_events(page, as_json)
             if page["next"] is None:
                 return
             page = client.call("events", after=page["next"], **query)
@@ -47,7 +47,11 @@ def status_command(settings: "Settings", as_json: bool) -> None:
         status = client.call("status")
     if as_json:
         say_json(status)
-        return
+    else:
+        _say_status(status)
+
+
+def _say_status(status: Reply) -> None:
     say(f"Library   {status['library']}")
     say(f"Filed     {counted(status['photos'], 'photo')} in {counted(status['events'], 'event')}")
     watching = f"running, and watching {', '.join(status['inboxes']) or 'no inbox'}"
@@ -94,4 +98,5 @@ def watch_command(settings: "Settings", since: int | None, as_json: bool) -> Non
 
 
 def _change_line(change: Reply) -> str:
-    return f"{change['seq']:>6}  {change['kind']:<8}  {event_line(change['event']) if change['event'] else ''}".rstrip()
+    event = event_line(change["event"]) if change["event"] else ""
+    return f"{change['seq']:>6}  {change['kind']:<8}  {event}".rstrip()

@@ -29,7 +29,9 @@ def stopping_on_signals(client: "Client") -> Iterator[str]:
         raise KeyboardInterrupt
 
     with handlers:
-        for number in _SIGNALS if threading.current_thread() is threading.main_thread() else ():
-            if signal.getsignal(number) != signal.SIG_IGN:  # as under `nohup`
-                handlers.callback(signal.signal, number, signal.signal(number, stop))
+        may_handle = threading.current_thread() is threading.main_thread()
+        for number in _SIGNALS:
+            if may_handle and signal.getsignal(number) != signal.SIG_IGN:  # `nohup` has SIGHUP ignored
+                earlier = signal.signal(number, stop)
+                handlers.callback(signal.signal, number, earlier)
         yield ticket

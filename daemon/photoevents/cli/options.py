@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from photoevents.cli.advice import advised
+from photoevents.cli.advice import advised, config_given
 from photoevents.cli.output import say
 from photoevents.errors import PhotoEventsError
 
@@ -23,24 +23,18 @@ mode_option = click.option(
     help="Copy the files (the default), move them, or hard-link them.",
 )
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would be moved where, and change nothing.")
-
-
-def config_option(command: Command) -> Command:
-    """`--config`, which may also stand before the command's name."""
-    return click.option(
-        "--config", type=click.Path(dir_okay=False), help="The settings file, in place of the usual one."
-    )(command)
-
-
-def chosen_config(config: str | None) -> str | None:
-    """The command's own `--config`, or else the one before its name."""
-    return config or click.get_current_context().find_root().params.get("config")
+library_option = click.option(
+    "--library", type=click.Path(file_okay=False), metavar="DIR", help="The library's folder."
+)
+config_option = click.option(
+    "--config", type=click.Path(dir_okay=False), help="The settings file, in place of the usual one."
+)
 
 
 def library_options(command: Command) -> Command:
     """Adds `--library` and `--config`, and passes the command its `settings`."""
 
-    @click.option("--library", type=click.Path(file_okay=False), metavar="DIR", help="The library's folder.")
+    @library_option
     @config_option
     @functools.wraps(command)
     def with_settings(library: str | None, config: str | None, **arguments: Any) -> None:
@@ -48,7 +42,7 @@ def library_options(command: Command) -> Command:
 
         from photoevents import settings
 
-        loaded = settings.load(chosen_config(config))
+        loaded = settings.load(config_given())
         if library:
             loaded = msgspec.structs.replace(loaded, library=settings.absolute(library))
         try:
@@ -76,6 +70,7 @@ def range_options(command: Command) -> Command:
 def reaching(
     settings: "Settings", *, writes: bool = True, create: bool = False, look: bool = False
 ) -> Iterator["Client"]:
+    """A client for the library, as `connect` gives it, with a progress bar and the hooks if it writes."""
     from photoevents.api.client import connect
     from photoevents.cli.progress import progress_bar
 

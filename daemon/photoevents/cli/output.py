@@ -10,6 +10,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON L
 
 
 def say(line: str = "", *, err: bool = False) -> None:
+    """Print one line, to standard error with `err`."""
     click.echo(escaped(line), err=err)
 
 

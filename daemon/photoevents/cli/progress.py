@@ -15,6 +15,7 @@ _TICK_SECONDS = 0.2
 
 @contextmanager
 def progress_bar(client: "Client", wanted: bool) -> Iterator[None]:
+    """Show the client's progress while the block runs."""
     if not (wanted and sys.stderr.isatty()):
         yield
         return

@@ -1,14 +1,14 @@
 """`refile` and `release`."""
 
-import os
 from typing import TYPE_CHECKING
 
 import click
 
-from photoevents.cli.arguments import event_named
+from photoevents.cli.arguments import event_named, folder_named
 from photoevents.cli.options import ask, dry_run_option, library_options, range_options
 from photoevents.cli.output import json_option, say, say_json
-from photoevents.cli.reports import Reply, counted, say_moves, show_events
+from photoevents.cli.reports import Reply, say_moves, show_events
+from photoevents.text import counted
 
 if TYPE_CHECKING:
     from photoevents.settings import Settings
@@ -26,8 +26,7 @@ def refile_command(settings: "Settings", folders: tuple[str, ...], period: Reply
     Settled events are detected afresh, and photos that were indexed where they lay move to their events. A folder
     that a person named is left alone, unless you give it as FOLDER. Then only the FOLDERs are sorted.
     """
-    paths = [os.path.abspath(folder) if os.path.isdir(folder) else folder for folder in folders]
-    reply = ask(settings, "refile", folders=paths, dry_run=dry_run, **period)
+    reply = ask(settings, "refile", folders=list(map(folder_named, folders)), dry_run=dry_run, **period)
     if not dry_run:
         show_events(reply, as_json)
         if not as_json:

@@ -5,15 +5,13 @@ from typing import Any
 
 from photoevents.cli.advice import with_options
 from photoevents.cli.output import say, say_json
+from photoevents.text import counted
 
 Reply = dict[str, Any]
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def event_line(event: Reply) -> str:
+    """Its id, times, count and folder, in columns."""
     start, end = (event[key][:16].replace("T", " ") for key in ("start", "end"))
     return f"{event['id']:>6}  {start} to {end}  {event['count']:>6}  {event['folder']}"
 
@@ -24,6 +22,7 @@ def say_moves(moves: Iterable[Reply]) -> None:
 
 
 def say_wrong_clocks(flags: Iterable[Reply]) -> None:
+    """Each flagged clock, with the commands that correct it or confirm it."""
     for flag in flags:
         dates = f"{flag['from'][:10]} to {flag['to'][:10]}"
         shift = f"photoevents shift --photo {flag['photo']}"
@@ -41,6 +40,6 @@ def say_wrong_clocks(flags: Iterable[Reply]) -> None:
 
 
 def show_events(reply: Reply, as_json: bool) -> None:
-    """The events that a correction has changed."""
+    """Print a reply's events, a line each."""
     for event in reply["events"]:
         say_json(event) if as_json else say(event_line(event))

@@ -5,7 +5,8 @@ import sys
 
 import click
 
-from photoevents.cli.options import chosen_config, config_option
+from photoevents.cli.advice import config_given, options_given
+from photoevents.cli.options import config_option, library_option
 from photoevents.cli.output import say
 from photoevents.errors import BadInput, PhotoEventsError
 
@@ -21,20 +22,20 @@ def service_command() -> None:
 
 @service_command.command("install")
 @click.option("--print", "only_print", is_flag=True, help="Only print the unit.")
-@click.option("--library", type=click.Path(file_okay=False), metavar="DIR", help="The library's folder.")
+@library_option
 @config_option
-def install_command(only_print: bool, library: str | None, config: str | None) -> None:
+def install_command(only_print: bool, **_: str | None) -> None:
     """Install the systemd user unit, start it, and keep it running while you are logged out."""
     from photoevents import settings
+    from photoevents.api.server import check_settings
 
-    config = chosen_config(config)
-    _check_settings(config)
-    options = [(flag, settings.absolute(path)) for flag, path in (("--config", config), ("--library", library)) if path]
-    unit = _unit([word for option in options for word in option])
+    check_settings(settings.load(config_given()))  # a mistake is easier to see here than in the journal
+    unit = _unit(options_given())
     if only_print:
         click.echo(unit, nl=False)
         return
-    path = os.path.join(os.path.dirname(settings.user_folder("XDG_CONFIG_HOME", "~/.config")), "systemd", "user", UNIT)
+    config_home = os.path.dirname(settings.user_folder("XDG_CONFIG_HOME", "~/.config"))
+    path = os.path.join(config_home, "systemd", "user", UNIT)
     try:
         os.makedirs(os.path.dirname(path), exist_ok=True)
         with open(path, "w", encoding="utf-8") as file:
@@ -53,19 +54,6 @@ def install_command(only_print: bool, library: str | None, config: str | None) -
         raise PhotoEventsError(f"The service didn't start: {cause}. {_LOG} {lingering}")
     say(f"It is running. {_LOG}")
     say(lingering)
-
-
-def _check_settings(config: str | None) -> None:
-    """A mistake is easier to see here than in the journal."""
-    from photoevents import settings
-    from photoevents.api.addresses import parse_listen
-    from photoevents.service.daemon.hook_calls import check_hooks
-    from photoevents.service.library import templates_of
-
-    loaded = settings.load(config)
-    templates_of(loaded)
-    parse_listen(loaded.listen)
-    check_hooks(loaded.hook)
 
 
 def _turn_on_lingering() -> str:

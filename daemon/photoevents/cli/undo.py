@@ -6,7 +6,8 @@ import click
 
 from photoevents.cli.options import ask, library_options
 from photoevents.cli.output import json_option, say, say_json
-from photoevents.cli.reports import counted, show_events
+from photoevents.cli.reports import show_events
+from photoevents.text import counted
 
 if TYPE_CHECKING:
     from photoevents.settings import Settings

@@ -7,7 +7,7 @@ import click
 from photoevents.cli.advice import advised
 from photoevents.cli.options import ask, library_options
 from photoevents.cli.output import json_option, say, say_json
-from photoevents.cli.reports import counted
+from photoevents.text import counted
 
 if TYPE_CHECKING:
     from photoevents.settings import Settings

@@ -20,6 +20,7 @@ _OUTINGS = [
 
 
 def make_card(folder: Path) -> None:
+    """Make the folder, and paint the same photos into it each time."""
     folder.mkdir(parents=True)
     shots = sorted(
         (start + timedelta(minutes=minutes * number), position, land)
@@ -27,7 +28,6 @@ def make_card(folder: Path) -> None:
         for number in range(count)
     )
     for number, (taken, position, land) in enumerate(shots, 1):
-        picture = landscape(
-            land, taken.hour + taken.minute / 60, number, size=(510, 340) if number % 11 else (280, 420)
-        )
+        size = (510, 340) if number % 11 else (280, 420)  # now and then an upright one
+        picture = landscape(land, taken.hour + taken.minute / 60, seed=number, size=size)
         picture.save(folder / f"DSC_{number:04}.JPG", quality=90, exif=exif_block(taken, position=position))

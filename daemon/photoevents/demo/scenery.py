@@ -27,6 +27,7 @@ LANDS = {
 
 
 def landscape(land: str, hour: float, seed: int, *, size: tuple[int, int] = (720, 480)) -> Image.Image:
+    """A picture of one of `LANDS`, at an hour of the day."""
     random = np.random.default_rng(seed)
     colour, height, shore, trees = LANDS[land]
     shore *= random.uniform(0.92, 1.15) if shore < 1 else 1

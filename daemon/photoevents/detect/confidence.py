@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from photoevents.detect.novelty import time_similarity
-from photoevents.detect.timeline import Bools, Floats, Levels, Timeline
+from photoevents.detect.timeline import Bools, Floats, Levels, Timeline, run_starts
 
 
 def block_means(seconds: Floats, cuts: Bools, scale_seconds: float) -> tuple[Floats, Floats]:
@@ -34,7 +34,7 @@ def block_means(seconds: Floats, cuts: Bools, scale_seconds: float) -> tuple[Flo
     """
     if not len(seconds):
         return np.zeros(0), np.zeros(0)
-    starts = np.concatenate(([0], np.flatnonzero(cuts) + 1))
+    starts = run_starts(cuts)
     sizes = np.diff(starts, append=len(seconds))
     steps = time_similarity(np.diff(seconds, prepend=seconds[0]), scale_seconds)
     across = steps[starts[1:]]

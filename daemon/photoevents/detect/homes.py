@@ -63,9 +63,8 @@ def find_homes(track: Timeline) -> tuple[Home, ...]:
     homes = [Home(float(days[0] * DAY), places[path[0]].lat, places[path[0]].lon)]
     for month in np.flatnonzero(np.diff(path)) + 1:
         old, new = places[path[month - 1]], places[path[month]]
-        homes.append(
-            Home(float(days[_moved_in(old.sightings, new.sightings, month_of, month)] * DAY), new.lat, new.lon)
-        )
+        moving_day = days[_moved_in(old.sightings, new.sightings, month_of, month)]
+        homes.append(Home(float(moving_day * DAY), new.lat, new.lon))
     return tuple(sorted(homes, key=lambda home: home.since_seconds))
 
 
@@ -85,10 +84,12 @@ def _sightings(track: Timeline) -> Timeline:
 
 def _places(seen: Timeline, days: Ints) -> list[_Place]:
     """The map cells seen in the most weeks, each with the unclaimed sightings within reach of it."""
+    # A complex number holds both coordinates of a cell, so that one `unique` finds the cells.
     rounded = np.round(seen.lat * _CELLS_PER_DEGREE) + 1j * np.round(seen.lon * _CELLS_PER_DEGREE)
     cells, cell_of = np.unique(rounded, return_inverse=True)
     lat, lon = cells.real / _CELLS_PER_DEGREE, cells.imag / _CELLS_PER_DEGREE
-    weeks = np.bincount(distinct(days // 7 * len(cells) + cell_of) % max(len(cells), 1))
+    week_and_cell = distinct(days // 7 * len(cells) + cell_of)
+    weeks = np.bincount(week_and_cell % max(len(cells), 1))
     places: list[_Place] = []
     while weeks.any() and len(places) < _MOST_PLACES:
         best = weeks.argmax()

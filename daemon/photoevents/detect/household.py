@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from photoevents.detect.geo import distance_km
+from photoevents.detect.labels import linked_groups
 from photoevents.detect.timeline import Bools, Floats, Ints, Timeline
 from photoevents.times import HOUR
 
@@ -56,7 +57,8 @@ def join(timeline: Timeline, segments: Ints) -> Ints:
     joined = _coincide(begin, end, a, b) & (np.maximum(photos.counts[a], photos.counts[b]) >= _LEAST_PHOTOS)
     both = (placed.counts[a] > 0) & (placed.counts[b] > 0)
     joined[both] = _beside(timeline, placed, a[both], b[both]) | _beside(timeline, placed, b[both], a[both])
-    return np.asarray(labels[_components(len(labels), a[joined], b[joined])][segment_of], dtype=np.int64)
+    lowest = linked_groups(len(labels), a[joined], b[joined])
+    return np.asarray(labels[lowest][segment_of], dtype=np.int64)
 
 
 @dataclass(frozen=True)
@@ -109,13 +111,3 @@ def _closest_in_time(seconds: Floats, members: _Members, segment: Ints, when: Fl
     first, last = members.starts[segment], members.starts[segment] + members.counts[segment] - 1
     before, after = (members.indices[np.clip(at, first, last)] for at in (found - 1, found))
     return np.where(when - seconds[before] <= seconds[after] - when, before, after)
-
-
-def _components(count: int, a: Ints, b: Ints) -> Ints:
-    """The lowest node in each node's connected component, by hooking roots and halving paths."""
-    root = np.arange(count)
-    while (root[a] != root[b]).any():
-        np.minimum.at(root, np.maximum(root[a], root[b]), np.minimum(root[a], root[b]))
-        while (root[root] != root).any():
-            root = root[root]
-    return root

@@ -5,7 +5,8 @@ The work has a local part and a global one. The level and the strength of gap ``
 ``i + 1``, and ``reach_photos`` more on each side. Any slice that holds them gives the same answer, bit
 for bit, as the whole track. All that needs the whole timeline is decided by ``select``.
 
-Given the levels, a strength depends on no photo that `photoevents.detect.crowds` thins out, but its own two.
+A crowded slice may first be thinned with `photoevents.detect.crowds`. As long as a gap keeps its own two photos
+and the levels are those of the full track, its strength stays the same.
 """
 
 from collections.abc import Mapping
@@ -67,7 +68,8 @@ class Profile:
 
     def homes_at(self, seconds: float) -> list[tuple[float, float]]:
         """The latitude and longitude of all owners' homes at a time."""
-        return sorted({(home.lat, home.lon) for home in (home_at(h, seconds) for h in self.homes.values())})
+        current = (home_at(homes, seconds) for homes in self.homes.values())
+        return sorted({(home.lat, home.lon) for home in current})
 
 
 class Gaps(NamedTuple):

@@ -40,10 +40,18 @@ def renumber(labels: Ints) -> Ints:
 
 
 def linked_groups(count: int, first: Ints, second: Ints) -> Ints:
-    """Label `count` things so that each of `first` shares a label with its partner in `second`."""
-    # scipy takes longer to import than most methods take to run.
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
+    """For each of `count` things, the lowest one that links lead to. Each of `first` is linked to its `second`.
 
-    links = coo_array((np.ones(len(first)), (first, second)), shape=(count, count))
-    return connected_components(links.tocsr(), directed=False)[1].astype(np.int64)
+    These are a graph's connected components. scipy has them too, but takes longer to import than most detection.
+
+    Examples
+    --------
+    >>> linked_groups(4, np.array([3, 2]), np.array([2, 1])).tolist()
+    [0, 1, 1, 1]
+    """
+    root = np.arange(count)
+    while (root[first] != root[second]).any():
+        np.minimum.at(root, np.maximum(root[first], root[second]), np.minimum(root[first], root[second]))
+        while (root[root] != root).any():
+            root = root[root]
+    return root

@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 
+from photoevents.text import counted
 from photoevents.times import DAY, HOUR, MINUTE
 
 
@@ -54,5 +55,4 @@ def in_words(reason: int, gap_seconds: float) -> str:
 def duration_in_words(seconds: float) -> str:
     """A length of time, rounded to one unit."""
     unit, length = next(((unit, length) for unit, length, least in _UNITS if seconds >= least * length), ("second", 1))
-    count = round(seconds / length)
-    return f"{count:,} {unit}{'s' * (count != 1)}"
+    return counted(round(seconds / length), unit)

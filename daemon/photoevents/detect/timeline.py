@@ -85,6 +85,11 @@ def distinct(values: Ints) -> Ints:
     return np.asarray(ordered[np.diff(ordered, prepend=ordered[:1] - 1) != 0])
 
 
+def run_starts(breaks: Bools) -> Ints:
+    """The first index of each run, given which gaps lie between runs."""
+    return np.append(0, np.flatnonzero(breaks) + 1)
+
+
 def labels_from_cuts(cuts: Bools) -> Ints:
     """Number the runs between cuts from 0.
 

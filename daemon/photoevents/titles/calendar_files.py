@@ -67,9 +67,8 @@ def calendar_files(paths: Iterable[str]) -> Iterator[str]:
         if not os.path.isdir(path):
             yield path
         for folder, _, names in os.walk(path):
-            yield from (
-                f"{folder}/{name}" for name in sorted(names) if name.lower().endswith(".ics") and name[0] != "."
-            )
+            visible = sorted(name for name in names if not name.startswith("."))
+            yield from (f"{folder}/{name}" for name in visible if name.lower().endswith(".ics"))
 
 
 def _read_cached(path: str) -> _Cached:

@@ -72,6 +72,7 @@ _MODELS = frozenset(
     """.split()  # noqa: SIM905
 )
 _DEVICES = frozenset({"iphone", "ipad", "phone", "pixel", "galaxy", "android", "camera", "kamera", "handy", "gopro"})
+_OF = frozenset({"of", "von", "de", "di", "van"})
 
 
 def is_chosen_name(name: str, *, cameras: Iterable[str] = ()) -> bool:
@@ -98,8 +99,11 @@ def event_name(folder_name: str, *, first: date, last: date) -> str:
     """
     name = unicodedata.normalize("NFC", folder_name)
     spellings = "|".join(spelling for day in (first, last) for spelling in _spellings(day))
-    dates = rf"[(\[]?(?:{spellings})(?:(?:{_GAP}+|{_GAP}to{_GAP})(?:{spellings}|\d\d[-.]\d\d|{last.day:02}))?[)\]]?"
-    name = re.sub(rf"^(?:{dates}|{first.month:02}(?= ))(?![-_.]?\d){_GAP}+|(?<!\d){_GAP}+{dates}$", "", name)
+    range_end = rf"(?:{_GAP}+|{_GAP}to{_GAP})(?:{spellings}|\d\d[-.]\d\d|{last.day:02})"
+    dates = rf"[(\[]?(?:{spellings})(?:{range_end})?[)\]]?"
+    leading = rf"^(?:{dates}|{first.month:02}(?= ))(?![-_.]?\d){_GAP}+"
+    trailing = rf"(?<!\d){_GAP}+{dates}$"
+    name = re.sub(f"{leading}|{trailing}", "", name)
     name = re.sub(rf"{_GAP}+[(\[]?{first.year}[)\]]?$", "", without_date(name))
     return name or folder_name
 
@@ -124,10 +128,5 @@ def _is_letter(word: str) -> bool:
 
 def _is_owned(name: str, words: list[str]) -> bool:
     """As in `Anna's iPhone`, `Annas Handy` and `iPhone von Anna`, but not in `Lisbon iPhone`."""
-    return bool(re.search(r"(?i)\w['\u2019]s\b|\ws (?:handy|kamera)\b", name)) or not {
-        "von",
-        "de",
-        "di",
-        "van",
-        "of",
-    }.isdisjoint(words)
+    has_possessive = re.search(r"(?i)\w['\u2019]s\b|\ws (?:handy|kamera)\b", name)
+    return bool(has_possessive) or not _OF.isdisjoint(words)

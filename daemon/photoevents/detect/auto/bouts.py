@@ -10,7 +10,7 @@ import numpy as np
 
 from photoevents.detect.geo import distance_km
 from photoevents.detect.homes import HOME_KM
-from photoevents.detect.timeline import Bools, Floats, Ints, Timeline
+from photoevents.detect.timeline import Bools, Floats, Ints, Timeline, run_starts
 from photoevents.times import DAY, HOUR, MINUTE
 
 EVENT_PHOTOS = 5
@@ -40,11 +40,6 @@ def new_moments(seconds: Floats) -> Bools:
     """For each photo, whether it opens a new moment of an outing. Snapshots are one moment each."""
     gaps = np.diff(seconds, prepend=seconds[:1])
     return (gaps >= LINGER_SECONDS[0]) & (gaps <= LINGER_SECONDS[1])
-
-
-def run_starts(breaks: Bools) -> Ints:
-    """The first index of each run, given which gaps lie between runs."""
-    return np.append(0, np.flatnonzero(breaks) + 1)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from photoevents.detect.auto.bouts import EVENT_PHOTOS, LINGER_SECONDS, PAUSE_SECONDS, Bouts, new_moments, run_starts
+from photoevents.detect.auto.bouts import EVENT_PHOTOS, LINGER_SECONDS, PAUSE_SECONDS, Bouts, new_moments
 from photoevents.detect.auto.habits import habits_at
 from photoevents.detect.auto.scale import SCALES_SECONDS
 from photoevents.detect.auto.trips import Whereabouts, in_run_of_full_days
@@ -17,7 +17,7 @@ from photoevents.detect.crowds import telling_photos
 from photoevents.detect.geo import distance_km
 from photoevents.detect.homes import HOME_KM
 from photoevents.detect.incremental import Profile
-from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Timeline, labels_from_cuts
+from photoevents.detect.timeline import Bools, Floats, Ints, Levels, Timeline, labels_from_cuts, run_starts
 from photoevents.times import DAY, HOUR
 
 REACH_SECONDS = 7 * DAY

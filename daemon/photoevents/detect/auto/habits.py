@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from photoevents.detect.auto.bouts import EVENT_PHOTOS, day_of, new_moments, run_starts
+from photoevents.detect.auto.bouts import EVENT_PHOTOS, day_of, new_moments
 from photoevents.detect.auto.scale import FINEST_LEVEL, MONTH_SECONDS, Evidence
 from photoevents.detect.crowds import telling_photos
 from photoevents.detect.incremental import Habit
-from photoevents.detect.timeline import Bools, Floats, Ints
+from photoevents.detect.timeline import Bools, Floats, Ints, run_starts
 from photoevents.times import DAY
 
 # The ordinary day is the median of this many days on each side, so a long journey doesn't become it.
@@ -40,10 +40,9 @@ def find_habits(seconds: Floats, evidence: Evidence, level: int) -> tuple[Habit,
     moments = np.add.reduceat(new_moments(seconds), starts, dtype=np.int64)
     ordinary = _ordinary_weights(days, photos + moments, middles)
     percent = _snapshot_percent(days, (photos < EVENT_PHOTOS) & (moments == 0), middles)
-    days_around = np.searchsorted(days, middles + _LASTING_REACH_DAYS) - np.searchsorted(
-        days, middles - _LASTING_REACH_DAYS
-    )
-    columns = ordinary, _level_shifts(evidence, ordinary, level), percent, days_around >= _LASTING_DAYS
+    lows, highs = np.searchsorted(days, [middles - _LASTING_REACH_DAYS, middles + _LASTING_REACH_DAYS])
+    lasting = highs - lows >= _LASTING_DAYS
+    columns = ordinary, _level_shifts(evidence, ordinary, level), percent, lasting  # the fields of `Habit`
     found = np.column_stack(columns)
     changes = run_starts(np.count_nonzero(np.diff(found, axis=0), axis=1) > 0)
     return tuple(Habit(float(months[m] * MONTH_SECONDS), *(column[m].item() for column in columns)) for m in changes)

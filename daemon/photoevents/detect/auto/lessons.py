@@ -18,6 +18,7 @@ from photoevents.detect.auto.taste import Taste
 from photoevents.detect.incremental import Analysis
 from photoevents.detect.labels import UNLABELLED, known_gaps
 from photoevents.detect.timeline import Bools, Floats, Ints, distinct
+from photoevents.text import counted
 
 _FOLDS = 5
 # What one change must add to the F-score on the stretches that it is chosen on.
@@ -66,7 +67,7 @@ class Lesson:
         if not self.events:
             return "There is nothing to learn from yet: no event was named, corrected or imported as a folder."
         finding = f"In your events, {self.taste.description}." if self.accepted else "No taste does reliably better."
-        events = f"{self.events:,} event{'s' * (self.events != 1)}"
+        events = counted(self.events, "event")
         return f"{finding} The F-score on {events} is {self.f_before:.2f} by default and {self.f_after:.2f} taught."
 
 

@@ -28,6 +28,7 @@ Confidence is nearly flat around its maximum, which therefore jumps as photos ar
 that comes close to it lies on a slope, and moves slowly.
 """
 
+# The library's level changes only when the evidence passes the slack by this much.
 _MARGIN = 0.01
 # A scale can't be judged on a timeline that isn't several times as long.
 _SCALES_PER_TIMELINE = 8
@@ -113,14 +114,14 @@ class Evidence:
         good[FINEST_LEVEL - COARSEST_LEVEL] = True
         return np.asarray(COARSEST_LEVEL + good.argmax(axis=0))
 
-    def steady_level(self, *, slack: float = SLACK) -> int:
+    def steady_level(self) -> int:
         """The level of the whole timeline.
 
         The timeline is replayed month by month, and the level moves only when the evidence so far is
         against it by a margin. That is hysteresis, with no memory of any earlier choice.
         """
         totals = self.so_far()
-        lenient, strict = totals.levels(slack=slack + _MARGIN), totals.levels(slack=slack - _MARGIN)
+        lenient, strict = totals.levels(slack=SLACK + _MARGIN), totals.levels(slack=SLACK - _MARGIN)
         level = FINEST_LEVEL
         for coarsest, finest in zip(lenient, strict, strict=True):
             level = min(max(level, coarsest), finest)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from photoevents.detect.auto.bouts import Bouts, run_starts
+from photoevents.detect.auto.bouts import Bouts
 from photoevents.detect.geo import distance_km
 from photoevents.detect.homes import HOME_KM, Home, km_from_home
-from photoevents.detect.timeline import Bools, Floats, Ints, Timeline
+from photoevents.detect.timeline import Bools, Floats, Ints, Timeline, run_starts
 from photoevents.times import DAY, HOUR
 
 # A bout without positions borrows the closest one within a day, or within four between two away.
@@ -45,10 +45,9 @@ class Whereabouts:
         before, after = placed.take(low - 1, mode="clip"), placed.take(high, mode="clip")
         since = np.where(low > 0, bouts.begin - track.seconds[before], np.inf)
         until = np.where(high < len(placed), track.seconds[after] - bouts.end, np.inf)
-        bare = Timeline(track.seconds, track.lat, track.lon)
         enclosed = np.maximum(since, until) <= _BORROW_AWAY_SECONDS
         for neighbour in (before, after):
-            enclosed &= km_from_home(bare.take(neighbour), homes) > HOME_KM
+            enclosed &= km_from_home(track.take(neighbour), homes) > HOME_KM
         known = (high > low) | (np.minimum(since, until) <= _BORROW_SECONDS) | enclosed
         source = np.where(high > low, _typical(track, placed, low, high), np.where(since <= until, before, after))
         lat, lon = np.where(known, [track.lat[source], track.lon[source]], np.nan)
@@ -93,6 +92,7 @@ def in_run_of_full_days(bouts: Bouts, full_weight: Ints, at_home: Bools) -> Bool
     lasted = spread | (np.add.reduceat(bouts.moments, first) > 0)
     full = lasted & (np.add.reduceat(bouts.weight, first) >= full_weight[first])
     long = np.add.reduceat(bouts.hours, first) >= _LONG_HOURS
+    # Each window that holds enough such days adds 1 at its first bout, and takes it off again at its last.
     depth = np.zeros(len(bouts.day), dtype=np.int64)
     for counted, least, window in (
         (full & ~np.logical_and.reduceat(at_home, first), _FULL_DAYS, _FULL_WINDOW_DAYS),
