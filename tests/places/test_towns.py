@@ -53,5 +53,5 @@ def test_search_agrees_with_measuring_every_town():
 
 
 def test_data_is_small_and_credited():
-    assert DATA.stat().st_size < 3_000_000
+    assert DATA.stat().st_size < 5_000_000
     assert "Creative Commons Attribution" in DATA.with_name("GEONAMES.md").read_text()

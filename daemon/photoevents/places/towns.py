@@ -1,7 +1,8 @@
 """The world's towns of 1,000 people or more, and the one nearest to a position.
 
 The towns are sorted by band of latitude and then by longitude, so those near a position lie in a few
-runs that a binary search finds. The file is read at the first look-up.
+runs that a binary search finds. The file is read at the first look-up. It isn't compressed, since inflating it
+took as long as all the rest of that look-up.
 """
 
 import math
@@ -36,6 +37,7 @@ class Town(NamedTuple):
 
 
 def distance_km(a: Position, b: Position) -> float:
+    """Along the Earth's surface, by the haversine formula."""
     lat_a, lat_b = math.radians(a[0]), math.radians(b[0])
     across = math.cos(lat_a) * math.cos(lat_b) * math.sin(math.radians(b[1] - a[1]) / 2) ** 2
     return 2 * EARTH_KM * math.asin(min(1.0, math.sqrt(math.sin((lat_b - lat_a) / 2) ** 2 + across)))
