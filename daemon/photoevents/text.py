@@ -1,6 +1,7 @@
 """Making file names, counts and other people's text fit to show."""
 
 import os
+import unicodedata
 
 
 def escaped(text: str | bytes | os.PathLike[str]) -> str:
@@ -14,6 +15,11 @@ def escaped(text: str | bytes | os.PathLike[str]) -> str:
 def one_line(text: str) -> str:
     """The text on one line, without control codes. The joiner of emoji stays."""
     return " ".join("".join(c if c.isprintable() or c == "\u200d" else " " for c in text).split())
+
+
+def without_invisibles(text: str) -> str:
+    """The text without soft hyphens, marks of the direction of writing, and their like."""
+    return "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
 
 
 def counted(number: int, noun: str) -> str:

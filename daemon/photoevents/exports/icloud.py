@@ -14,7 +14,7 @@ from photoevents.times import to_seconds
 
 _PART = re.compile(r"(icloud\b\D*|\D*\bicloud\b\D*)\d+\D+\d+(\.zip)?", re.IGNORECASE)  # "iCloud Photos Part 1 of 3"
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_DATE = re.compile(
+_DATE = (
     r"(?:\w+,? )?(?P<month>[a-z]{3})[a-z]* (?P<day>\d\d?), ?(?P<year>\d{4}),? "
     r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))? ?(?P<half>am|pm)? ?(?:gmt|utc)"
 )
@@ -91,7 +91,7 @@ def _add_detail(sheet: Sheet, row: dict[str, str], line: int) -> None:
 
 def _utc_seconds(text: str) -> int | None:
     """Not `strptime`, which reads the names of months in the user's language."""
-    match = _DATE.fullmatch(" ".join(text.lower().split()))
+    match = re.fullmatch(_DATE, " ".join(text.lower().split()))
     if not match:
         return None
     year, day, hour, minute, second = (int(match[part] or 0) for part in ("year", "day", "hour", "minute", "second"))

@@ -7,13 +7,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from photoevents.media.facts import Clock
-from photoevents.media.namedates import MONTH_NAME, YEAR, days_in, month_number
+from photoevents.media.namedates import BETWEEN_WORDS, MONTH_NAME, YEAR, days_in, month_number
 from photoevents.media.stamps import Stamp, calendar_seconds, stamp_at
 from photoevents.times import DAY
 
 _MONTHS = (
     YEAR + r"[-_.年](?P<month>\d\d|\d(?=月))月?(?![-_.]?\d)",
-    MONTH_NAME + r"(?:[-_., ]{0,2}| de )" + YEAR + r"(?!\d)",
+    MONTH_NAME + BETWEEN_WORDS + YEAR + r"(?!\d)",
     YEAR + r"[-_., ]{0,2}" + MONTH_NAME,
 )
 _LONE_YEAR = r"(?<![^\W_])(?<!\d_)" + YEAR + r"(?![^\W_])"  # but not a camera's 100_1907
@@ -71,6 +71,8 @@ def without_date(name: str) -> str:
 
 def _date_in(name: str) -> tuple[Period, tuple[int, int]] | None:
     """The most exact date in a name, and where it is spelled."""
+    if not re.search(YEAR, name):  # every date has one, and the other patterns are slow to compile
+        return None
     for day in days_in(name):
         if not name[day.end : day.end + 1].isdecimal():
             return Period(day.midnight_seconds, day.midnight_seconds + DAY), (day.start, day.end)

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from photoevents.media.facts import Genre
 from photoevents.media.findings import Findings
+from photoevents.text import without_invisibles
 
 # The patterns are compiled on first use, which keeps this module quick to import.
 _SCREEN = (
@@ -87,6 +88,4 @@ def _genre_of_folders(folders: tuple[str, ...]) -> Genre:
 
 def _visible(name: str) -> str:
     """With composed accents, and without the soft hyphens and direction marks that macOS puts in."""
-    if name.isascii():
-        return name
-    return "".join(letter for letter in unicodedata.normalize("NFC", name) if unicodedata.category(letter) != "Cf")
+    return name if name.isascii() else without_invisibles(unicodedata.normalize("NFC", name))

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from photoevents.media.facts import Clock
 from photoevents.media.stamps import Stamp, calendar_seconds, stamp_at
+from photoevents.text import without_invisibles
 
 YEAR = r"(?<!\d)(?P<year>18[4-9]\d(?!\d)|19\d\d|20[0-4]\d)"
 # In English, German, French, Spanish, Italian, Portuguese and Dutch.
@@ -32,7 +33,7 @@ _MONTH_NAMES = (
 _MONTHS = {word: number for number, words in enumerate(_MONTH_NAMES, start=1) for word in words.split()}
 MONTH_NAME = rf"(?<![^\W\d_])(?P<month>{'|'.join(_MONTHS)})(?![^\W\d_])"
 _DAY_NUMBER = r"(?<!\d)(?P<day>\d\d?)(?:st|nd|rd|th|er)?"
-_BETWEEN_WORDS = r"(?:[-_., ]{0,2}| de )"
+BETWEEN_WORDS = r"(?:[-_., ]{0,2}| de )"
 
 # The patterns are compiled on first use, which keeps this module quick to import.
 _DAYS = (
@@ -43,9 +44,9 @@ _DAYS = (
     r"(?<=@)(?P<day>\d\d)-(?P<month>\d\d)-" + YEAR,  # Telegram's exports
     r"(?<![\d.])(?P<day>\d\d?)\.(?P<month>\d\d?)\." + YEAR,  # with dots, the day comes first everywhere
     r"(?<!\d)(?P<either>\d\d?)(?P<gap>[-_.])(?P<other>\d\d?)(?P=gap)" + YEAR,
-    _DAY_NUMBER + _BETWEEN_WORDS + MONTH_NAME + _BETWEEN_WORDS + YEAR,
-    MONTH_NAME + _BETWEEN_WORDS + _DAY_NUMBER + r"[-_., ]{1,2}" + YEAR,
-    YEAR + _BETWEEN_WORDS + MONTH_NAME + _BETWEEN_WORDS + _DAY_NUMBER + r"(?!\d)",
+    _DAY_NUMBER + BETWEEN_WORDS + MONTH_NAME + BETWEEN_WORDS + YEAR,
+    MONTH_NAME + BETWEEN_WORDS + _DAY_NUMBER + r"[-_., ]{1,2}" + YEAR,
+    YEAR + BETWEEN_WORDS + MONTH_NAME + BETWEEN_WORDS + _DAY_NUMBER + r"(?!\d)",
 )
 # Counters and ids often look like these, so only a time of day bears one out. A comma before that time
 # shows the format of some country, as in `Foto 01.06.19, 14 30 12`, where the year isn't first.
@@ -76,11 +77,9 @@ _RUN_ON_TIME = r"(?P<hour>\d\d)(?P<minute>\d\d)(?!\d)"  # 202305141742. After a 
 
 _UTC_BEFORE, _UTC_AFTER = "PXL_", ("_iOS", "_UTC", "Z.")  # Pixel; OneDrive, Instagram archives, ISO 8601
 # Milliseconds since 1970, from 2008 to 2033. Only known prefixes count, as other ids are as long.
-_MILLISECONDS = re.compile(r"(?i)(?:FB_IMG_|mmexport|wx_camera_|IMG_|VID_|image-)?(1[2-9]\d{8})\d{3}[._(-]")
+_MILLISECONDS = r"(?i)(?:FB_IMG_|mmexport|wx_camera_|IMG_|VID_|image-)?(1[2-9]\d{8})\d{3}[._(-]"
 # UUIDs, checksums and Facebook's ids hold digits that happen to spell a day.
-_RANDOM = re.compile(
-    r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=\d*[a-f])[0-9a-f]{24,}|^\d+_\d+_\d+_[no](?![a-z])"
-)
+_RANDOM = r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=\d*[a-f])[0-9a-f]{24,}|^\d+_\d+_\d+_[no](?![a-z])"
 _FEWEST_DIGITS = 5  # as in "4 May 2023". A camera's counter has fewer, so most names need no search.
 
 
@@ -96,8 +95,8 @@ def stamp_in_name(name: str) -> Stamp | None:
     """The time that a name states, else the day, else None."""
     if sum(map(str.isdecimal, name)) < _FEWEST_DIGITS:
         return None
-    name = _RANDOM.sub("?", _plainly_spelled(name))
-    if match := _MILLISECONDS.match(name):
+    name = re.sub(_RANDOM, "?", _plainly_spelled(name))
+    if match := re.match(_MILLISECONDS, name):
         return stamp_at(int(match[1]), Clock.UTC)
     days = list(days_in(name))
     for day in days:
@@ -128,7 +127,7 @@ def _plainly_spelled(name: str) -> str:
     """With composed accents and ASCII digits, and without the marks that set the direction of writing."""
     if name.isascii():
         return name
-    visible = (letter for letter in unicodedata.normalize("NFKC", name) if unicodedata.category(letter) != "Cf")
+    visible = without_invisibles(unicodedata.normalize("NFKC", name))
     return "".join(str(int(letter)) if letter.isdecimal() else letter for letter in visible)
 
 
