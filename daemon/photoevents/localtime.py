@@ -181,6 +181,7 @@ def _compared(own: list[_Shot], witnesses: list[_Shot]) -> dict[int, list[_Compa
 
 def _verdicts(comparisons: list[_Comparison]) -> Iterator[tuple[int, LocalTime]]:
     """Each photo is judged by the votes of the camera's photos around it."""
+    # The times of the photos that may vote, of those that vote for each reading, and of those among the other's.
     near = [c.shot.utc_seconds for c in comparisons if min(c.apart_as_instants, c.apart_as_clocks) <= _AMONG_SECONDS]
     for_home = [c.shot.utc_seconds for c in comparisons if _is_closer(c.apart_as_instants, c.apart_as_clocks)]
     for_local = [c.shot.utc_seconds for c in comparisons if _is_closer(c.apart_as_clocks, c.apart_as_instants)]

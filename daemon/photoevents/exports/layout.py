@@ -46,9 +46,9 @@ class Layout:
     def albums(self, source: str, folder: str, name: str) -> tuple[AlbumName, ...]:
         """The albums that a file is in. The source itself is none."""
         albums = self._folder_albums(source, folder)
-        if details := self._details(folder):
-            key = _name_key(name)
-            albums += self._listed_albums(os.path.dirname(folder)).get((folder, key), ()) if key in details else ()
+        details = self._details(folder)
+        if details and (key := _name_key(name)) in details:
+            albums += self._listed_albums(os.path.dirname(folder)).get((folder, key), ())
         return albums
 
     def is_export(self, folder: str) -> bool:
@@ -58,10 +58,11 @@ class Layout:
     def amend(self, folder: str, name: str, facts: Facts) -> Facts:
         """The file's facts with what its export adds. Its own time of day outranks the export's."""
         details = self._details(folder)
-        detail = details.get(_name_key(name)) if details else None
-        if facts.kind in (Kind.SIDECAR, Kind.OTHER):
+        is_trash = self._is_trash(folder)
+        if not (details or is_trash) or facts.kind in (Kind.SIDECAR, Kind.OTHER):
             return facts
-        if self._is_trash(folder) or (detail and detail.is_deleted):
+        detail = details.get(_name_key(name))
+        if is_trash or (detail and detail.is_deleted):
             facts = facts._replace(trashed=True)
         is_exact = facts.time_source in (TimeSource.METADATA, TimeSource.NAME) and facts.clock is not Clock.DAY
         if detail and detail.utc_seconds is not None and not is_exact:
@@ -86,16 +87,13 @@ class Layout:
             return ()
         above, name = os.path.split(folder)
         tree = takeout.as_one_tree(folder.split("/"))
+        in_export = escaped("export:" + "/".join(tree))
         title = self._title(folder)
         if title is not None:
-            return (AlbumName(escaped("export:" + "/".join(tree)), title),) if title else ()
+            return (AlbumName(in_export, title),) if title else ()
         if takeout.TOP in tree[-3:]:  # an album whose JSON is in a part that isn't here, or one of Google's folders
             is_googles = tree[-1] == takeout.TOP or takeout.is_photos_folder(name) or takeout.is_year_folder(name)
-            return (
-                ()
-                if is_googles or self._is_trash(folder)
-                else (AlbumName(escaped("export:" + "/".join(tree)), _as_text(name)),)
-            )
+            return () if is_googles or self._is_trash(folder) else (AlbumName(in_export, _as_text(name)),)
         if icloud.is_part(name) or self._details(folder) or name.lower().endswith(".zip"):
             return ()
         if os.path.lexists(f"{folder}/{MARKER}"):  # the backup of a library

@@ -24,7 +24,7 @@ def as_one_tree(folders: Sequence[str]) -> tuple[str, ...]:
     """A folder's path, spelled the same whichever part of a Takeout it lies in. Any other path is unchanged."""
     merged: list[str] = []
     for name in folders:
-        if not _PART.fullmatch(name):
+        if not is_part(name):
             merged.append(name)
             continue
         if merged and (merged[-1] == TOP or merged[-1].lower().endswith(".zip")):

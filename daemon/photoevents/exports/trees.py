@@ -27,6 +27,7 @@ class Trees:
         self._archive = cache(_list_archive)
 
     def files(self, folder: str) -> list[str]:
+        """The names of the folder's JSON and CSV files."""
         return sorted(self._listing(folder).files)
 
     def folders(self, folder: str) -> list[str]:
@@ -34,6 +35,7 @@ class Trees:
         return sorted(self._listing(folder).folders)
 
     def read(self, folder: str, name: str) -> bytes:
+        """The content of one of `files(folder)`, up to `MOST_BYTES`."""
         member = self._listing(folder).files[name]
         with suppress(OSError), open_member(member) if member else open_regular(f"{folder}/{name}") as file:
             return file.read(MOST_BYTES)

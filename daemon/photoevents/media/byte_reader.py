@@ -33,6 +33,7 @@ class ByteReader:
         self._bytes_left = MAX_TOTAL_BYTES
 
     def read(self, start: int, length: int) -> bytes:
+        """At most `MAX_BLOCK_BYTES`. Raises `LimitReached` once the file has been read too often or too much."""
         self._reads_left -= 1
         if self._reads_left < 0 or self._bytes_left < 0:
             raise LimitReached
@@ -51,7 +52,12 @@ class ByteReader:
         """A big-endian unsigned integer."""
         return int.from_bytes(self.read(start, length))
 
+    def little_number(self, start: int, length: int) -> int:
+        """A little-endian unsigned integer."""
+        return int.from_bytes(self.read(start, length), "little")
+
     def tail(self, length: int) -> bytes:
+        """The file's last bytes."""
         return self.read(max(0, self.size - length), length)
 
     def find(self, wanted: bytes, start: int) -> int:

@@ -7,10 +7,10 @@ from photoevents.media.facts import Facts, Kind, TimeSource
 from photoevents.media.filenames import companion_key, split_name, with_suffix
 from photoevents.media.members import Member, rank, same_base, sidecar_tie, with_sidecars
 from photoevents.media.shapes import is_scaled_down
-from photoevents.media.shared_facts import combine, corrects
+from photoevents.media.shared_facts import combine
 from photoevents.times import DAY
 
-__all__ = ["Member", "combine", "companion_key", "corrects", "group", "pairing", "rank", "with_sidecars", "with_suffix"]
+__all__ = ["Member", "combine", "companion_key", "group", "pairing", "rank", "with_sidecars", "with_suffix"]
 
 _SAME_FOLDER, _SAME_TIME = 1, 2  # what a pairing rests on
 _YEAR_SECONDS = 365 * DAY

@@ -57,6 +57,11 @@ class Name(NamedTuple):
     duplicate_of: str | None = None  # darktable numbers its duplicates: DSC_0007_01
     cut_edit_of: str | None = None  # Takeout left only "-edi" of the mark, or nothing but a "(1)"
 
+    @property
+    def may_be_cut(self) -> bool:
+        """Whether it may be a JSON file's name that Takeout has cut short, and so be for any file of its key."""
+        return self.extension == "json" and not self.describes
+
 
 @lru_cache(maxsize=4096)
 def split_name(name: str) -> Name:

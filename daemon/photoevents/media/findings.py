@@ -3,7 +3,7 @@
 from enum import IntEnum, auto
 from functools import lru_cache
 
-from photoevents.media.byte_reader import Extent
+from photoevents.media.byte_reader import ByteReader, Extent
 from photoevents.media.facts import Clock, Kind
 from photoevents.media.stamps import Stamp, most_exact
 from photoevents.times import MINUTE
@@ -15,6 +15,11 @@ MAX_SIDE = 2**20  # pixels
 
 CUT_OFF = "it ends before its content does"
 ZERO_TAIL = "its end is unwritten space"
+
+
+def missing_end(reader: ByteReader) -> str:
+    """The problem of a file that is known to lack its end."""
+    return CUT_OFF if any(reader.tail(16)) else ZERO_TAIL
 
 
 class Trust(IntEnum):

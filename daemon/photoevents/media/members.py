@@ -77,7 +77,7 @@ def same_base(one: Name, other: Name) -> bool:
     """Long names share a key by their beginning, but only Takeout's sidecars are really cut short."""
     if one.copy_number != other.copy_number:
         return False
-    is_cut = any(name.extension == "json" and not name.describes for name in (one, other))
+    is_cut = one.may_be_cut or other.may_be_cut
     return one.shared == other.shared or (is_cut and as_takeout_cuts(one.shared) == as_takeout_cuts(other.shared))
 
 
@@ -93,7 +93,7 @@ def sidecar_tie(sidecar: Member, file: Member) -> int:
     is_beside = sidecar.origin == file.origin
     is_same_time = same_moment(sidecar.facts, file.facts)
     score = _SAME_FOLDER * is_beside + _SAME_TIME * bool(is_same_time and not cameras_differ(sidecar.facts, file.facts))
-    is_named = names(sidecar, file)
+    is_named = names_file(sidecar, file)
     # One that names another file, and was taken at another time, waits for that file.
     names_another = (name.describes or name.extension in _FOR_VIDEOS) and not is_named
     if not score or (names_another and is_same_time is False):
@@ -102,7 +102,7 @@ def sidecar_tie(sidecar: Member, file: Member) -> int:
     return score + _SAME_VERSION * is_for_version(sidecar, file) + _NAMED * is_named
 
 
-def names(sidecar: Member, file: Member) -> bool:
+def names_file(sidecar: Member, file: Member) -> bool:
     """Whether the sidecar's name holds the file's extension, or is of a sort made for its kind."""
     name = split_name(sidecar.name)
     if name.describes:

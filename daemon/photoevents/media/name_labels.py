@@ -12,18 +12,17 @@ def listed_under(name: str) -> list[str]:
     """Its base, and each base that it may be a version of."""
     parts = split_name(name)
     originals = (_VERSION_OF + base for base in (parts.duplicate_of, parts.cut_edit_of) if base)
-    return [_ALL, _CUT] if may_be_cut(name) else [_ALL, parts.shared, *originals]
+    return [_ALL, _CUT] if parts.may_be_cut else [_ALL, parts.shared, *originals]
 
 
 def sought_under(name: str) -> list[str]:
     """Where its companions, its originals and its versions are listed."""
-    if may_be_cut(name):
-        return [_ALL]
     parts = split_name(name)
+    if parts.may_be_cut:
+        return [_ALL]
     return [parts.shared, _VERSION_OF + parts.shared, _CUT, *filter(None, (parts.duplicate_of, parts.cut_edit_of))]
 
 
 def may_be_cut(name: str) -> bool:
-    """Whether it may be a JSON file's name that Takeout has cut short, and so be for any file of its key."""
-    parts = split_name(name)
-    return parts.extension == "json" and not parts.describes
+    """As `Name.may_be_cut`."""
+    return split_name(name).may_be_cut

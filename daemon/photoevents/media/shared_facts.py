@@ -6,7 +6,7 @@ from photoevents.media import headers
 from photoevents.media.agreement import TOLERANCE_SECONDS, cameras_differ, is_exact, times_agree
 from photoevents.media.facts import Clock, Facts, Genre, Kind, TimeSource
 from photoevents.media.filenames import split_name
-from photoevents.media.members import Member, described_file, is_for_version, names, rank
+from photoevents.media.members import Member, described_file, is_for_version, names_file, rank
 from photoevents.media.stamps import Stamp
 from photoevents.media.zones import MAX_OFFSET_SECONDS, offset_between
 from photoevents.times import DAY, MINUTE
@@ -24,7 +24,7 @@ def combine(members: Sequence[Member]) -> list[Facts]:
     return [_completed(member, ranked, corrections) for member in members]
 
 
-def corrects(sidecar: Facts, file: Facts) -> bool:
+def _corrects(sidecar: Facts, file: Facts) -> bool:
     """Whether a sidecar's time is a person's correction of the time that the file itself states."""
     if sidecar.seconds is None or file.seconds is None or file.time_source is not TimeSource.METADATA:
         return False
@@ -63,7 +63,7 @@ def _corrections(ranked: list[Member]) -> Iterator[tuple[Member, Facts]]:
     for sidecar in ranked[len(media) :]:
         file = _file_of(sidecar, media)
         is_editable = split_name(sidecar.name).extension in _EDITABLE
-        if file and is_editable and is_for_version(sidecar, file) and corrects(sidecar.facts, file.facts):
+        if file and is_editable and is_for_version(sidecar, file) and _corrects(sidecar.facts, file.facts):
             yield file, sidecar.facts
     for file in media:
         others = [
@@ -82,7 +82,7 @@ def _file_of(sidecar: Member, media: list[Member]) -> Member | None:
 
 def _completed(member: Member, ranked: list[Member], corrections: list[tuple[Member, Facts]]) -> Facts:
     # A sidecar that names this very file speaks for it before one that is for a companion.
-    others = sorted(ranked, key=lambda other: not (other.is_sidecar and names(other, member)))
+    others = sorted(ranked, key=lambda other: not (other.is_sidecar and names_file(other, member)))
     witnesses = [member.facts, *(other.facts for other in others)]
     timed = _corrected(member, corrections) or _with_camera_sidecar(member, others) or _most_trusted(witnesses)
     is_borrowed = timed.kind is not Kind.SIDECAR and timed is not member.facts and timed in witnesses
@@ -118,17 +118,14 @@ def _with_camera_sidecar(member: Member, others: list[Member]) -> Facts | None:
     video = member.facts
     if video.kind is not Kind.VIDEO or not video.written or video.seconds is None:
         return None
-    for facts in (
-        other.facts for other in others if other.is_sidecar and split_name(other.name).extension not in _EDITABLE
-    ):
+    cameras_own = (other for other in others if other.is_sidecar and split_name(other.name).extension not in _EDITABLE)
+    for sidecar in cameras_own:
+        facts = sidecar.facts
         if facts.seconds is not None and facts.clock is Clock.LOCAL and not facts.written:
-            header, start = (
-                Stamp(video.seconds, video.clock, video.offset_seconds),
-                Stamp(facts.seconds, facts.clock, facts.offset_seconds),
-            )
-            if stamp := headers.reconciled(header, start, video.duration_seconds or 0):
-                return video._replace(written=False, **stamp._asdict())
-            return facts
+            header = Stamp(video.seconds, video.clock, video.offset_seconds)
+            start = Stamp(facts.seconds, facts.clock, facts.offset_seconds)
+            stamp = headers.reconciled(header, start, video.duration_seconds or 0)
+            return video._replace(written=False, **stamp._asdict()) if stamp else facts
     return None
 
 

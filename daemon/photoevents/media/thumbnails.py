@@ -56,9 +56,9 @@ def open_picture(path: str, *, edge: int) -> Image.Image | None:
     _set_up_pillow()
     # Decoders raise errors of every sort on damaged files, and all of them mean the same here.
     with suppress(Exception), open_regular(path) as file:
-        source = ByteReader(file)
+        reader = ByteReader(file)
         suggested = KINDS.get(extension_of(path))
-        known = signatures.identify(source.read(0, signatures.HEAD_BYTES), suggested)
+        known = signatures.identify(reader.read(0, signatures.HEAD_BYTES), suggested)
         if known is None:
             return None
         if known.kind is Kind.VIDEO:
@@ -66,7 +66,7 @@ def open_picture(path: str, *, edge: int) -> Image.Image | None:
 
             return poster(file, edge=edge)
         is_raw = known.kind is Kind.RAW or (known is signatures.TIFF and suggested is Kind.RAW)
-        if is_raw and (preview := _best_preview(source, known, edge)):
+        if is_raw and (preview := _best_preview(reader, known, edge)):
             return preview
         file.seek(0)
         return _decode(file, edge)
@@ -83,14 +83,14 @@ def _set_up_pillow() -> None:
     Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 
 
-def _best_preview(source: ByteReader, known: signatures.Format, edge: int) -> Image.Image | None:
+def _best_preview(reader: ByteReader, known: signatures.Format, edge: int) -> Image.Image | None:
     """The smallest preview that fills the square, else the largest."""
-    extents, orientation = find_previews(source, known)
+    extents, orientation = find_previews(reader, known)
     best = None
     for start, length in extents:
-        source.file.seek(start)
+        reader.file.seek(start)
         with suppress(Exception):
-            picture = _decode(io.BytesIO(source.file.read(min(length, MAX_PREVIEW_BYTES))), edge, orientation)
+            picture = _decode(io.BytesIO(reader.file.read(min(length, MAX_PREVIEW_BYTES))), edge, orientation)
             if picture and (best is None or max(picture.size) > max(best.size)):
                 best = picture
         if best and max(best.size) >= edge:

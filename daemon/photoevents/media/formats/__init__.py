@@ -1,1 +1,1 @@
-"""One container format a file. Each `parse(source, found)` finds the metadata and checks the end."""
+"""One container format a file. Each `parse(reader, found)` finds the metadata and checks the end."""

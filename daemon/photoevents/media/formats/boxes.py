@@ -7,20 +7,7 @@ from photoevents.media.byte_reader import ByteReader
 
 # Cameras append notes of their own after the last box. Only these boxes show a cut by running past the end.
 _STANDARD = frozenset(
-    {
-        b"ftyp",
-        b"moov",
-        b"mdat",
-        b"moof",
-        b"meta",
-        b"uuid",
-        b"mpvd",
-        b"jxlc",
-        b"jxlp",
-        b"jbrd",
-        b"Exif",
-        b"brob",
-    }
+    {b"ftyp", b"moov", b"mdat", b"moof", b"meta", b"uuid", b"mpvd", b"jxlc", b"jxlp", b"jbrd", b"Exif", b"brob"}
 )
 
 

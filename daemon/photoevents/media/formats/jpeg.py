@@ -4,7 +4,7 @@ import re
 import struct
 
 from photoevents.media.byte_reader import KIB, MAX_BLOCK_BYTES, MAX_READS, ByteReader, Extent, LimitReached
-from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings
+from photoevents.media.findings import Findings, missing_end
 from photoevents.media.metadata import exif, iptc, xmp
 from photoevents.media.metadata.tiff_tags import Tiff
 
@@ -92,7 +92,7 @@ def parse(reader: ByteReader, found: Findings) -> None:
     if header.data_start is None:
         # A damaged length can send the walk astray in a file that is all there.
         if not ending.endswith(END) or _ends_with_thumbnail(reader):
-            found.problem = _missing_end(reader)
+            found.problem = missing_end(reader)
     elif not ending.endswith(END) and ending != _SAMSUNG_END:
         found.problem = _check_unusual_end(reader, header, header.data_start)
 
@@ -120,10 +120,6 @@ def _ends_with_thumbnail(reader: ByteReader) -> bool:
     return tail.rfind(START) > max(0, tail.rfind(END, 0, -2)) or len(tail) < 64
 
 
-def _missing_end(reader: ByteReader) -> str:
-    return CUT_OFF if any(reader.tail(16)) else ZERO_TAIL
-
-
 def _check_unusual_end(reader: ByteReader, header: Header, data_start: int) -> str | None:
     """Picture data never holds the end marker, so one anywhere after its start shows that it is whole."""
     if problem := _check_further_pictures(reader, header):
@@ -136,7 +132,7 @@ def _check_unusual_end(reader: ByteReader, header: Header, data_start: int) -> s
             return movie.check_appended(reader, video_start)
     near_end = max(data_start, reader.size - 64 * KIB)
     if reader.find(END, near_end) < 0 and reader.find(END, data_start) < 0:
-        return _missing_end(reader)
+        return missing_end(reader)
     return None
 
 
@@ -155,7 +151,7 @@ def _check_further_pictures(reader: ByteReader, header: Header) -> str | None:
     for length, offset in layout.iter_unpack(entries[: len(entries) - len(entries) % layout.size]):
         start = index_start + offset
         if offset and reader.read(start, len(START)) == START and _lacks_end(reader, start, length):
-            return _missing_end(reader)
+            return missing_end(reader)
     return None
 
 

@@ -9,20 +9,7 @@ from photoevents.media.formats.boxes import Box, boxes, child, children, runs_pa
 NO_INDEX = "its index is missing, as when a recording or a transfer stops early"
 
 # Codecs whose samples are never just zeros, as silence and black are in uncompressed tracks.
-_COMPRESSED = (
-    b"avc",
-    b"hvc",
-    b"hev",
-    b"dvh",
-    b"av01",
-    b"vp0",
-    b"mp4",
-    b"s263",
-    b"jpeg",
-    b"mjp",
-    b"ap",
-    b"CRAW",
-)
+_COMPRESSED = (b"avc", b"hvc", b"hev", b"dvh", b"av01", b"vp0", b"mp4", b"s263", b"jpeg", b"mjp", b"ap", b"CRAW")
 
 
 def check(reader: ByteReader, top: list[Box], *, origin: int = 0) -> str | None:

@@ -3,7 +3,7 @@
 import zlib
 
 from photoevents.media.byte_reader import MAX_BLOCK_BYTES, ByteReader
-from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings, Trust
+from photoevents.media.findings import Findings, Trust, missing_end
 from photoevents.media.metadata import exif, iptc, xmp
 from photoevents.media.stamps import parse_stamp
 
@@ -40,7 +40,7 @@ def parse(reader: ByteReader, found: Findings) -> None:
             notes += _read_chunk(reader, name, position + 8, length, found)
         position += 12 + length
     if not is_whole:
-        found.problem = CUT_OFF if any(reader.tail(16)) else ZERO_TAIL
+        found.problem = missing_end(reader)
 
 
 def _read_chunk(reader: ByteReader, name: bytes, start: int, length: int, found: Findings) -> bool:

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Iterator
 
 from photoevents.media.byte_reader import ByteReader, Extent
-from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings, Trust
+from photoevents.media.findings import CUT_OFF, ZERO_TAIL, Findings, Trust, missing_end
 from photoevents.media.formats import jpeg, tiff
 from photoevents.media.metadata import exif
 from photoevents.media.stamps import stamp_at
@@ -50,9 +50,9 @@ def parse_crw(reader: ByteReader, found: Findings) -> None:
     """The table of contents comes last, so a file without one is cut off."""
     records = {tag: (start, length) for tag, start, length in crw_records(reader)}
     if not records:
-        found.problem = CUT_OFF if any(reader.tail(16)) else ZERO_TAIL
+        found.problem = missing_end(reader)
     if _CRW_TIME in records:
-        found.add_stamp(Trust.ORIGINAL, stamp_at(_little(reader, records[_CRW_TIME][0], 4)))
+        found.add_stamp(Trust.ORIGINAL, stamp_at(reader.little_number(records[_CRW_TIME][0], 4)))
     if _CRW_CAMERA in records:
         make, _, model = reader.read(records[_CRW_CAMERA][0], 64).decode(errors="replace").partition("\0")
         found.add_camera(make, model)
@@ -60,12 +60,12 @@ def parse_crw(reader: ByteReader, found: Findings) -> None:
 
 def crw_records(reader: ByteReader) -> Iterator[tuple[int, int, int]]:
     """Each record's tag, position and length."""
-    return _heap(reader, _little(reader, 2, 4), reader.size, 0)
+    return _heap(reader, reader.little_number(2, 4), reader.size, 0)
 
 
 def _heap(reader: ByteReader, start: int, end: int, depth: int) -> Iterator[tuple[int, int, int]]:
-    table = start + _little(reader, end - 4, 4)
-    count = _little(reader, table, 2)
+    table = start + reader.little_number(end - 4, 4)
+    count = reader.little_number(table, 2)
     if table == start or table + 2 + 10 * count > end:
         return
     for entry in range(table + 2, table + 2 + 10 * count, 10):
@@ -74,7 +74,3 @@ def _heap(reader: ByteReader, start: int, end: int, depth: int) -> Iterator[tupl
             yield from _heap(reader, start + offset, start + offset + length, depth + 1)
         else:
             yield tag, start + offset, length
-
-
-def _little(reader: ByteReader, start: int, length: int) -> int:
-    return int.from_bytes(reader.read(start, length), "little")

@@ -22,7 +22,7 @@ class Chunk(NamedTuple):
 
 
 def parse_webp(reader: ByteReader, found: Findings) -> None:
-    end = 8 + _little(reader, 4)
+    end = 8 + reader.little_number(4, 4)
     parts = list(_chunks(reader, 12, end))
     for name, read in ((b"EXIF", exif.read_block), (b"XMP ", xmp.read_embedded)):
         if note := next((chunk for chunk in parts if chunk.name == name), None):
@@ -38,11 +38,11 @@ def parse_webp(reader: ByteReader, found: Findings) -> None:
 def _webp_dimensions(reader: ByteReader, first: Chunk) -> tuple[int, int]:
     """Each of the three kinds of first chunk packs them in its own way."""
     if first.name == b"VP8X":
-        return (_little(reader, first.start + 4) & 0xFFFFFF) + 1, (_little(reader, first.start + 6) >> 8) + 1
+        return reader.little_number(first.start + 4, 3) + 1, reader.little_number(first.start + 7, 3) + 1
     if first.name == b"VP8L":
-        packed = _little(reader, first.start + 1)
+        packed = reader.little_number(first.start + 1, 4)
         return (packed & 0x3FFF) + 1, (packed >> 14 & 0x3FFF) + 1
-    packed = _little(reader, first.start + 6)
+    packed = reader.little_number(first.start + 6, 4)
     return packed & 0x3FFF, packed >> 16 & 0x3FFF
 
 
@@ -55,7 +55,7 @@ def _ends_unwritten(reader: ByteReader, parts: list[Chunk], end: int) -> bool:
 
 
 def parse_avi(reader: ByteReader, found: Findings) -> None:
-    length = _little(reader, 4)
+    length = reader.little_number(4, 4)
     found.end_checked = length not in UNSTATED
     parts = list(leaves(reader, 12, 8 + length if found.end_checked else reader.size))
     notes = {chunk.name: chunk for chunk in reversed(parts)}
@@ -76,7 +76,7 @@ def _check_avi(reader: ByteReader, notes: dict[bytes, Chunk]) -> str | None:
     last = [chunk for chunk in _chunks(reader, 0, reader.size) if chunk.name == b"RIFF"][-1]
     if last.start + last.length > reader.size + 8:
         return CUT_OFF
-    promises_index = b"avih" in notes and _little(reader, notes[b"avih"].start + 12) & _HAS_INDEX
+    promises_index = b"avih" in notes and reader.little_number(notes[b"avih"].start + 12, 4) & _HAS_INDEX
     # The first chunk ends with an index. The further ones may rightly end in a second or two of silence.
     if last.start == 8:
         lacks_index = b"idx1" not in notes and (promises_index or b"strf" not in notes)
@@ -100,7 +100,3 @@ def _chunks(reader: ByteReader, start: int, end: int) -> Iterator[Chunk]:
         length = int.from_bytes(head[4:], "little")
         yield Chunk(head[:4], start + 8, length)
         start += 8 + length + length % 2
-
-
-def _little(reader: ByteReader, start: int) -> int:
-    return int.from_bytes(reader.read(start, 4), "little")
