@@ -1,6 +1,7 @@
 """What the writer is doing now. The writer sets it, and `status` and the progress bar read it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -27,7 +28,7 @@ class Activity:
     stopping: bool = False
     ticket: str | None = None  # of the import under way
     stopped_tickets: set[str] = field(default_factory=set)  # of imports that are to stop, or not to begin
-    count_pending: Callable[[], int] = int
+    count_pending: Callable[[], int] = lambda: 0  # the files and cards that wait for a daemon
     on_publish: Callable[[], object] = lambda: None
 
     @property
@@ -39,6 +40,15 @@ class Activity:
         """An import calls this between its steps."""
         if self.is_interrupted:
             raise Paused("The import was stopped, and has removed nothing since. Run it again to file the rest.")
+
+    @contextmanager
+    def showing(self, progress: Progress) -> Iterator[None]:
+        """Show this job's progress for a while, in place of that of any job around it."""
+        outer, self.progress = self.progress, progress
+        try:
+            yield
+        finally:
+            self.progress = outer
 
     def progress_reply(self) -> dict[str, str | int] | None:
         """How far the job in hand has come, as `status` shows it."""

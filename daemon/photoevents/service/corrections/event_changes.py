@@ -4,7 +4,7 @@ import os
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable
-from itertools import chain, pairwise
+from itertools import pairwise
 
 from photoevents.errors import BadInput
 from photoevents.filing.disk import child, parent
@@ -20,6 +20,7 @@ from photoevents.text import one_line
 from photoevents_store.events import Event, Hold, NamedBy
 from photoevents_store.parts import decode_parts
 from photoevents_store.photos import Kept, Photo, Pin
+from photoevents_store.timeline import Point
 
 
 def rename(catalog: Catalog, library: Library, request: Rename) -> None:
@@ -68,18 +69,20 @@ def _split_points(catalog: Catalog, root: str, event: Event, photos: list[Photo]
 def merge(catalog: Catalog, library: Library, request: Merge) -> None:
     """The largest keeps its id, and its name and the folder that the user chose for it, if it has them."""
     store = catalog.store
-    events = sorted((event_named(store, event) for event in set(request.events)), key=lambda e: (-e.count, e.start))
+    events = [event_named(store, event) for event in set(request.events)]
+    events.sort(key=lambda event: (-event.count, event.start))
     if len(events) < 2:
         raise BadInput("An event can't be merged with itself.")
     survivor, *others = events
     anchor(catalog, [survivor.id])
-    _move_as_they_are(catalog, list(chain(*(store.photos.of_event(event.id) for event in others))), survivor.id)
+    joining = [photo for event in others for photo in store.photos.of_event(event.id)]
+    _move_as_they_are(catalog, joining, survivor.id)
     chosen = max(events, key=_claim_to_name)
     catalog.events.name(survivor.id, chosen.name, chosen.named_by)
     _renew_folders(catalog, [survivor.id])
     if chosen is survivor:
         return
-    if _has_users_folder(chosen) and chosen.folder:
+    if chosen.has_users_folder and chosen.folder:
         catalog.events.hold([survivor.id], Hold.BY_HAND)
         catalog.events.set_small(survivor.id, False)
         catalog.events.request_folder(survivor.id, store.folders.path(chosen.folder))
@@ -108,25 +111,30 @@ def regroup(catalog: Catalog, library: Library, request: Regroup) -> None:
     store = catalog.store
     groups = regrouped(store, library.settings, request)
     sizes = Counter(point.event for group in groups for point in group)
-    groups = [
-        group for group in groups if any(sizes[p.event] != len(group) or p.event != group[0].event for p in group)
-    ]
-    named = {e.id: e for e in store.events.get({p.event for group in groups for p in group}) if e.name is not None}
+    groups = [group for group in groups if not _is_one_whole_event(group, sizes)]
+    former_events = store.events.get({point.event for group in groups for point in group})
+    named = {event.id: event for event in former_events if event.name is not None}
     ids = [event or catalog.events.create() for event in inherited_ids(store, groups, from_anchored=True)]
+    surviving = set(ids)
     for group, event in zip(groups, ids, strict=True):
         catalog.photos.assign(group, event)
         catalog.photos.pin(group, Pin.ANCHOR)
-        absorbed = [point.event for point in group if point.event not in ids]
+        absorbed = [point.event for point in group if point.event not in surviving]
         if rivals := [named[rival] for rival in (event, *absorbed) if rival in named]:
             chosen = max(rivals, key=_claim_to_name)
             catalog.events.name(event, chosen.name, chosen.named_by)
     _renew_folders(catalog, ids)
 
 
+def _is_one_whole_event(group: list[Point], sizes: Counter[int | None]) -> bool:
+    event = group[0].event
+    return sizes[event] == len(group) and all(point.event == event for point in group)
+
+
 def _claim_to_name(event: Event) -> int:
-    """A person's name outranks their folder's, that a folder which they chose, and that their calendar's."""
+    """From the highest: a name that a person gave, their folder's name, a folder that they chose, their calendar."""
     if event.name is None:
-        return 2 if _has_users_folder(event) else 0
+        return 2 if event.has_users_folder else 0
     return {NamedBy.PERSON: 4, NamedBy.FOLDER: 3, NamedBy.CALENDAR: 1}[event.named_by]
 
 
@@ -143,20 +151,17 @@ def _renew_folders(catalog: Catalog, ids: Collection[int]) -> None:
 
 
 def _free_folders(catalog: Catalog, ids: Iterable[int | None]) -> None:
+    """Give these events the template's folders, but for those whose folders the user chose."""
     for event in catalog.store.events.get(ids):
         catalog.events.review([event.id])
-        if not _has_users_folder(event):
+        if not event.has_users_folder:
             catalog.events.request_folder(event.id)
             catalog.events.hold([event.id], min(event.hold, Hold.SETTLED))
 
 
-def _has_users_folder(event: Event) -> bool:
-    return event.hold == Hold.BY_HAND and not event.is_small
-
-
 def _name_users_folder(catalog: Catalog, library: Library, event: Event, name: str | None) -> None:
     """A folder that the user chose takes the name, and stays among the folders that they put it with."""
-    if _has_users_folder(event) and event.folder:
+    if event.has_users_folder and event.folder:
         by_template = template_folder(catalog.store, library.templates, event._replace(name=name or None))
         above = parent(catalog.store.folders.path(event.folder))
         catalog.events.request_folder(event.id, child(above, os.path.basename(by_template)))

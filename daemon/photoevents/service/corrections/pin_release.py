@@ -41,7 +41,7 @@ def unsettle(catalog: Catalog, library: Library, request: Refile) -> None:
         # Undated photos that lie elsewhere stay: that place is all that dates them.
         photos += [photo for photo in eventless if photo.taken is not None]
     paths = store.folders.paths({photo.kept_in for photo in photos})
-    heaps = {folder for folder, path in paths.items() if not _named_folder(templates, path)}
+    heaps = {folder for folder, path in paths.items() if not _lies_in_named_folder(templates, path)}
     gather_indexed(catalog, [photo for photo in photos if photo.kept_in in heaps])
 
 
@@ -61,11 +61,11 @@ def _unsettle_events(catalog: Catalog, events: list[Event]) -> list[Photo]:
 
 
 def release(catalog: Catalog, library: Library, request: Release) -> None:
-    """Take the pins and the name off an event. A heap that was taken for an event stays where it lies."""
+    """Take the pins and the name off an event. A heap, such as `iPhone backup`, stays where it lies."""
     event = event_named(catalog.store, request.id)
     photos = catalog.store.photos.of_event(event.id)
     start, finish = catalog.store.outline.span(event.id)
-    if event.hold == Hold.BY_HAND and event.folder and not event.is_small:
+    if event.has_users_folder and event.folder:
         path = catalog.store.folders.path(event.folder)
         is_heap = finish - start > LONGEST_SECONDS or not is_chosen_name(os.path.basename(path))
         if is_heap and not library.templates.read_event(path):
@@ -101,20 +101,22 @@ def _sort_folder(catalog: Catalog, templates: Templates, top: str, request: Refi
     """Free all that lies in the folder, but for its events' own folders and the subfolders that a person named."""
     store = catalog.store
     first, last = request.seconds()
-    below = {folder.id: folder.path for folder in store.folders.below(top)}
+    top_id, below = store.folders.id_of(top), {folder.id: folder.path for folder in store.folders.below(top)}
     of_events = {event.folder for event in store.events.in_folders(below)}
-    folders = [store.folders.id_of(top)]
-    folders += [
-        id for id, path in below.items() if id not in of_events and not _named_folder(templates, path, below=top)
+    unnamed = {folder for folder, path in below.items() if not _lies_in_named_folder(templates, path, below=top)}
+    folders = {top_id} | (unnamed - of_events)
+    files = [file for file in store.files.in_folders(folders) if file.state == State.PRESENT and file.photo]
+    photos = [
+        photo
+        for photo in store.photos.get({file.photo for file in files})
+        if (request.is_whole if photo.taken is None else first <= photo.taken <= last)
     ]
-    files = [file for file in store.files.in_folders(set(folders)) if file.state == State.PRESENT and file.photo]
-    photos = store.photos.get({file.photo for file in files})
-    photos = [p for p in photos if (request.is_whole if p.taken is None else first <= p.taken <= last)]
     chosen = {photo.id for photo in photos}
-    events = [event for event in store.events.in_folders(folders[:1]) if first <= event.start <= event.finish <= last]
+    events = [event for event in store.events.in_folders([top_id]) if first <= event.start <= event.finish <= last]
     own = {event.id for event in events}
     # A photo of an event elsewhere goes back to it, with whatever pin it has.
-    _free(catalog, [p for p in photos if p.event in own or (p.kept_in in folders and p.pin <= Pin.SETTLED)], events)
+    loose = [photo for photo in photos if photo.event in own or (photo.kept_in in folders and photo.pin <= Pin.SETTLED)]
+    _free(catalog, loose, events)
     catalog.photos.gather([photo for photo in photos if photo.kept_in in folders])
     catalog.files.keep([file.id for file in files if file.kept and file.photo in chosen], Kept.NO)
     catalog.photos.request_names(photos)
@@ -122,12 +124,12 @@ def _sort_folder(catalog: Catalog, templates: Templates, top: str, request: Refi
         add_to_album(catalog, f"library:{escaped(top)}", name, chosen, released=True)
 
 
-def _named_folder(templates: Templates, path: str, *, below: str = ".") -> str | None:
-    """The nearest folder at or above the path, and under `below`, that a person named."""
+def _lies_in_named_folder(templates: Templates, path: str, *, below: str = ".") -> bool:
+    """Whether a person named the folder, or one between it and `below`."""
     for folder in (path, *ancestors(path)):
         if folder == below:
             break
         is_ours = templates.is_snapshots(folder) or templates.is_eventless(folder)
         if not is_ours and is_named_by_person(folder):
-            return folder
-    return None
+            return True
+    return False

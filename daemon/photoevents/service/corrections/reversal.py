@@ -11,10 +11,11 @@ from photoevents.media.facts import Kind
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.folders.plan import Wishes
 from photoevents.service.folders.successions import bring_back
+from photoevents.text import counted
 from photoevents_store import Store
 from photoevents_store.events import Hold
 from photoevents_store.files import File, State
-from photoevents_store.history import FormerEvent, FormerPhoto
+from photoevents_store.history import FormerEvent, FormerFile, FormerPhoto
 from photoevents_store.photos import Pin
 
 
@@ -39,7 +40,7 @@ def what_stays(store: Store, action: int) -> list[str]:
         f"Kept the event in {paths[event.shown_folder]} as it is, because you have since arranged its folder by hand."
         for event in events.values()
     ] + [
-        f"Kept {count:,} {'file' if count == 1 else 'files'} in {paths[folder]}, where you have since put "
+        f"Kept {counted(count, 'file')} in {paths[folder]}, where you have since put "
         f"{'it' if count == 1 else 'them'} by hand."
         for folder, count in counts.items()
     ]
@@ -51,17 +52,15 @@ def reverse(catalog: Catalog, action: int, staying: Container[int]) -> Wishes:
     imported = [file for file in store.files.of_action(action) if file.id not in staying]
     successions = bring_back(catalog, action, imported)
     discards = _take_out(catalog, imported)
-    former_events = [former for former in history.former_events(action) if former.folder]
+    touched_events = history.former_events(action)
+    former_events = [former for former in touched_events if former.folder]  # the action made the others
     former_photos = history.former_photos(action)
     if history.spared(action, "events"):
         former_photos = _still_pinned(store, former_photos)
     _restore_events(catalog, former_events)
     photo_folders = _restore_photos(catalog, former_photos)
-    _free_late_photos(catalog, (former.id for former in history.former_events(action) if not former.folder))
-    present = store.files.in_states((former.id for former in history.former_files(action)), [State.PRESENT])
-    former_files = [former for former in history.former_files(action) if former.id in present]
-    for former in former_files:
-        catalog.files.keep([former.id] if former.kept else [], former.kept)
+    _free_late_photos(catalog, (former.id for former in touched_events if not former.folder))
+    former_files = _restore_files(catalog, history.former_files(action))
     return Wishes(
         event_folders={former.id: former.folder for former in former_events if former.folder},
         made_for={former.folder_id: former.id for former in former_events},
@@ -117,6 +116,16 @@ def _restore_events(catalog: Catalog, formers: list[FormerEvent]) -> None:
             catalog.events.restart_settling(former.id)
         else:
             catalog.events.request_folder(former.id, former.folder)
+
+
+def _restore_files(catalog: Catalog, formers: list[FormerFile]) -> list[FormerFile]:
+    """Returns those that are still in the library."""
+    present = catalog.store.files.in_states((former.id for former in formers), [State.PRESENT])
+    formers = [former for former in formers if former.id in present]
+    for former in formers:
+        if former.kept:
+            catalog.files.keep([former.id], former.kept)
+    return formers
 
 
 def _restore_photos(catalog: Catalog, formers: list[FormerPhoto]) -> dict[int, str]:

@@ -36,13 +36,13 @@ def file_words(text: str) -> list[str]:
     return _FILE_WORD.findall(text)
 
 
-def update_search_words(store: Store, changes: Changes | None = None) -> None:
+def update_search_words(store: Store, changes: Changes) -> None:
     """Make the words of the events that have changed. One that has only gained new photos just gains theirs."""
     search = Search(store.db)
     outdated = search.outdated()
     events = store.events.get(outdated)
     first_new, grown = 0, set()
-    if changes and changes.photos and changes.photos <= changes.new_photos:
+    if changes.photos and changes.photos <= changes.new_photos:
         first_new = min(changes.photos)
         grown = {event.id for event in events if not outdated[event.id] and _has_same_names(changes, event)}
     search.forget([event for event in outdated if event not in grown])

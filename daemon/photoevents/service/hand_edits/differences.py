@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from photoevents.filing import marker
@@ -47,9 +48,9 @@ class Differences:
     missing: dict[int, Seen] = field(default_factory=dict)  # by file, as the database has it
     changed: dict[int, Seen] = field(default_factory=dict)  # by file, as the disk has it
     unknown: list[Seen] = field(default_factory=list)
-    stamps: dict[str, int | None] = field(default_factory=dict)  # of the folders that were listed
-    vanished: set[str] = field(default_factory=set)
-    unreadable: dict[str, str] = field(default_factory=dict)
+    stamps: dict[str, int | None] = field(default_factory=dict)  # listed folders' times; None if too fresh to trust
+    vanished: set[str] = field(default_factory=set)  # folders
+    unreadable: dict[str, str] = field(default_factory=dict)  # by path, why
     links: set[str] = field(default_factory=set)  # those that may lead to a second disk
 
     def __bool__(self) -> bool:
@@ -123,20 +124,19 @@ class _Comparison:
 
     def likely_origins(self) -> Iterable[str]:
         """The folders that the unknown files may have been moved from, so that a move isn't taken for a copy."""
+        if self.differences.missing or not self.store.meta.get("photos"):
+            return ()
         files = self.store.files
-        unknown = self.differences.unknown if self.store.meta.get("photos") and not self.differences.missing else ()
-        digests = [
-            d for seen in unknown for d in files.digests_like(companion_key(seen.name), seen.size, except_states=_AWAY)
-        ]
-        return self.store.folders.paths(
-            f.folder for same in files.with_digests(digests).values() for f in same
-        ).values()
+        wanted = {(companion_key(seen.name), seen.size) for seen in self.differences.unknown}
+        digests = [digest for key, size in wanted for digest in files.digests_like(key, size, except_states=_AWAY)]
+        alike = chain.from_iterable(files.with_digests(digests).values())
+        return self.store.folders.paths(file.folder for file in alike).values()
 
     def has_lost_track(self) -> bool:
-        arrived = {seen.looks for seen in self.differences.unknown}
-        return bool(self.differences.vanished) or any(
-            seen.looks not in arrived for seen in self.differences.missing.values()
-        )
+        """Whether a file or a folder has gone from the folders visited so far, and turned up in none of them."""
+        differences = self.differences
+        arrived = {seen.looks for seen in differences.unknown}
+        return bool(differences.vanished) or any(seen.looks not in arrived for seen in differences.missing.values())
 
     def visit(self, folders: Iterable[str]) -> None:
         waiting = list(folders)
@@ -165,16 +165,20 @@ class _Comparison:
                 self.differences.unknown.append(Seen(folder, name, size, mtime_ns))
             elif size != entry.size or mtime_ns != entry.mtime_ns or entry.id in self._doubted:
                 self.differences.changed[entry.id] = Seen(folder, name, size, mtime_ns)
-        self.differences.missing.update({entry.id: _as_known(folder, entry) for entry in entries.values()})
+        self._note_missing(folder, entries.values())
         new = [path for path in subfolders if is_indexed(path) and not self.store.folders.find(path)]
         for old in {old for path in new for old in self.store.folders.spellings(path)}.difference(subfolders):
             if parent(old) == folder:
                 self._note_respelled(old)
         return new
 
+    def _note_missing(self, folder: str, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            self.differences.missing[entry.id] = Seen(folder, entry.name, entry.size, entry.mtime_ns)
+
     def _note_vanished(self, folder: str) -> None:
         if known := self.store.folders.find(folder):
-            self.differences.missing.update({e.id: _as_known(folder, e) for e in self.store.files.entries(known)})
+            self._note_missing(folder, self.store.files.entries(known))
             self.differences.vanished.add(folder)
 
     def _note_respelled(self, top: str) -> None:
@@ -188,6 +192,7 @@ class _Comparison:
             self._note_vanished(folder)
 
     def _list(self, folder: str, known: dict[str, Entry]) -> tuple[list[tuple[str, int, int]], list[str], int]:
+        """The (name, size, time) of each file, the paths of the subfolders, and the folder's own time."""
         stamp = os.stat(self.disk.path(folder)).st_mtime_ns
         files, subfolders = [], []
         with os.scandir(self.disk.path(folder)) as entries:
@@ -206,7 +211,3 @@ class _Comparison:
                         continue
                     files.append((entry.name, stat.st_size, stat.st_mtime_ns))
         return files, subfolders, stamp
-
-
-def _as_known(folder: str, entry: Entry) -> Seen:
-    return Seen(folder, entry.name, entry.size, entry.mtime_ns)

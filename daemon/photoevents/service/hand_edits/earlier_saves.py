@@ -1,6 +1,7 @@
 """The saves that newer ones have replaced. Sources keep them out only for as long as the newer save is there."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.hand_edits.recognition import Edits
@@ -23,10 +24,13 @@ def take_older_saves(catalog: Catalog, edits: Edits) -> bool:
     Takes those out of the edits, and returns whether there are any.
     """
     known = catalog.store.files.with_digests(now.digest for _, _, now in edits.edited)
+    replaced: dict[tuple[int | None, bytes], File] = {}
+    for file in chain.from_iterable(known.values()):
+        if file.state == State.REPLACED:
+            replaced.setdefault((file.photo, file.digest), file)
     newer_saves = set()
     for newer, seen, now in edits.edited:
-        saves = (file for file in known.get(now.digest, ()) if file.photo == newer.photo and file.digest == now.digest)
-        if older := next((file for file in saves if file.state == State.REPLACED), None):
+        if older := replaced.get((newer.photo, now.digest)):
             (place,) = catalog.store.files.get([newer.id])
             catalog.files.set_state([newer.id], State.LOST)
             back = older._replace(state=State.PRESENT, replaced_in=None, kept=place.kept)

@@ -1,5 +1,7 @@
 """Single files that the user has moved, edited or deleted."""
 
+from itertools import chain
+
 from photoevents.media.facts import Kind
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.damage import note_damage
@@ -12,6 +14,7 @@ from photoevents_store.files import NEVER_PLACED, File, State
 
 
 def take_moves(catalog: Catalog, edits: Edits, vanished: set[int]) -> list[Placement]:
+    """Store where the files now lie. Returns those in another folder; `vanished` are the folders that have gone."""
     store, whereabouts = catalog.store, edits.whereabouts()
     folders = {path: store.folders.id_of(path) for path in {seen.folder for _, seen in whereabouts}}
     moved = [(f, seen) for f, seen in whereabouts if (f.folder, f.name) != (folders[seen.folder], seen.name)]
@@ -28,7 +31,7 @@ def take_moves(catalog: Catalog, edits: Edits, vanished: set[int]) -> list[Place
 
 
 def take_edits(catalog: Catalog, edits: Edits) -> None:
-    """Each is still the same photo."""
+    """Store what the edited files now hold and say. Each is still the same photo."""
     store = catalog.store
     for known, _, now in edits.edited:
         (file,) = store.files.get([known.id])
@@ -48,9 +51,12 @@ def take_deletions(catalog: Catalog, gone: list[File]) -> list[Placement]:
     store, placements = catalog.store, []
     copies = store.files.with_digests(file.digest for file in gone if file.photo and file.kind != Kind.SIDECAR)
     gone_ids = {file.id for file in gone}
+    spares: dict[bytes, File] = {}
+    for copy in chain.from_iterable(copies.values()):
+        if copy.photo is None and copy.state == State.PRESENT and copy.id not in gone_ids:
+            spares.setdefault(copy.digest, copy)
     for file in gone:
-        spares = (c for c in copies.get(file.digest, ()) if c.photo is None and c.state == State.PRESENT)
-        spare = next((copy for copy in spares if copy.digest == file.digest and copy.id not in gone_ids), None)
+        spare = spares.get(file.digest)
         if file.photo and spare and spare.folder:
             catalog.files.set_state([spare.id], State.LOST)
             catalog.files.note_moved([file._replace(folder=spare.folder, name=spare.name)])

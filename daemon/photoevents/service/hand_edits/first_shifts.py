@@ -37,7 +37,7 @@ def _by_header_alone(library: Library, video: File) -> Facts:
     from photoevents.media.byte_reader import open_regular
     from photoevents.media.reading import read  # only those who read files pay for exifread
 
-    path = library.disk.path(child(library.store.folders.paths([video.folder])[video.folder], video.name))
+    path = library.disk.path(child(library.store.folders.path(video.folder), video.name))
     with suppress(OSError), open_regular(path) as file:
         return read(file, f"video.{extension_of(video.name)}", os.fstat(file.fileno()), trust_mtime=False).facts
     return member_of(video).facts

@@ -17,6 +17,7 @@ from photoevents_store.photos import Kept, Photo, Pin
 def event_from_folder(
     catalog: Catalog, templates: Templates, path: str, placed: list[Photo], placements: Placements
 ) -> Event | None:
+    """Make the folder an event's, now that these photos have been `placed` in it. None if it is no event."""
     store = catalog.store
     if (label := label_of(templates, path)) is None:
         return None
@@ -71,8 +72,8 @@ def _run_of(templates: Templates, path: str, label: Fit, photos: list[Photo], by
     times = [photo.time for photo in dated]
     if label.is_dated and times and path.startswith(templates.event(min(times), max(times), label.name)):
         return dated  # its name gives just these dates, however long the pauses
-    first, last = main_run(times, is_deliberate=by_hand or label.is_dated) or (1, 0)
-    return [photo for photo in dated if first <= photo.time <= last]
+    run = main_run(times, is_deliberate=by_hand or label.is_dated)
+    return [photo for photo in dated if run[0] <= photo.time <= run[1]] if run else []
 
 
 def _stands_out(store: Store, inside: list[Photo], by_hand: bool) -> bool:

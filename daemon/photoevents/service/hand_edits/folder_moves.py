@@ -15,6 +15,7 @@ from photoevents_store.events import Hold
 
 
 def follow_folders(catalog: Catalog, templates: Templates, edits: Edits, vanished: set[str]) -> None:
+    """Give the folders that have moved their new paths, and pin their events."""
     store = catalog.store
     emptied = _emptied_into(store, edits)
     moves = {old: new for old, new in emptied.items() if _is_a_move(store, templates, old, new, vanished)}
@@ -95,6 +96,7 @@ def _with_parents(store: Store, moves: dict[str, str], vanished: set[str]) -> di
 
 
 def _pin_events(catalog: Catalog, templates: Templates, folder: int, old: str, new: str) -> None:
+    """The user has chosen this folder for its events, and with a new name for it has named them too."""
     store = catalog.store
     events = store.events.in_folders([folder])
     ids = [event.id for event in events]

@@ -12,11 +12,11 @@ from photoevents_store.photos import Pin
 
 
 def pins_of(store: Store, gone: list[File]) -> list[LostPin]:
-    """Ask before their photos are taken out."""
+    """What the user has decided about the photos of these files. Ask before those photos are taken out."""
     photos = store.photos.get({file.photo for file in gone})
     pinned = {photo.id: photo for photo in photos if photo.pin in (Pin.ANCHOR, Pin.GUEST)}
     events = {event.id: event for event in store.events.get({photo.event for photo in pinned.values()})}
-    chosen = store.folders.paths(e.folder for e in events.values() if e.hold == Hold.BY_HAND and not e.is_small)
+    chosen = store.folders.paths(event.folder for event in events.values() if event.has_users_folder)
     pins = []
     for file in gone:
         if file.kind != Kind.SIDECAR and (photo := pinned.get(file.photo or 0)) and photo.event:

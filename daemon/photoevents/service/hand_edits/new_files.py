@@ -11,18 +11,19 @@ from photoevents.service.catalog.admission import Arrival, Fate, Neighbour, admi
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.descriptions import file_row
 from photoevents.service.examination import Examined
+from photoevents.service.hand_edits.changed_bytes import same_shot
 from photoevents.service.hand_edits.differences import Seen
 from photoevents.service.hand_edits.folder_labels import event_folder_for, label_of, main_run
 from photoevents.service.hand_edits.placements import Placement, Way
-from photoevents.service.hand_edits.recognition import same_shot
 from photoevents_store import Store
 from photoevents_store.files import File, State
 
 Read = list[tuple[Seen, Examined]]
-_AWAY = (State.DELETED, State.UNDONE)
+_TAKEN_OUT = (State.DELETED, State.UNDONE)  # by the user
 
 
 def index_in_place(catalog: Catalog, templates: Templates, new: Read, owner: str) -> list[Placement]:
+    """Returns where each newly indexed file of a photo lies. A spare copy gets a row, and no photo."""
     store = catalog.store
     folders = {path: store.folders.id_of(path) for path in {seen.folder for seen, _ in new}}
     known = store.files.in_folders(folders.values())
@@ -34,7 +35,7 @@ def index_in_place(catalog: Catalog, templates: Templates, new: Read, owner: str
         if file.state == State.PRESENT and file.folder
     ]
     placements = []
-    for arrival, (fate, file) in zip(arrivals, admit(catalog, arrivals, neighbours, retake=_AWAY), strict=True):
+    for arrival, (fate, file) in zip(arrivals, admit(catalog, arrivals, neighbours, retake=_TAKEN_OUT), strict=True):
         if fate == Fate.NEW and file and file.photo and file.folder:
             if former := formers.get(file.digest):
                 _succeed(catalog, file, former)
@@ -51,10 +52,12 @@ def _formers(store: Store, new: Read, known: Iterable[File], folders: dict[str, 
     by_path = {(file.folder, file.name): file for file in known if file.state == State.DELETED}
     formers = {}
     for seen, examined in new:
+        if examined.facts.kind == Kind.SIDECAR:  # thousands may be alike
+            continue
         namesake = by_path.get((folders[seen.folder], seen.name))
         likely = by_digest.get(examined.digest) or ([namesake] if namesake and same_shot(namesake, examined) else [])
         # What was lost comes back as it was too, unless it has been filed again meanwhile.
-        states = _AWAY if any(file.state != State.LOST for file in likely) else (State.LOST,)
+        states = _TAKEN_OUT if any(file.state != State.LOST for file in likely) else (State.LOST,)
         if away := [file for file in likely if file.state in states and file.kind != Kind.SIDECAR]:
             formers[examined.digest] = away[-1]
     return formers

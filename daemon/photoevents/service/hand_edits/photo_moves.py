@@ -16,28 +16,30 @@ from photoevents_store.photos import Kept, Photo, Pin
 
 
 def follow_photos(catalog: Catalog, templates: Templates, placements: Placements) -> None:
+    """Leave each photo where it lies, and put it in the event that its folder stands for, if there is one."""
     store = catalog.store
     paths = store.folders.paths(placement.folder for placement in placements.values())
-    wholes = {
-        id: path if store.events.in_folders([id]) else event_folder_for(templates, path) for id, path in paths.items()
-    }
+    of_events = {event.folder for event in store.events.in_folders(paths)}
+    wholes = {id: path if id in of_events else event_folder_for(templates, path) for id, path in paths.items()}
     by_folder = defaultdict(list)
     for photo, placement in placements.items():
         by_folder[wholes[placement.folder]].append(photo)
-    left = {photo.event for photo in store.photos.get(p for p, placement in placements.items() if placement.by_hand)}
+    moved = store.photos.get(photo for photo, placement in placements.items() if placement.by_hand)
     for path in sorted(by_folder, key=lambda path: path.split("/")):  # a folder before those inside it
         _take(catalog, templates, path, store.photos.get(by_folder[path]), placements)
-    # The user is at work in those folders, so they must not be renamed or dissolved for having shrunk.
-    catalog.events.settle([e.id for e in store.events.get(left) if not e.is_small and not e.lies_in])
+    # The user is at work in the folders that they took photos from, which mustn't be renamed or dissolved for that.
+    shrunk = store.events.get({photo.event for photo in moved})
+    catalog.events.settle([event.id for event in shrunk if not event.is_small and not event.lies_in])
     store.history.spare(photos=placements)
 
 
 def _take(catalog: Catalog, templates: Templates, path: str, photos: list[Photo], placements: Placements) -> None:
     dissolve_if_outgrown(catalog, path, photos, placements)
-    if templates.is_eventless(path) and not _event_at(catalog.store, path):
+    own_event = _event_at(catalog.store, path)
+    if templates.is_eventless(path) and not own_event:
         lie_in = {photo.id: placements[photo.id].folder for photo in photos}
         _keep(catalog, take_belonging(catalog, templates, photos, lie_in), placements)
-    elif event := _event_at(catalog.store, path) or _event_around(catalog.store, templates, path, photos):
+    elif event := own_event or _event_around(catalog.store, templates, path, photos):
         _enter(catalog, templates, event, photos, placements)
     elif made := event_from_folder(catalog, templates, path, photos, placements):
         _enter(catalog, templates, made, catalog.store.photos.of_event(made.id), placements)
@@ -57,10 +59,11 @@ def _event_around(store: Store, templates: Templates, path: str, photos: list[Ph
     label = label_of(templates, path)
     for above in ancestors(path):
         if event := _event_at(store, above):
-            own = [photo.taken for photo in store.photos.of_event(event.id) if photo.taken is not None]
+            _, start, finish = store.outline.extent(event.id)
             times = [photo.taken for photo in photos if photo.taken is not None]
-            overlaps = not own or not times or (own[0] <= max(times) and min(times) <= own[-1])
-            return event if overlaps or label is None or any(p.event == event.id for p in photos) else None
+            overlaps = start is None or finish is None or not times or (start <= max(times) and min(times) <= finish)
+            has_members = any(photo.event == event.id for photo in photos)
+            return event if overlaps or label is None or has_members else None
     return None
 
 
@@ -85,9 +88,11 @@ def _take_snapshots(catalog: Catalog, path: str, photos: list[Photo], placements
     store = catalog.store
     folder = store.folders.id_of(path)
     own = {event.id for event in store.events.in_folders([folder])}
-    by_event, kept = defaultdict(list), []
+    by_event, kept, found = defaultdict(list), [], []
     for photo in photos:
         placement = placements[photo.id]
+        if placement.folder == folder and placement.way is Way.NEW:
+            found.append(photo.id)
         if placement.folder != folder or placement.way in (Way.NEW, Way.RECORDED) or photo.taken is None:
             kept.append(photo)
         elif photo.event in own or placement.way is Way.RESTORED:
@@ -95,9 +100,7 @@ def _take_snapshots(catalog: Catalog, path: str, photos: list[Photo], placements
         else:
             by_event[photo.event].append(photo)
     _keep(catalog, kept, placements)
-    catalog.photos.note_in_snapshots(
-        p.id for p in kept if placements[p.id].way is Way.NEW and placements[p.id].folder == folder
-    )
+    catalog.photos.note_in_snapshots(found)
     for demoted in by_event.values():  # the user says that they are no part of their event
         event = catalog.events.create()
         catalog.events.take_folder(event, folder, Hold.BY_HAND, is_small=True)

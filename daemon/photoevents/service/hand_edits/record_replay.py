@@ -150,9 +150,8 @@ def _as_renamed(catalog: Catalog, templates: Templates, about: EventLine, path: 
 def _take_late_photos(catalog: Catalog, placements: Placements) -> Placements:
     """What had joined a restored event by itself was no decision of the user's."""
     store = catalog.store
-    events = {
-        e.folder: e.id for e in store.events.in_folders({h.folder for h in placements.values()}) if not e.is_small
-    }
+    folders = {placement.folder for placement in placements.values()}
+    events = {event.folder: event.id for event in store.events.in_folders(folders) if not event.is_small}
     rest, late = {}, defaultdict(list)
     for photo in store.photos.get(placements):
         if photo.event is None:

@@ -19,7 +19,7 @@ _RETRIES = 3
 
 
 def carry_out_following(library: Library, steps: Sequence[Step], retarget: Retarget) -> list[Step]:
-    """As `carry_out`, which may be repeated, and is if a folder goes away under it."""
+    """Carry out one phase of the journal. That is safe to repeat, so start over if a folder goes away meanwhile."""
     if steps[0].phase != Phase.FILE:
         return carry_out(library.disk, steps, retarget)
     for _ in range(_RETRIES):

@@ -50,12 +50,14 @@ def take_in_hand_edits(
     """Look at these folders, or `everywhere` at all whose modification time has changed."""
     if not (differences := compare_folders(library, folders, everywhere=everywhere)):
         return
-    store, templates, edits = library.store, library.templates, recognise(library, differences)
+    store, templates = library.store, library.templates
+    edits = recognise(library, differences)
     deletion = deletion_with(library, edits, differences.vanished) if cause is Cause.HAND else Deletion()
     is_accident = cause in (Cause.BACKUP, Cause.LOST_RECORD) or is_rolled_back(library, edits)
     loss = loss_of(library, edits.gone if is_accident else on_abandoned_disks(library, edits.gone))
 
     def work(catalog: Catalog) -> bool:
+        """Returns whether files have been lost that sources may bring again."""
         if cause is not Cause.BACKUP:
             follow_folders(catalog, templates, edits, differences.vanished)
         store.folders.set_stamps(differences.stamps | dict.fromkeys(edits.busy_folders))

@@ -15,7 +15,8 @@ from photoevents.service.requests import Learn
 if TYPE_CHECKING:
     from photoevents.detect.auto.lessons import Lesson
 
-# Unasked, a taste is taken up only if it would have helped on so many separate occasions.
+# A taste says how coarse the user likes events. Unasked, one is taken up only if it would have helped this often,
+# on separate occasions.
 _STEADY_OCCASIONS = 3
 
 

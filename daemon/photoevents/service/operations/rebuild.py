@@ -47,6 +47,7 @@ def catch_up(library: Library) -> None:
 
 
 def _renew_record(store: Store, cause: Cause | None) -> None:
+    """Have the record written anew from the database, and with a `cause` the folders compared with it too."""
     with store.transaction():
         store.record.begin_again()
         if cause:
@@ -79,6 +80,7 @@ def _take_record(library: Library, *, start: int) -> None:
 
 
 def _begin(library: Library) -> None:
+    """Note that an empty database now stands for the library."""
     if not library.location.is_new:
         # Clients may hold numbers from the lost feed. No feed gains a change every millisecond.
         library.store.feed.continue_from(int(library.now() * 1000))
@@ -114,9 +116,13 @@ def take_first_record(library: Library) -> None:
     store, record = library.store, first_record.read(library.disk)
 
     def disagreeing() -> list[int]:
+        """The photos to which the record gives another owner or another clock correction."""
         photos = store.record.decided_photos() if record.photos else ()
-        lines = ((photo, decided, record.photos.get(digest)) for digest, photo, *decided in photos)
-        return [photo for photo, decided, line in lines if line and decided != [line.owner, line.shift_seconds]]
+        return [
+            photo
+            for digest, photo, owner, shift_seconds in photos
+            if (line := record.photos.get(digest)) and (line.owner, line.shift_seconds) != (owner, shift_seconds)
+        ]
 
     def work(catalog: Catalog) -> None:
         restore_files(catalog, record)

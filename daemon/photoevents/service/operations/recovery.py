@@ -9,6 +9,7 @@ from photoevents.errors import BadInput, Busy, Paused
 from photoevents.filing.disk import child
 from photoevents.filing.marker import INCOMING
 from photoevents.media.filenames import KEY_VERSION, companion_key
+from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.events.search_words import update_search_words
 from photoevents.service.faults import pausing
 from photoevents.service.hand_edits.second_disks import survey_disks
@@ -60,6 +61,7 @@ def _attempt(library: Library, operation: Callable[[], T]) -> T:
 
 
 def _finish(library: Library) -> None:
+    """Clear up after a fault, and let other computers have their turn."""
     try:
         if not library.is_recovered and not library.store.is_unfit():
             # Give a full disk its room back now. If that fails too, recovery will.
@@ -73,6 +75,7 @@ def _finish(library: Library) -> None:
 
 
 def _recover(library: Library) -> None:
+    """Finish what a crash or a fault has cut short, and index a library that the database doesn't know yet."""
     if library.is_recovered:
         return
     store = library.store
@@ -87,15 +90,16 @@ def _recover(library: Library) -> None:
         with suppress(CopiesVanished):  # their sources remain, and will be copied again
             carry_out_journal(library)
         library.disk.make_folder(INCOMING)
-        if cause := store.meta.get(LOOK_DUE) or ((interrupted or store.meta.get(VANISHED)) and Cause.HAND):
-            take_in_hand_edits(library, everywhere=True, cause=Cause(cause))
+        cause = store.meta.get(LOOK_DUE)
+        if cause or interrupted or store.meta.get(VANISHED):
+            take_in_hand_edits(library, everywhere=True, cause=Cause(cause or Cause.HAND))
             store.meta.set(VANISHED, None)
             store.meta.set(LOOK_DUE, None)
         remove_sources(library)
     if not store.meta.get("indexed"):
         index_library(library)
     with store.transaction():
-        update_search_words(store)  # after an upgrade, no event has any
+        update_search_words(store, Catalog(store).changes)  # after an upgrade, no event has any
     library.is_recovered = True
 
 

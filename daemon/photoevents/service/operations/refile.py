@@ -34,8 +34,9 @@ def _refile(catalog: Catalog, library: Library, request: Refile) -> None:
 
 
 def _moved_files(store: Store, steps: Sequence[Step]) -> int:
-    """Those that have a new path, also by a new name of their folder."""
+    """How many files have a new path, also by a new name of their folder."""
     renamed = [step.target for step in steps if step.phase == Phase.FOLDER and step.target]
-    folders = [*map(store.folders.find, renamed), *(each.id for path in renamed for each in store.folders.below(path))]
+    below = [folder.id for path in renamed for folder in store.folders.below(path)]
+    folders = [*map(store.folders.find, renamed), *below]
     carried = {file.id for file in store.files.in_folders(folders) if file.state == State.PRESENT}
     return len(carried | {step.file for step in steps if step.phase == Phase.FILE and step.file})

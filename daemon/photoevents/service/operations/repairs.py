@@ -33,7 +33,8 @@ def repair_copies(library: Library, candidates: list[Candidate]) -> None:
         )
         have_read_again(catalog, files)
     take_in_hand_edits(library, folders.values())
-    if damaged := [file for file in _replaceable(store.files.get(file.id for file in files), sources) if file.damage]:
+    judged = store.files.get(file.id for file in files)
+    if damaged := [file for file in _replaceable(judged, sources) if file.damage]:
         transact(library, lambda catalog: _replace(catalog, damaged, sources))
 
 
@@ -53,6 +54,7 @@ def _is_in_doubt(file: File, candidate: Candidate, examined: Examined) -> bool:
 
 
 def _replaceable(files: list[File], sources: Sources) -> list[File]:
+    """Those whose sources have been copied, and hold the bytes that the files should have."""
     return [file for file in files if sources[file.id][1].copied and sources[file.id][1].digest == file.digest]
 
 

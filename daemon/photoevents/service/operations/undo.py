@@ -25,7 +25,8 @@ def undo(library: Library, request: Undo) -> Reply:
     action = _chosen(store.history, request)
     take_in_hand_edits(library, edited_folders(library, affected_folders(store, action.id)))
     staying = {file.id: file.name for file in without_way_back(store, library.disk, action.id)}
-    imported, kept = store.history.file_count(action.id) - len(staying), what_stays(store, action.id)
+    imported = store.history.file_count(action.id) - len(staying)
+    kept = what_stays(store, action.id)
     kept += [f"Kept {name}, because its earlier save is no longer in {REPLACED}." for name in staying.values()]
 
     def work(catalog: Catalog) -> tuple[list[int], Clashes]:

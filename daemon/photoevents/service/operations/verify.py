@@ -8,7 +8,6 @@ import errno
 import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
 
 from photoevents import system
 from photoevents.detect.strength import cuts
@@ -50,7 +49,7 @@ def verify(library: Library) -> Reply:
             job = Job(library.disk.path(seen.path), take_incomplete=True)
             judge_change(edits, file, seen, examine(library.disk, job))
     library.check()  # or else what can't be read is the disk
-    problems += [*_problems(differences, edits), *_tree(library)]
+    problems += [*_problems(differences, edits), *_database_problems(library)]
     notes = list(_notes(differences, edits))
     if not store.is_unfit():
         if store.record.is_begun() and record.is_damaged(library.disk):
@@ -103,7 +102,7 @@ def _remember(catalog: Catalog, edits: Edits, first_digests: list[File]) -> None
 
 
 def _unread_files(library: Library, differences: Differences, edits: Edits) -> list[tuple[Seen, File]]:
-    """Those that look as they should, where they lie now."""
+    """The files that the comparison had no reason to read, each with where it lies now."""
     moved = {file.id: seen for file, seen in edits.moved if file.id in differences.missing}
     judged = (differences.missing.keys() | differences.changed.keys()) - moved.keys()
     return [
@@ -120,17 +119,14 @@ def _worth_noting(library: Library, files: list[tuple[Seen, File]]) -> Iterator[
         results = ((seen, file, _as_on_disk(library.disk.path(seen.path), file)) for seen, file in some)
         return [(seen, file, found) for seen, file, found in results if found is not file]
 
-    progress = library.activity.progress = Progress("Verifying", len(files))
-    remaining, threads = iter(files), os.cpu_count() or 1
-    try:
-        with ThreadPoolExecutor(threads) as pool:
-            while some := list(islice(remaining, _AT_ONCE)):
-                library.check_not_stopping()
-                for found in pool.map(check, (some[n::threads] for n in range(threads))):
-                    yield from found
-                progress.done += len(some)
-    finally:
-        library.activity.progress = None
+    progress, threads = Progress("Verifying", len(files)), os.cpu_count() or 1
+    with library.activity.showing(progress), ThreadPoolExecutor(threads) as pool:
+        for start in range(0, len(files), _AT_ONCE):
+            library.check_not_stopping()
+            some = files[start : start + _AT_ONCE]
+            for found in pool.map(check, (some[n::threads] for n in range(threads))):
+                yield from found
+            progress.done += len(some)
 
 
 def _as_on_disk(path: str, file: File) -> File | OSError:
@@ -147,7 +143,8 @@ def _as_on_disk(path: str, file: File) -> File | OSError:
     return file
 
 
-def _tree(library: Library) -> Iterator[Reply]:
+def _database_problems(library: Library) -> Iterator[Reply]:
+    """Where what was computed bit by bit, as photos arrived, differs from a computation in one go."""
     store, database = library.store, library.location.database
     detector, profile = detector_of(store, library.settings), stored_profile(store)
     for owner in store.timeline.owners():
@@ -157,9 +154,8 @@ def _tree(library: Library) -> Iterator[Reply]:
             yield _finding("database", database, "its boundary tree differs from a recomputation")
             continue
         strengths = detector.gaps(track.timeline, levels, profile, owner).strength
-        if (strengths != track.strengths[1:]).any() or (
-            cuts(track.strengths, detector.granularity) != track.cuts
-        ).any():
+        expected_cuts = cuts(track.strengths, detector.granularity)
+        if (strengths != track.strengths[1:]).any() or (expected_cuts != track.cuts).any():
             yield _finding("database", database, "its cuts differ from a recomputation")
     if wrong := store.events.inconsistent():
         yield _finding("database", database, f"{wrong} of its events or photos disagree with each other")
