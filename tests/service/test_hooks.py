@@ -1,5 +1,6 @@
 """Hooks, with a real daemon and real commands."""
 
+import errno
 import json
 import os
 import sys
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from photoevents.service.daemon.hooks import Courier
 from photoevents.service.location import locate
 from photoevents.service.operations.hook_queues import HookQueues
 from photoevents.settings import Hook, default_path
@@ -223,3 +225,13 @@ def test_a_hook_that_cannot_run_is_refused_at_start(home, command, program, caus
     message = home.cli(*command, expect=2).stderr
     assert "`hook[1].run`" in message and cause in message
     assert not home.library.exists()
+
+
+def test_a_fault_that_has_no_path_names_none(home, monkeypatch):
+    def full_disk(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    home.take()
+    monkeypatch.setattr(HookQueues, "waiting", full_disk)
+    failure = Courier(Hook(on="changed", run=("true",)), locate(str(home.library))).deliver()
+    assert failure == "The `changed` hook true failed: No space left on device. It will be tried again."

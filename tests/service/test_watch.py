@@ -3,6 +3,7 @@
 import errno
 import logging
 import os
+import zipfile
 from datetime import datetime
 
 import pytest
@@ -11,8 +12,9 @@ from watchdog.observers.inotify_c import InotifyConstants, InotifyEvent, Inotify
 from photoevents import system
 from photoevents.demo import samples
 from photoevents.service import examination
-from photoevents.service.daemon import lifecycle, writer
+from photoevents.service.daemon import writer
 from photoevents.service.daemon.backlog import Backlog
+from photoevents.service.daemon.folder_watches import InboxWatch
 from photoevents.service.daemon.inotify import _PrunedGroup
 from tests.faults.conftest import mounts, threaded  # noqa: F401
 from tests.faults.disks import refusal
@@ -135,6 +137,15 @@ def test_exhausted_watches_warn_once_and_polling_carries_on(home, threaded, watc
     assert len([record for record in caplog.records if record.levelno >= logging.WARNING]) == 1
 
 
+def test_of_the_files_that_stay_in_an_inbox_only_a_zip_is_logged(home, threaded, caplog):
+    put(home.inbox / "notes.txt", b"Buy milk.")
+    with zipfile.ZipFile(home.inbox / "export.zip", "w") as archive:
+        archive.writestr("A.JPG", samples.jpeg(datetime(2024, 5, 3, 10)))
+    threaded.start().until()
+    (message,) = wait_for(lambda: [text for text in caplog.messages if text.startswith("Passing over")])
+    assert f"`photoevents import {home.inbox}/export.zip` takes it in" in message
+
+
 def test_a_network_share_is_polled(home, threaded, monkeypatch):
     monkeypatch.setattr(system, "is_local", lambda path: False)
     monkeypatch.setattr(_PrunedGroup, "on_event", lambda *_: None)
@@ -197,7 +208,7 @@ def test_a_card_that_is_mounted_inside_the_inbox_is_filed(home, threaded, mounts
 
 
 def test_a_disk_that_is_back_before_the_next_check_is_watched_again(home, threaded, mounts, monkeypatch):
-    monkeypatch.setattr(lifecycle.InboxWatch, "identify", lambda watch: (1, 1))  # the same disk has the same numbers
+    monkeypatch.setattr(InboxWatch, "identify", lambda watch: (1, 1))  # the same disk has the same numbers
     mounts.tmpfs(home.inbox)
     threaded.start().until()
     mounts.unmount(home.inbox)

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from photoevents.service.hand_edits.differences import Notices
 from photoevents.service.intake.sources import Source
@@ -32,16 +33,24 @@ class _Lull:
         return 0.0 if self.first is None else min(self.last + self.quiet_seconds, self.first + self.longest_seconds)
 
 
+class _Later(NamedTuple):
+    """A file that is still being written."""
+
+    due: float
+    source: Source
+    counts: bool  # as pending
+
+
 @dataclass
 class Work:
     """One turn of the writer. Hand edits come first in it, so that they are noticed before anything is filed."""
 
-    folders: Notices
-    everywhere: bool
-    files: dict[str, Source]
-    scans: dict[str, Source]
+    folders: Notices  # of the library, to look at for hand edits
+    everywhere: bool  # look at all its folders whose times have changed, too
+    files: dict[str, Source]  # in the inboxes, to be filed
+    scans: dict[str, Source]  # the inboxes' folders to search for such files
     routine_scans: set[str]  # those with no sign that anything has changed
-    tidy: bool
+    tidy: bool  # forget the held-back files that have gone
 
 
 class Backlog:
@@ -49,7 +58,7 @@ class Backlog:
         self._changed = threading.Condition()
         self._calls: deque[Callable[[], None]] = deque()
         self._files: dict[str, Source] = {}
-        self._later: dict[str, tuple[float, Source, bool]] = {}  # when, whose, and whether it counts as pending
+        self._later: dict[str, _Later] = {}
         self._scans: dict[str, Source] = {}
         self._expected: set[str] = set()  # the scans that count as pending: those that aren't mere routine
         self._folders: Notices = {}
@@ -57,14 +66,17 @@ class Backlog:
         self._everywhere = self._tidy = self._closed = False
         self._in_hand = 0
         self._not_before = 0.0
-        self._arrivals, self._edits = _Lull(0.1, 0.6), _Lull(0.7, 10.0)
+        self._arrivals = _Lull(quiet_seconds=0.1, longest_seconds=0.6)
+        self._edits = _Lull(quiet_seconds=0.7, longest_seconds=10.0)
 
     def pending(self) -> int:
+        """How many files and scans wait, or are in the writer's hands."""
         with self._changed:
-            waiting = sum(counts and path not in self._files for path, (_, _, counts) in self._later.items())
+            waiting = sum(later.counts and path not in self._files for path, later in self._later.items())
             return len(self._files) + waiting + self._in_hand + len(self._expected)
 
     def add_call(self, call: Callable[[], None]) -> None:
+        """A call goes before all other work."""
         with self._changed:
             self._calls.append(call)
             self._changed.notify()
@@ -77,10 +89,12 @@ class Backlog:
             self._arrivals.notice()
 
     def add_later(self, path: str, source: Source, *, seconds: float, counts: bool) -> None:
+        """File it after so many seconds. With `counts`, it is pending meanwhile."""
         with self._changed:
-            self._later[path] = time.monotonic() + seconds, source, counts
+            self._later[path] = _Later(due=time.monotonic() + seconds, source=source, counts=counts)
 
     def add_scan(self, folder: str, source: Source, *, routine: bool = False) -> None:
+        """Search this folder of an inbox. A `routine` scan has no sign that anything has changed."""
         with self._changed:
             self._scans[folder] = source
             if not routine:
@@ -106,6 +120,7 @@ class Backlog:
                 self._folders[folder] = names | {name}
 
     def add_for_spare_time(self, folders: list[str]) -> None:
+        """List these folders of the library, a few at a time, while there is nothing to file."""
         with self._changed:
             self._spare_time = folders
             self._changed.notify()
@@ -122,12 +137,13 @@ class Backlog:
             return self._calls.popleft() if self._calls else None
 
     def take_folders(self) -> Notices:
+        """The library's folders that have been noticed, without waiting for a pause in the notices."""
         with self._changed:
             folders, self._folders = self._folders, {}
             return folders
 
     def _due(self) -> float | None:
-        times = [when for when, _, _ in self._later.values()]
+        times = [later.due for later in self._later.values()]
         if self._files:
             times.append(self._arrivals.due())
         if self._edits.first is not None:
@@ -138,8 +154,8 @@ class Backlog:
 
     def _work(self) -> Work:
         now = time.monotonic()
-        for path in [path for path, (when, _, _) in self._later.items() if when <= now or path in self._files]:
-            self._files[path] = self._later.pop(path)[1]
+        for path in [path for path, later in self._later.items() if later.due <= now or path in self._files]:
+            self._files[path] = self._later.pop(path).source
         ready = self._arrivals.due() <= now
         files = dict(islice(self._files.items(), _FILES_AT_ONCE)) if ready else {}
         for path in files:
@@ -169,6 +185,7 @@ class Backlog:
             self._not_before = time.monotonic() + seconds
 
     def close(self) -> None:
+        """Hand out the calls that wait, and no other work."""
         with self._changed:
             self._closed = True
             self._changed.notify()

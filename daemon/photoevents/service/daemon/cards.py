@@ -41,7 +41,7 @@ class _Volume(NamedTuple):
     """A mounted disk. The next card in the same reader has the same line in the mount table, but other room."""
 
     mount: system.Mount
-    room: tuple[int, int, int] | None
+    room: tuple[int, int, int] | None  # its blocks, free blocks and free inodes
 
 
 @dataclass
@@ -52,10 +52,10 @@ class _Card:
     left: list[Reply] = field(default_factory=list)
     is_mounted: bool = True
     is_queued: bool = False
-    retries: int = 0
+    retry_seconds: float = 0.0
     retry_at: float | None = None  # set while a fault of the library keeps it from being imported
     uncopied: set[str] = field(default_factory=set)  # the paths on it whose copies have gone since its import
-    uncopied_before: set[str] = field(default_factory=set)  # those of earlier cards in this place, too
+    uncopied_before: set[str] = field(default_factory=set)  # those that had none even then, as earlier cards'
 
     @property
     def path(self) -> str:
@@ -98,9 +98,7 @@ class Cards:
 
     def retry(self) -> None:
         """Try the cards again whose import met a full or missing library, and read those that have been written to."""
-        if not self.pending() and any(
-            card.is_mounted and _volume(card.volume.mount) != card.volume for card in self._cards
-        ):
+        if not self.pending() and any(map(_has_changed, self._cards)):
             self.follow_mounts()
         with self._lock:
             for card in self._cards:
@@ -143,8 +141,8 @@ class Cards:
             card.state = "safe" if reply["safe"] else "unsafe"
             card.summary, card.left = reply["verdict"], reply["left"][:_LEFT_LISTED]
             if reply["paused"]:
-                delay = min(_FIRST_RETRY_SECONDS * 2 ** min(card.retries, 20), _LONGEST_RETRY_SECONDS)
-                card.retry_at, card.retries = time.monotonic() + delay, card.retries + 1
+                card.retry_seconds = min(2 * card.retry_seconds or _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS)
+                card.retry_at = time.monotonic() + card.retry_seconds
             self._show()
             card.is_queued = False
         if is_news:
@@ -164,8 +162,7 @@ def _shown(card: _Card) -> Reply:
 
 
 def _import(card: _Card, library: Library) -> Reply:
-    """Without its card, the mount point would pass for an empty one."""
-    if not _is_still_mounted(card):
+    if not _is_still_mounted(card):  # its bare mount point would pass for an empty card
         raise PhotoEventsError(_PULLED_OUT)
     request = Import(sources=[card.path], mode="copy", arrival=True)
     reply = perform(library, partial(run_import, library, request))
@@ -197,6 +194,10 @@ def _volume(mount: system.Mount) -> _Volume:
         return _Volume(mount, room=None)
     is_whole = mount.root == "/"  # the room of a folder's disk changes with all else on it
     return _Volume(mount, room=(disk.f_blocks, disk.f_bfree, disk.f_ffree) if is_whole else None)
+
+
+def _has_changed(card: _Card) -> bool:
+    return card.is_mounted and _volume(card.volume.mount) != card.volume
 
 
 def _is_still_mounted(card: _Card) -> bool:

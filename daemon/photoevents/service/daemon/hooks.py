@@ -47,14 +47,19 @@ class Courier:
                     call_hook(self.hook, batch.values(), self._location.root, self._call_is_over)
                     self._queues.advance(self.hook, max(batch))
         except (PhotoEventsError, OSError, UnicodeError) as error:  # the last is a word that the locale lacks
-            cause = f"{error.strerror} ({error.filename})" if isinstance(error, OSError) else str(error).rstrip(".")
             program = shlex.quote(self.hook.run[0])  # the other words may hold a password
-            return f"The `{self.hook.on}` hook {program} failed: {cause}. It will be tried again."
+            return f"The `{self.hook.on}` hook {program} failed: {_cause(error)}. It will be tried again."
         return None
 
     def end_call(self) -> None:
         """Kill the command, if it is running."""
         self._call_is_over.set()
+
+
+def _cause(error: Exception) -> str:
+    if not isinstance(error, OSError):
+        return str(error).rstrip(".")
+    return f"{error.strerror} ({error.filename})" if error.filename else str(error.strerror)
 
 
 class _HookThread(threading.Thread):

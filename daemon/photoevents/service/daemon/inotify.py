@@ -16,7 +16,9 @@ from watchdog.observers.inotify_c import InotifyConstants, InotifyEvent, Mask
 warnings.filterwarnings("ignore", "Callback with id .* already exists for watch", RuntimeWarning)
 
 
-class Hooks(Protocol):
+class Listener(Protocol):
+    """Says which folders to watch, and hears when watches run out or their disk is unmounted."""
+
     def enters(self, folder: str) -> bool: ...
 
     def on_exhausted(self) -> None: ...
@@ -33,11 +35,11 @@ class _PrunedGroup(InotifyWatchGroup):
         waiting = [path]
         while waiting:
             folder = waiting.pop()
-            if folder != self.path and not self._emitter.hooks.enters(os.fsdecode(folder)):
+            if folder != self.path and not self._emitter.listener.enters(os.fsdecode(folder)):
                 continue
             self._add_callback(folder)
             if self._find_node_by_path(folder) is None and os.access(folder, os.R_OK):
-                self._emitter.hooks.on_exhausted()
+                self._emitter.listener.on_exhausted()
                 return
             try:
                 with os.scandir(folder) as entries:
@@ -47,7 +49,7 @@ class _PrunedGroup(InotifyWatchGroup):
 
     def on_event(self, event: InotifyEvent) -> None:
         if event.mask & InotifyConstants.IN_UNMOUNT:
-            self._emitter.hooks.on_unmounted()
+            self._emitter.listener.on_unmounted()
         else:
             super().on_event(event)
 
@@ -56,9 +58,9 @@ class _PrunedGroup(InotifyWatchGroup):
 
 
 class _PrunedEmitter(InotifyEmitter):
-    def __init__(self, *arguments: Any, hooks: Hooks, **options: Any) -> None:
+    def __init__(self, *arguments: Any, listener: Listener, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self.hooks = hooks
+        self.listener = listener
 
     def on_thread_start(self) -> None:
         self._inotify = _PrunedGroup(
@@ -71,6 +73,6 @@ class _PrunedEmitter(InotifyEmitter):
 
 
 class PrunedObserver(InotifyObserver):
-    def __init__(self, hooks: Hooks) -> None:
+    def __init__(self, listener: Listener) -> None:
         super().__init__()
-        self._emitter_class = partial(_PrunedEmitter, hooks=hooks)  # type: ignore[assignment]
+        self._emitter_class = partial(_PrunedEmitter, listener=listener)  # type: ignore[assignment]

@@ -14,7 +14,7 @@ from photoevents.media.housekeeping import Standing, standing_of
 log = logging.getLogger(__name__)
 logging.getLogger("watchdog").setLevel(logging.ERROR)  # it would warn of each folder that it can't watch
 
-_UNCHECKED = (-1, -1)
+_UNCHECKED = (-1, -1)  # the identity of no folder, so that the next check watches afresh
 _GONE = (notices.FileDeletedEvent, notices.DirDeletedEvent)
 _WANTED: list[type[notices.FileSystemEvent]] = [
     *_GONE,
@@ -43,9 +43,11 @@ class Watch(notices.FileSystemEventHandler):
         self._home_mount = ""  # the innermost one that the tree has been seen to lie on
 
     def appeared(self, path: str, *, is_folder: bool) -> None:
+        """The path has come, or has changed."""
         raise NotImplementedError
 
     def vanished(self, path: str, *, is_folder: bool) -> None:
+        """The path has been deleted, or moved away."""
         raise NotImplementedError
 
     def look(self, *, routine: bool) -> None:
@@ -53,6 +55,7 @@ class Watch(notices.FileSystemEventHandler):
         raise NotImplementedError
 
     def enters(self, folder: str) -> bool:
+        """Whether the folder is watched."""
         return standing_of(*os.path.split(folder), is_folder=True) is Standing.ORDINARY
 
     def identify(self) -> tuple[int, int] | None:
@@ -105,6 +108,7 @@ class Watch(notices.FileSystemEventHandler):
         self._identity = _UNCHECKED
 
     def on_exhausted(self) -> None:
+        """The system has no more watches to give."""
         self._is_deaf = True
         self.warn(
             f"{self.path} can't be watched whole, so it is polled instead. "
@@ -120,16 +124,17 @@ class Watch(notices.FileSystemEventHandler):
 
     def on_any_event(self, event: notices.FileSystemEvent) -> None:
         source, target = os.fsdecode(event.src_path), os.fsdecode(event.dest_path)
+        is_gone, is_folder = isinstance(event, _GONE), event.is_directory
         if isinstance(event, notices.EventsLostEvent):
             self.look(routine=False)
         elif source == self.top:
-            if isinstance(event, _GONE):  # its inode may be reused
+            if is_gone:  # its inode may be reused
                 self._identity = _UNCHECKED
         elif not event.is_synthetic:
-            if (target or isinstance(event, _GONE)) and self._matters(source, event.is_directory):
-                self.vanished(source, is_folder=event.is_directory)
-            if not isinstance(event, _GONE) and self._matters(target or source, event.is_directory):
-                self.appeared(target or source, is_folder=event.is_directory)
+            if (target or is_gone) and self._matters(source, is_folder):
+                self.vanished(source, is_folder=is_folder)
+            if not is_gone and self._matters(target or source, is_folder):
+                self.appeared(target or source, is_folder=is_folder)
 
     def _matters(self, path: str, is_folder: bool) -> bool:
         folder = path if is_folder else os.path.dirname(path)

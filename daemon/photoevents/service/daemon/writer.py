@@ -1,9 +1,7 @@
 """The daemon's one writer: the thread that owns the database and the library."""
 
-import gc
 import logging
 import os
-import sys
 import threading
 import time
 from collections import defaultdict
@@ -12,9 +10,9 @@ from concurrent.futures import Future
 from functools import partial
 from typing import TypeVar
 
-from photoevents import system
 from photoevents.errors import Paused, PhotoEventsError
 from photoevents.service.daemon.backlog import Backlog, Work
+from photoevents.service.daemon.memory import release_memory
 from photoevents.service.hand_edits.differences import Notices, worth_listing
 from photoevents.service.intake.candidates import Rules, families, forget_vanished
 from photoevents.service.intake.sources import Skipped, Source, is_within, walk
@@ -23,17 +21,19 @@ from photoevents.service.library import Library
 from photoevents.service.operations.file_rounds import file_families
 from photoevents.service.operations.hand_edits import take_in_hand_edits
 from photoevents.service.operations.recovery import perform
+from photoevents.text import counted
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _WATCHING, _ROUTINE = Rules(watching=True), Rules(watching=True, routine=True)
 _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 0.5, 10.0
-_BUSY_SECONDS, _STALLED_SECONDS = 0.7, 5.0
-_LARGE_JOB_SECONDS = 0.5  # after a shorter one, tidying the memory would cost more than it frees
+_BUSY_SECONDS, _STALLED_SECONDS = 0.7, 5.0  # until the next look at a file that is still being written
 
 
 class Writer:
+    """It takes its tasks from the backlog, and calls `after_task` on its own thread after each."""
+
     def __init__(self, library: Library, backlog: Backlog, *, after_task: Callable[[], None]) -> None:
         self.library, self.backlog, self.activity = library, backlog, library.activity
         self._after_task = after_task
@@ -53,6 +53,7 @@ class Writer:
             self._thread.join()
 
     def submit(self, operation: Callable[[Library], T]) -> Future[T]:
+        """Queue an operation ahead of all filing. The hand edits that have been noticed are taken in before it."""
         future: Future[T] = Future()
 
         def call() -> None:
@@ -79,13 +80,10 @@ class Writer:
             else:
                 task()
             self._after_task()
-            if time.monotonic() - started > _LARGE_JOB_SECONDS or _has_resource_tracker():
-                gc.collect()
-                self.library.store.release_memory()
-                _end_resource_tracker()
-            system.release_memory()
+            release_memory(self.library.store, task_seconds=time.monotonic() - started)
 
     def _try(self, work: Work) -> None:
+        """After a fault, pause and put the work back, to be tried again at growing intervals."""
         try:
             perform(self.library, partial(self._do, work))
         except Exception as error:
@@ -116,7 +114,7 @@ class Writer:
 
     def _scan(self, top: str, source: Source, rules: Rules) -> None:
         skipped = Skipped()
-        is_folder = os.path.isdir(top) and (top == source.path or not os.path.islink(top))
+        is_folder = os.path.isdir(top) and (top == source.path or not os.path.islink(top))  # an inbox may be a link
         folders = walk(top, self.library.location, skipped, source.excluded, ignores=source.ignores)
         for folder, names in folders if is_folder else ():
             self.library.check_not_stopping()
@@ -156,13 +154,11 @@ class Writer:
 
     def _report(self, summary: Summary) -> None:
         if filed := summary.counts["filed"]:
-            log.info("Filed %d %s.", filed, "file" if filed == 1 else "files")
-        held = {problem["path"] for problem in summary.problems}
+            log.info("Filed %s.", counted(filed, "file"))
         for problem in summary.problems:
             self._say_once(f"Holding back {problem['path']}: {problem['reason']}.")
-        for left in summary.left:
-            if "photoevents import" in left["reason"] and left["path"] not in held:  # such as a zip
-                self._say_once(f"Passing over {left['path']}: {left['reason']}.")
+        for left in summary.importable:  # such as a zip
+            self._say_once(f"Passing over {left['path']}: {left['reason']}.")
         for note in summary.notes:
             self._say_once(note)
 
@@ -170,19 +166,6 @@ class Writer:
         if text not in self._said:
             self._said.add(text)
             log.warning("%s", text)
-
-
-def _has_resource_tracker() -> bool:
-    """Whether worker processes have run, however briefly."""
-    tracker = sys.modules.get("multiprocessing.resource_tracker")
-    return tracker is not None and tracker._resource_tracker._pid is not None
-
-
-def _end_resource_tracker() -> None:
-    """Worker processes leave multiprocessing's helper process behind, at 12 MB. The next workers start a new one."""
-    tracker = sys.modules.get("multiprocessing.resource_tracker")
-    if tracker and not sys.modules["multiprocessing"].active_children():
-        tracker._resource_tracker._stop()  # there is no public way
 
 
 def report_fault(future: Future[object]) -> None:
