@@ -31,6 +31,8 @@ _LISTS = ("inbox", "hook", "ignore", "calendars")  # a single value stands for a
 
 
 class Inbox(Struct, frozen=True, forbid_unknown_fields=True):
+    """A watched folder. Its owner and its mode go before the general settings."""
+
     path: PathText
     owner: Owner | None = None
     mode: Mode | None = None
@@ -78,10 +80,12 @@ def user_folder(variable: str, default: str) -> str:
 
 
 def default_path() -> str:
+    """Where the settings file is looked for."""
     return os.path.join(user_folder("XDG_CONFIG_HOME", "~/.config"), "config.toml")
 
 
 def absolute(path: str, base: str = "") -> str:
+    """With `~` expanded. A relative path starts at `base`, or else at the working folder."""
     return os.path.abspath(os.path.join(base, os.path.expanduser(path)))
 
 

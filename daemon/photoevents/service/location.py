@@ -11,6 +11,8 @@ from photoevents.settings import user_folder
 
 
 class Location(NamedTuple):
+    """Where a library lies. It `is_new` if this process has just made it."""
+
     root: str
     library_id: str
     is_new: bool = False
@@ -58,6 +60,7 @@ def _data_home() -> str:
 
 
 def _last_root(location: Location) -> str | None:
+    """Where the library lay when it was last opened."""
     try:
         return os.readlink(os.path.join(location.data_folder, "library"))
     except (FileNotFoundError, NotADirectoryError):
@@ -65,6 +68,7 @@ def _last_root(location: Location) -> str | None:
 
 
 def _known_at(root: str) -> Location | None:
+    """The library that was last seen at this path."""
     try:
         names = os.listdir(_data_home())
     except FileNotFoundError:

@@ -16,6 +16,7 @@ Reply = dict[str, Any]
 
 
 def event_replies(store: Store, events: Sequence[Event], paths: Mapping[int | None, str] | None = None) -> list[Reply]:
+    """`paths` stands in for the folders' present paths, by their ids, to show events as they were."""
     if paths is None:
         paths = store.folders.paths(event.shown_folder for event in events)
     return [
@@ -38,7 +39,7 @@ def event_replies(store: Store, events: Sequence[Event], paths: Mapping[int | No
 
 
 def changed_events(store: Store, ids: Iterable[int]) -> Reply:
-    """The reply to a correction."""
+    """The reply to a correction: these events, oldest first."""
     return {"events": event_replies(store, sorted(store.events.get(ids), key=lambda event: (event.start, event.id)))}
 
 

@@ -9,11 +9,13 @@ from photoevents.service.views.state import View
 
 
 def years(view: View, _: Request) -> Reply:
+    """How many events and photos each year has, and how many photos have no date."""
     listed = [{"year": year, "events": n, "photos": photos} for year, n, photos in view.store.outline.years()]
     return {"years": listed, "undated": view.store.photos.undated_count()}
 
 
 def events(view: View, request: ShowYear) -> Reply:
+    """Those that start in the year, oldest first."""
     first, last = parse_period(f"{request.year:04}")
     starting = [event for event in view.store.outline.touching(first, last) if event.start >= first]
     return {"events": event_replies(view.store, starting)}

@@ -35,6 +35,7 @@ class View(NamedTuple):
 
 
 def status(view: View, _: Request) -> Reply:
+    """What the library holds, what its writer is doing, and what needs the user's attention."""
     store, activity = view.store, view.activity
     unfinished = not store.journal.is_empty() or store.feed.has_unpublished()
     undoable, arrival = store.history.undoable(), store.history.undoable(arrival=True)
@@ -68,8 +69,10 @@ def status(view: View, _: Request) -> Reply:
 
 def _away_disks(view: View) -> list[str]:
     """A daemon warns of these by itself. Without one, a dead link or a bare mount point shows them."""
+    if view.activity.running:
+        return []
     paths = [f"{view.location.root}/{folder}" for folder in view.store.folders.second_disks()]
-    return [str(marker.away(path)) for path in paths if not view.activity.running and _is_bare(path)]
+    return [str(marker.away(path)) for path in paths if _is_bare(path)]
 
 
 def _is_bare(path: str) -> bool:
@@ -115,10 +118,12 @@ def _page_of_events(store: Store, request: ListEvents, after: tuple[int, int]) -
 
 
 def event(view: View, request: ShowEvent) -> Reply:
+    """An event with a page of its photos."""
     return _with_photos(view, event_named(view.store, request.id), request)
 
 
 def current_event(view: View, request: ListPhotos) -> Reply:
+    """The newest event, with a page of its photos."""
     if newest := view.store.events.newest():
         return _with_photos(view, newest[0], request)
     raise NotFound("There are no events yet.")
@@ -129,6 +134,7 @@ def _with_photos(view: View, event: Event, request: ListPhotos) -> Reply:
 
 
 def undated(view: View, request: ListPhotos) -> Reply:
+    """How many photos have no date, and a page of them."""
     return {"count": view.store.photos.undated_count()} | _photos(view, None, request)
 
 
@@ -141,6 +147,7 @@ def _photos(view: View, event: int | None, request: ListPhotos) -> Reply:
 
 
 def changes(view: View, request: ListChanges) -> Reply:
+    """A page of the feed of changes, after the number `since`."""
     found = view.store.feed.since(request.since, request.limit + 1)
     page = found[: request.limit]
     return {"changes": page, "next": page[-1]["seq"] if len(found) > len(page) else None}

@@ -3,6 +3,7 @@
 import numpy as np
 
 from photoevents.detect.strength import cuts
+from photoevents.detect.timeline import Ints
 from photoevents.service.events.detector import detector_of, read_track, stored_profile
 from photoevents.service.events.granularity import refuse_large, regrouped
 from photoevents.service.replies import Reply
@@ -15,36 +16,23 @@ def tree(view: View, request: Range) -> Reply:
     """Each scale's events, coarsest first. An event's `parent` is its place in the scale before."""
     store, (first, last) = view.store, request.seconds()
     refuse_large(store, first, last)
-    detector, profile, names = detector_of(store, view.settings), stored_profile(store), store.photos.owners()
+    detector, profile, owners = detector_of(store, view.settings), stored_profile(store), store.photos.owners()
     tracks = {owner: read_track(store, owner, first, last) for owner in store.timeline.owners()}
     scales: list[Reply] = []
-    parents: dict[int, np.ndarray] = {}
+    places: dict[int, Ints] = {}  # by owner, the place of each photo's event in the scale before
     for level, scale_seconds in enumerate(detector.scales_seconds):
         events: list[Reply] = []
         granularity = detector.granularity_of(level, profile) if profile else 0
         for owner, track in tracks.items():
             seconds = track.timeline.seconds.astype(np.int64)
             is_start = cuts(track.strengths, granularity) | (np.arange(len(seconds)) == 0)
-            starts = np.flatnonzero(is_start)
-            above = parents[owner][starts].tolist() if level else [None] * len(starts)
-            parents[owner] = np.cumsum(is_start) - 1 + len(events)
-            ends = np.append(starts[1:], len(seconds))[: len(starts)]
-            columns = seconds[starts].tolist(), seconds[ends - 1].tolist(), (ends - starts).tolist(), above
-            events += [
-                {
-                    "start": format_time(a),
-                    "end": format_time(b),
-                    "count": n,
-                    "owner": names[owner],
-                    "parent": parent,
-                }
-                for a, b, n, parent in zip(*columns, strict=True)
-            ]
-        known = profile is not None and level < len(profile.confidence)
+            above = places.get(owner)
+            places[owner] = np.cumsum(is_start) - 1 + len(events)
+            events += _events_of_track(seconds, np.flatnonzero(is_start), owners[owner], above)
         scales.append(
             {
                 "scale_minutes": scale_seconds / MINUTE,
-                "confidence": profile.confidence[level] if profile and known else None,
+                "confidence": profile.confidence[level] if profile and level < len(profile.confidence) else None,
                 "selected": profile is not None and profile.level == level,
                 "events": events,
             }
@@ -52,7 +40,19 @@ def tree(view: View, request: Range) -> Reply:
     return {"scale_minutes": store.meta.get("scale_minutes"), "scales": scales}
 
 
+def _events_of_track(seconds: Ints, starts: Ints, owner: str, above: Ints | None) -> list[Reply]:
+    """`starts` are the indices of their first photos, and `above` has each photo's parent."""
+    ends = np.append(starts[1:], len(seconds))[: len(starts)]
+    parents = [None] * len(starts) if above is None else above[starts].tolist()
+    columns = seconds[starts].tolist(), seconds[ends - 1].tolist(), (ends - starts).tolist(), parents
+    return [
+        {"start": format_time(first), "end": format_time(last), "count": count, "owner": owner, "parent": parent}
+        for first, last, count, parent in zip(*columns, strict=True)
+    ]
+
+
 def preview(view: View, request: Regroup) -> Reply:
+    """The events that `regroup` would make of the range. Nothing is changed."""
     return {
         "events": [
             {
