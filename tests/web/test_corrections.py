@@ -150,10 +150,10 @@ def test_what_is_cancelled_or_refused_changes_nothing(home, two_events, table):
     table.page.mouse.up()
     expect(table.selected).to_have_count(0)
 
-    table.page.once("dialog", lambda dialog: dialog.dismiss())  # the key isn't released while it is open
-    with table.page.expect_event("dialog") as asked:
+    questions = table.answer(agree=False)
+    with table.page.expect_event("dialog"):
         table.press("z")
-    assert "import" in asked.value.message
+    assert "import" in questions[0]
 
     table.press("Home", "s")
     expect(table.page.get_by_role("alert")).to_contain_text("would leave one part empty")

@@ -16,6 +16,10 @@ async function ask(target, options) {
 
 export const get = (path, query = {}) => ask(`/v1/${path}?${new URLSearchParams(query)}`);
 
+/** The same for what may have gone, which then gives null. */
+export const getIfThere = (path, query) =>
+  get(path, query).catch((error) => (error.status === 404 ? null : Promise.reject(error)));
+
 export const send = (method, path, body = {}) => ask(`/v1/${path}`, { method, body: JSON.stringify(body) });
 
 /** For images, videos and streams, which can't send a header. */

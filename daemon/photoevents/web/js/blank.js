@@ -5,8 +5,7 @@ import { catalog, UNDATED } from "./catalog.js";
 import { command, withCommands } from "./commands.js";
 import { byId, element } from "./dom.js";
 import { icon } from "./icons.js";
-import { showError, showFailure } from "./messages.js";
-import { state } from "./state.js";
+import { showFailure } from "./messages.js";
 
 const blank = byId("blank");
 let isExplained = false;
@@ -48,17 +47,4 @@ export function paintBlank() {
   if (blank.hidden || isExplained) return;
   isExplained = true;
   explainEmpty().catch(showFailure);
-}
-
-/** The browser would leave the page to show a file that is dropped on it. */
-export function watchFileDrops() {
-  const hasFiles = (drag) => drag.dataTransfer.types.includes("Files");
-  addEventListener("dragover", (drag) => hasFiles(drag) && drag.preventDefault());
-  addEventListener("drop", (drop) => {
-    if (!hasFiles(drop)) return;
-    drop.preventDefault();
-    const [inbox] = state.status.inboxes;
-    const advice = inbox ? `Copy them into ${inbox}.` : "Use `photoevents import FOLDER`.";
-    showError(`This page takes no files. ${advice}`);
-  });
 }

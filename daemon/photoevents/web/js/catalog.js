@@ -20,6 +20,8 @@ const loading = new Map();
 
 export const fetchYear = async (year) => (await get("outline/events", { year })).events;
 
+export const isListed = (year) => catalog.years.some((listed) => listed.year === year);
+
 export function loadYear(year) {
   if (catalog.loaded.has(year)) return Promise.resolve();
   if (!loading.has(year)) {
@@ -81,6 +83,9 @@ export function hasNeighbour(event, step) {
 
 /** The years in which an event may lie, given a record from another route, whose dates count its guests. */
 export const possibleYears = ({ start, end }) => range(yearOf(start), yearOf(end) + 1);
+
+/** Load the years in which such a record's event may lie. */
+export const loadYearsOf = (event) => Promise.all(possibleYears(event).filter(isListed).map(loadYear));
 
 /** Where a reply of `/v1/photos/{id}` lies on the table. A screenshot has a date but no event, and isn't shown. */
 export const placeInRecord = ({ event, taken, index }) => (taken && !event ? null : { event: event ?? UNDATED, index });

@@ -27,6 +27,11 @@ export function setPixels(node, lengths) {
   for (const [name, pixels] of Object.entries(lengths)) node.style.setProperty(name, `${pixels}px`);
 }
 
+/** Point one custom property of a node at another, such as a colour of the theme. */
+export function setVariable(node, name, source) {
+  node.style.setProperty(name, `var(${source})`);
+}
+
 /** Like `replaceChildren`, but those that stay aren't touched, and so keep their focus. */
 export function setChildren(parent, children) {
   const wanted = new Set(children);

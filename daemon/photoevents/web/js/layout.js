@@ -126,8 +126,8 @@ export class Layout {
     const block = this.blockOf(event);
     const run = runOf(block, index);
     const x = block.left + this.corner(block, index).left;
-    const rowStart = index - ((index - run.first) % block.columns);
-    const beside = step > 0 ? Math.min(rowStart + block.columns, run.stop) : rowStart - 1;
+    const first = rowStart(block, index);
+    const beside = step > 0 ? Math.min(first + block.columns, run.stop) : first - 1;
     if (beside >= 0 && beside < block.event.count) return this.#inRowOf(block, beside, x);
     const y = step > 0 ? block.top + block.height + SPACE : block.top - SPACE - 1;
     const target = this.between(y, y + 1).findLast((other) => other.event && other.left <= x);
@@ -137,13 +137,17 @@ export class Layout {
   /** The place nearest to `x` in the row that holds an index. */
   #inRowOf(block, index, x) {
     const run = runOf(block, index);
-    const rowStart = index - ((index - run.first) % block.columns);
     const column = clamp(Math.round((x - block.left) / this.stepX), 0, block.columns - 1);
-    return { event: block.event.id, index: Math.min(rowStart + column, run.stop - 1) };
+    return { event: block.event.id, index: Math.min(rowStart(block, index) + column, run.stop - 1) };
   }
 }
+
+/** For sorting blocks. */
+export const inReadingOrder = (a, b) => a.top - b.top || a.left - b.left;
 
 /** The parts that are shown. Snapshots have none. */
 export const partsOf = (event) => (event.snapshots || event.id === UNDATED ? [] : event.parts);
 
 const runOf = ({ runs }, index) => runs[firstIndex(runs, (run) => run.stop > index)] ?? runs.at(-1);
+
+const rowStart = (block, index) => index - ((index - runOf(block, index).first) % block.columns);

@@ -17,11 +17,16 @@ function wake() {
   endWait();
 }
 
-const wait = (milliseconds, onStart = () => {}) =>
-  new Promise((resolve) => {
-    onStart(resolve);
-    if (milliseconds < Infinity) setTimeout(resolve, milliseconds);
+const wait = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** Until the next poll is due, or `wake` is called. A hidden tab doesn't poll. */
+function sleep() {
+  const isBusy = state.connected && (state.status.progress || state.status.pending);
+  return new Promise((resolve) => {
+    endWait = resolve;
+    if (!document.hidden) setTimeout(resolve, isBusy ? BUSY_MILLISECONDS : IDLE_MILLISECONDS);
   });
+}
 
 /** A hidden tab lets go of its stream, since all tabs share the browser's six connections. */
 function tendStream() {
@@ -40,11 +45,6 @@ function closeStream() {
   stream = null;
 }
 
-function pause() {
-  if (document.hidden) return Infinity;
-  return state.connected && (state.status.progress || state.status.pending) ? BUSY_MILLISECONDS : IDLE_MILLISECONDS;
-}
-
 async function check() {
   const gained = await refresh({ everything: !state.connected });
   if (gained > 0 && !isSayingSomething() && !state.status.pending) {
@@ -56,7 +56,7 @@ export async function stayLive() {
   document.addEventListener("visibilitychange", wake);
   for (;;) {
     tendStream();
-    if (!woken) await wait(pause(), (resolve) => (endWait = resolve));
+    if (!woken) await sleep();
     woken = false;
     await check().catch(showFailure);
     await wait(REST_MILLISECONDS); // an import's changes come in floods

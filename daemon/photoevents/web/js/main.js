@@ -2,12 +2,13 @@
 
 import { get } from "./api.js";
 import { paintBar, watchBar } from "./bar.js";
-import { paintBlank, showLockedOut, watchFileDrops } from "./blank.js";
+import { paintBlank, showLockedOut } from "./blank.js";
 import { setSummary } from "./catalog.js";
 import { watchClicks } from "./clicks.js";
 import { byId } from "./dom.js";
 import { watchDrags } from "./drag.js";
 import { watchDrawer } from "./drawer.js";
+import { watchFileDrops } from "./file-drops.js";
 import { paintHistory, restorePlace, watchHistory } from "./history.js";
 import { fillIcons } from "./icons.js";
 import { watchKeys } from "./keys.js";

@@ -1,16 +1,7 @@
 // Moving the cursor, and going to an event, a photo or a time.
 
-import { get } from "./api.js";
-import {
-  catalog,
-  firstEvent,
-  loadYear,
-  neighbour,
-  newestEvent,
-  placeInRecord,
-  possibleYears,
-  UNDATED,
-} from "./catalog.js";
+import { getIfThere } from "./api.js";
+import { catalog, firstEvent, loadYearsOf, neighbour, newestEvent, placeInRecord, UNDATED } from "./catalog.js";
 import { byId } from "./dom.js";
 import { toDate } from "./format.js";
 import { loadPhoto, photoAt } from "./pages.js";
@@ -74,26 +65,19 @@ export const showNewest = async () => showEvent(await newestEvent());
 
 /** Go to an event whose year may not be loaded. */
 export async function showRecord(event) {
-  await Promise.all(possibleYears(event).filter(isListed).map(loadYear));
+  await loadYearsOf(event);
   showEvent(catalog.byId.get(event.id));
 }
 
-const isListed = (year) => catalog.years.some((listed) => listed.year === year);
-
 /** Where a photo lies now, with its event loaded, or null if it has gone. */
 export async function placeOf(id) {
-  try {
-    const photo = await get(`photos/${id}`);
-    if (photo.event && !catalog.byId.has(photo.event)) {
-      const event = await get(`events/${photo.event}`, { limit: 1 });
-      await Promise.all(possibleYears(event).filter(isListed).map(loadYear));
-    }
-    const place = placeInRecord(photo);
-    return catalog.byId.has(place?.event) ? place : null;
-  } catch (error) {
-    if (error.status === 404) return null;
-    throw error;
+  const photo = await getIfThere(`photos/${id}`);
+  if (photo?.event && !catalog.byId.has(photo.event)) {
+    const event = await getIfThere(`events/${photo.event}`, { limit: 1 });
+    if (event) await loadYearsOf(event);
   }
+  const place = photo && placeInRecord(photo);
+  return catalog.byId.has(place?.event) ? place : null;
 }
 
 export const showPhoto = async (id) => leapTo(await placeOf(id));

@@ -19,9 +19,9 @@ const notice = (kind, name, ...content) => element("div", { class: `notice ${kin
 
 function disconnected(isRefused) {
   const advice = isRefused
-    ? [" The secret has been renewed, or another program has this port. Get the new address with "]
-    : [" This page reconnects once photoevents runs again. Start the service, or use "];
-  return notice("serious", "warning", element("p", {}, strong("Not connected."), ...advice, command("open")));
+    ? " The secret has been renewed, or another program has this port. Get the new address with "
+    : " This page reconnects once photoevents runs again. Start the service, or use ";
+  return notice("serious", "warning", element("p", {}, strong("Not connected."), advice, command("open")));
 }
 
 const paused = (reason) => notice("serious", "pause", element("p", {}, strong("Paused. "), ...withCommands(reason)));

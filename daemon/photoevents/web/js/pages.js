@@ -1,6 +1,6 @@
 // The photos of events, fetched a page at a time. Only the most recently used pages are kept.
 
-import { get } from "./api.js";
+import { getIfThere } from "./api.js";
 import { UNDATED } from "./catalog.js";
 import { showFailure } from "./messages.js";
 import { repaint, state } from "./state.js";
@@ -19,12 +19,8 @@ const firstOfPage = (index) => index - (index % PAGE_PHOTOS);
 const keyOf = ({ event, index }) => `${event}:${firstOfPage(index)}`;
 
 async function fetchPhotos(event, after, limit) {
-  try {
-    return (await get(event === UNDATED ? "undated" : `events/${event}`, { after, limit })).photos;
-  } catch (error) {
-    if (error.status === 404) return []; // the event has just gone, and its change is on the way
-    throw error;
-  }
+  const reply = await getIfThere(event === UNDATED ? "undated" : `events/${event}`, { after, limit });
+  return reply?.photos ?? []; // an event may just have gone, with its change still on the way
 }
 
 async function fetchPage(place) {

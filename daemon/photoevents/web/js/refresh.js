@@ -1,7 +1,17 @@
 // Bringing the page up to date with the change feed, in one step that keeps the user's place.
 
-import { get } from "./api.js";
-import { catalog, fetchYear, inTurn, placeInRecord, possibleYears, setSummary, setYears, UNDATED } from "./catalog.js";
+import { get, getIfThere } from "./api.js";
+import {
+  catalog,
+  fetchYear,
+  inTurn,
+  isListed,
+  placeInRecord,
+  possibleYears,
+  setSummary,
+  setYears,
+  UNDATED,
+} from "./catalog.js";
 import { photoAt, prepareSwap } from "./pages.js";
 import { paint, state, update } from "./state.js";
 import { endsInView, holdStill } from "./viewport.js";
@@ -46,13 +56,12 @@ async function apply(changed) {
   paint();
 }
 
-/** The loaded years that the events lay in or lie in now. */
+/** The loaded years that the events lay in or lie in now, and a new year too unless many have changed. */
 function yearsToFetch(changed) {
   if (!changed) return [...catalog.loaded.keys()];
   const versions = changed.flatMap((event) => [event, catalog.byId.get(event.id) ?? event]);
   const years = new Set(versions.flatMap(possibleYears));
-  const isNew = (year) => !catalog.years.some((listed) => listed.year === year);
-  return [...years].filter((year) => catalog.loaded.has(year) || (isNew(year) && years.size < 3));
+  return [...years].filter((year) => catalog.loaded.has(year) || (!isListed(year) && years.size < 3));
 }
 
 /** Where the photo at a place has gone: {from, to}, or null if that can't be told. */
@@ -60,14 +69,9 @@ async function follow(from, hasChanged) {
   if (!from) return null;
   if (!hasChanged(from.event)) return { from, to: from };
   const photo = photoAt(from);
-  try {
-    const now = photo && (await get(`photos/${photo.id}`));
-    const to = now && placeInRecord(now);
-    return to ? { from, to } : null;
-  } catch (error) {
-    if (error.status === 404) return null;
-    throw error;
-  }
+  const now = photo && (await getIfThere(`photos/${photo.id}`));
+  const to = now && placeInRecord(now);
+  return to ? { from, to } : null;
 }
 
 /** The screen follows a photo into another event only if all of it went, and not when one photo was moved away. */

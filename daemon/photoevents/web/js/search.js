@@ -1,7 +1,7 @@
 // The search box, and the list of events that match.
 
 import { get } from "./api.js";
-import { byId, element, setAttribute, setText } from "./dom.js";
+import { byId, element, setAttribute, setText, setVariable } from "./dom.js";
 import { setDrawer } from "./drawer.js";
 import { colourOf, counted, datesOf, hasName, joined, titleOf } from "./format.js";
 import { showFailure } from "./messages.js";
@@ -9,9 +9,10 @@ import { showRecord } from "./navigation.js";
 import { clamp, settling } from "./util.js";
 
 const MOST_LISTED = 100;
+const NOTHING = { words: "", events: [], next: null };
 
 const [input, panel, list, scrim] = ["search", "found", "found-events", "found-scrim"].map(byId);
-let found = { words: "", events: [], next: null };
+let found = NOTHING;
 let active = 0;
 
 const typed = () => input.value.trim();
@@ -37,7 +38,7 @@ function option(event, index) {
     element("strong", { dir: "auto" }, titleOf(event)),
     element("small", {}, joined(facts, counted(event.count, "photo"))),
   );
-  node.style.setProperty("--colour", `var(${colourOf(event)})`);
+  setVariable(node, "--colour", colourOf(event));
   return node;
 }
 
@@ -85,7 +86,7 @@ function onKey(press) {
 }
 
 function onChange() {
-  if (!typed()) found = { words: "", events: [], next: null };
+  if (!typed()) found = NOTHING;
   wantMatches(document.activeElement === input ? typed() : ""); // so each visit asks afresh
   paintList();
 }
@@ -101,5 +102,6 @@ export function watchSearch() {
   input.oninput = input.onfocus = input.onblur = onChange;
   input.onkeydown = onKey;
   scrim.onclick = () => byId("table").focus();
-  scrim.onmousedown = panel.onmousedown = (press) => press.preventDefault(); // the box keeps the focus, and so the list stays
+  // The box keeps the focus, and so the list stays.
+  scrim.onmousedown = panel.onmousedown = (press) => press.preventDefault();
 }

@@ -5,6 +5,7 @@ import { catalog, neighbour } from "./catalog.js";
 import { split } from "./corrections.js";
 import { byId, setText } from "./dom.js";
 import { counted } from "./format.js";
+import { inReadingOrder } from "./layout.js";
 import { showFailure } from "./messages.js";
 import { loadPhoto, photoIds } from "./pages.js";
 import { repaint, state, update } from "./state.js";
@@ -39,9 +40,7 @@ export async function selectBetween(from, to) {
 async function idsBetween(...places) {
   const blockOf = (place) => layout().blockOf(place.event);
   if (!places.every(blockOf)) return [];
-  const [first, last] = places.sort(
-    (a, b) => blockOf(a).top - blockOf(b).top || blockOf(a).left - blockOf(b).left || a.index - b.index,
-  );
+  const [first, last] = places.sort((a, b) => inReadingOrder(blockOf(a), blockOf(b)) || a.index - b.index);
   const parts = [];
   for (let event = catalog.byId.get(first.event); event; event = await neighbour(event, 1)) {
     const isLast = event.id === last.event;

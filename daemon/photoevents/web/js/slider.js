@@ -4,8 +4,8 @@ import { get, send } from "./api.js";
 import { catalog } from "./catalog.js";
 import { regroup } from "./corrections.js";
 import { byId, element, Recycler, setAttribute, setChildren, setText } from "./dom.js";
-import { counted } from "./format.js";
 import { effectsOf } from "./effects.js";
+import { counted } from "./format.js";
 import { showFailure } from "./messages.js";
 import { repaint, state, update } from "./state.js";
 import { settling } from "./util.js";
@@ -32,14 +32,8 @@ const wantPreview = settling(100, async ({ request }, isCurrent) => {
 function wanted() {
   const events = state.inView.filter((event) => event.start);
   if (!slider.valueAsNumber || !events.length) return null;
-  return {
-    from: events[0].start,
-    to: events
-      .map((event) => event.end)
-      .sort()
-      .at(-1),
-    granularity: slider.valueAsNumber,
-  };
+  const ends = events.map((event) => event.end).sort();
+  return { from: events[0].start, to: ends.at(-1), granularity: slider.valueAsNumber };
 }
 
 const eventsIn = ({ from, to }) => [...catalog.byId.values()].filter((event) => event.start <= to && event.end >= from);

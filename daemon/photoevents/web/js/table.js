@@ -1,9 +1,10 @@
 // Painting the light table. Only the labels and tiles on or near the screen exist.
 
 import { loadYear } from "./catalog.js";
-import { byId, element, Recycler, setAttribute, setChildren, setPixels } from "./dom.js";
+import { byId, element, Recycler, setAttribute, setChildren, setPixels, setVariable } from "./dom.js";
 import { colourOf, titleOf } from "./format.js";
 import { Label } from "./label.js";
+import { inReadingOrder } from "./layout.js";
 import { showFailure } from "./messages.js";
 import { photoAt, want } from "./pages.js";
 import { PartHeading } from "./part-heading.js";
@@ -25,7 +26,7 @@ export function paintTable() {
   // The event being renamed and the cursor's photo stay, wherever they are, because they hold the focus.
   const held = [state.renaming, state.cursor?.event].map((id) => laidOut.blockOf(id)).filter(Boolean);
   const blocks = [...new Set([...near, ...held])].filter((block) => block.event);
-  blocks.sort((a, b) => a.top - b.top || a.left - b.left);
+  blocks.sort(inReadingOrder);
   const painted = blocks.map((block) => paintBlock(laidOut, block));
   setChildren(
     sheet,
@@ -67,7 +68,7 @@ function paintBlock(laidOut, block) {
   const { event, left, width, height } = block;
   const { node, label, row } = sections.take(event.id, () => newSection(event));
   setPixels(node, { top: block.top - view().base, left, width, height, "--label-height": block.label });
-  node.style.setProperty("--colour", `var(${colourOf(event)})`);
+  setVariable(node, "--colour", colourOf(event));
   node.classList.toggle("quiet", Boolean(event.snapshots));
   node.classList.toggle("undated", !event.start);
   node.classList.toggle("target", state.dropTarget === event.id);

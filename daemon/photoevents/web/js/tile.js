@@ -1,7 +1,7 @@
 // One photo on the table, with its companions.
 
 import { UNDATED } from "./catalog.js";
-import { element, setAttribute, setPixels, setText } from "./dom.js";
+import { element, setAttribute, setPixels, setText, setVariable } from "./dom.js";
 import { colour, counted, fileName, joined, lengthOf, takenAt } from "./format.js";
 import { icon } from "./icons.js";
 import { loadLength, loadPicture } from "./pictures.js";
@@ -72,7 +72,7 @@ export class Tile {
     const isGrouped = Boolean(taken) && groups[number]?.end >= taken;
     const started = state.preview?.starts.get(this.photo?.id);
     this.node.classList.toggle("previewed", isGrouped);
-    if (isGrouped) this.node.style.setProperty("--group", `var(${colour(number)})`);
+    if (isGrouped) setVariable(this.node, "--group", colour(number));
     const outcome = started && state.preview.outcome?.after.find((event) => event.start === started.start);
     const fate = outcome && (outcome.snapshots ? "to Snapshots" : fileName(outcome.folder));
     setText(this.#start, isGrouped && started ? joined(counted(started.count, "photo"), fate) : "");

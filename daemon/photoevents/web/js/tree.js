@@ -2,7 +2,7 @@
 
 import { catalog, loadYear } from "./catalog.js";
 import { moveSelection } from "./corrections.js";
-import { byId, element, Recycler, setAttribute, setChildren, setPixels, setText } from "./dom.js";
+import { byId, element, Recycler, setAttribute, setChildren, setPixels, setText, setVariable } from "./dom.js";
 import { setDrawer } from "./drawer.js";
 import { colourOf, counted } from "./format.js";
 import { icon } from "./icons.js";
@@ -19,9 +19,10 @@ const [tree, list] = [byId("tree"), byId("tree-rows")];
 const nodes = new Recycler();
 const chosen = new Map(); // whether a branch is open, where the user has said
 let yearsInView = []; // these are open otherwise
-let [rows, rowsFor] = [[], ""];
+let rows = [];
+let rowsFor = ""; // what the rows were made from, so that they are made again only when that changes
 let focused = null; // a row's key
-let followed = null;
+let followed = null; // the keys of the events in view that the tree last scrolled to
 
 const isOpen = (key) => chosen.get(key) ?? yearsInView.includes(key);
 const indexOf = (key) => rows.findIndex((row) => row.key === key);
@@ -87,7 +88,7 @@ function paintRow(row, index, inView) {
   };
   for (const [attribute, value] of Object.entries(attributes)) setAttribute(node, attribute, value);
   setPixels(node, { top: index * ROW });
-  if (row.event) node.style.setProperty("--colour", `var(${colourOf(row.event)})`);
+  if (row.event) setVariable(node, "--colour", colourOf(row.event));
   node.classList.toggle("in-view", inView.includes(row.key));
   node.classList.toggle("target", row.event?.id === state.dropTarget);
   return node;
