@@ -6,8 +6,8 @@ from datetime import datetime
 import pytest
 
 from photoevents.demo import samples
-from photoevents.service import examination
 from photoevents.service.intake import rounds
+from photoevents.service.reading import examination
 from tests.harness import COMMAND, contents, put, shoot
 
 

@@ -4,9 +4,9 @@ from contextlib import ExitStack
 
 from photoevents.api.routes import ROUTES, parse, read
 from photoevents.errors import Paused
-from photoevents.service import examination
 from photoevents.service.daemon import lifecycle, writer
 from photoevents.service.intake.sources import source_for
+from photoevents.service.reading import examination
 from tests.harness import wait_for
 
 

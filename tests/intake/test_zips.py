@@ -7,7 +7,7 @@ from datetime import datetime
 import pytest
 
 from photoevents.demo import samples
-from photoevents.service import examination
+from photoevents.service.reading import examination
 from tests.harness import contents, put
 from tests.media.builders import mp4, takeout_json
 

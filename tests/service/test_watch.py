@@ -11,7 +11,7 @@ from watchdog.observers.inotify_c import InotifyConstants, InotifyEvent, Inotify
 
 from photoevents import system
 from photoevents.demo import samples
-from photoevents.service import examination
+from photoevents.service.reading import examination
 from photoevents.service.daemon import writer
 from photoevents.service.daemon.backlog import Backlog
 from photoevents.service.daemon.folder_watches import InboxWatch

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from photoevents.demo import samples
 from photoevents.filing.marker import RECORD
-from photoevents.service.examination import digest_of
+from photoevents.service.reading.checksums import digest_of
 from tests.harness import put
 from tests.library.support import all_photos, at
 from tests.media import builders

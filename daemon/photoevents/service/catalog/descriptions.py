@@ -7,7 +7,7 @@ from photoevents.localtime import needs_offset
 from photoevents.media.companions import Member, combine, rank
 from photoevents.media.facts import Clock, Facts, Genre, Kind, TimeSource
 from photoevents.media.shared_facts import repeats
-from photoevents.service.examination import Examined
+from photoevents.service.reading.jobs import Examined
 from photoevents.times import DAY
 from photoevents_store.files import File
 from photoevents_store.photos import Photo

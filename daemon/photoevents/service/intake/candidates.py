@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 
 from photoevents import system
 from photoevents.media.companions import companion_key
-from photoevents.service.examination import Examined, member_signature, same_size_and_time, signature_of
 from photoevents.service.intake.origins import Archives, Origin, archive_around, earlier_part, known_parts
 from photoevents.service.intake.sources import Source
+from photoevents.service.reading.jobs import Examined
+from photoevents.service.reading.signatures import member_signature, same_size_and_time, signature_of
 from photoevents_store import Store
 from photoevents_store.files import State
 from photoevents_store.sources import Removal, SourceFile, Verdict

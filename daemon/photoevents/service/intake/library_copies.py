@@ -13,12 +13,13 @@ from typing import NamedTuple
 from photoevents import system
 from photoevents.filing.disk import ancestors, child
 from photoevents.filing.marker import INCOMING
-from photoevents.service.examination import digest_of, looks_the_same, signature_of
 from photoevents.service.intake import reasons
 from photoevents.service.intake.candidates import Candidate
 from photoevents.service.intake.outcomes import Stored
 from photoevents.service.intake.summary import Summary
 from photoevents.service.library import Library
+from photoevents.service.reading.checksums import digest_of
+from photoevents.service.reading.signatures import looks_the_same, signature_of
 from photoevents_store import Store
 from photoevents_store.files import File, State
 from photoevents_store.sources import SourceFile

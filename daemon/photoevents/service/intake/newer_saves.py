@@ -7,11 +7,12 @@ from photoevents.media.facts import Kind, TimeSource
 from photoevents.media.shapes import is_scaled_down
 from photoevents.service.catalog.admission import Arrival
 from photoevents.service.catalog.catalog import Catalog
-from photoevents.service.examination import digest_of, same_time
 from photoevents.service.folders.file_names import is_numbered, is_users
 from photoevents.service.folders.successions import Succession
 from photoevents.service.intake.reasons import RETOUCHED
 from photoevents.service.intake.summary import Summary
+from photoevents.service.reading.checksums import digest_of
+from photoevents.service.reading.signatures import same_time
 from photoevents.times import to_datetime
 from photoevents_store import Store
 from photoevents_store.files import File, State

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec.structs import replace
+
 from photoevents.exports.layout import Layout
 from photoevents.filing.disk import Disk
 from photoevents.filing.marker import INCOMING
@@ -15,7 +17,6 @@ from photoevents.media.facts import Kind
 from photoevents.service.catalog.admission import Arrival, Fate, Neighbour, claim, fate_of
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.descriptions import file_row
-from photoevents.service.examination import Examined, Outcome, same_size_and_time, signature_of
 from photoevents.service.folders.successions import Succession
 from photoevents.service.intake import reasons
 from photoevents.service.intake.albums import Landed, note_albums
@@ -23,6 +24,8 @@ from photoevents.service.intake.candidates import Candidate, Rules
 from photoevents.service.intake.origins import known_parts
 from photoevents.service.intake.summary import Stake, Summary
 from photoevents.service.intake.versions import admit_versions
+from photoevents.service.reading.jobs import Examined, Outcome
+from photoevents.service.reading.signatures import same_size_and_time, signature_of
 from photoevents_store.files import File, State
 from photoevents_store.history import ARRIVAL
 from photoevents_store.sources import Removal, SourceFile, Verdict
@@ -303,7 +306,7 @@ def _visible(name: str) -> str:
 
 
 def _as_video(examined: Examined) -> Examined:
-    return examined._replace(facts=examined.facts._replace(kind=Kind.VIDEO))
+    return replace(examined, facts=examined.facts._replace(kind=Kind.VIDEO))
 
 
 def _is_replaced(folder: str, row: SourceFile) -> bool:

@@ -6,13 +6,15 @@ from functools import cache
 from itertools import chain, count
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from photoevents.exports.layout import Layout
 from photoevents.filing.marker import INCOMING
 from photoevents.service.activity import Activity
-from photoevents.service.examination import Examined, Job
 from photoevents.service.intake.candidates import Candidate, Rules
 from photoevents.service.library import Library
-from photoevents.service.workers import Workers
+from photoevents.service.reading.jobs import Examined, Job
+from photoevents.service.reading.workers import Workers
 
 ROUND_FILES = 2000  # enough to make the syncs cheap, and little to read again after a crash
 _ROUND_BYTES = 512 << 20
@@ -68,7 +70,7 @@ class Reader:
         folder = candidate.origin.path
         if not self._is_export(folder):
             return examined
-        return examined._replace(facts=self._layout.amend(folder, candidate.name, examined.facts))
+        return replace(examined, facts=self._layout.amend(folder, candidate.name, examined.facts))
 
     def _job(self, candidate: Candidate) -> Job:
         rules, origin = self._rules, candidate.origin

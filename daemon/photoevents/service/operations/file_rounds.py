@@ -6,7 +6,6 @@ from photoevents.errors import Paused
 from photoevents.exports.layout import Layout
 from photoevents.filing.marker import INCOMING
 from photoevents.service.catalog.catalog import Catalog
-from photoevents.service.examination import Outcome
 from photoevents.service.folders.plan import Wishes
 from photoevents.service.intake.albums import name_arrivals
 from photoevents.service.intake.candidates import Candidate, Rules
@@ -20,7 +19,8 @@ from photoevents.service.library import Library
 from photoevents.service.operations.away_disks import store_around_away_disks
 from photoevents.service.operations.repairs import repair_copies
 from photoevents.service.operations.transaction import propagate
-from photoevents.service.workers import Workers
+from photoevents.service.reading.jobs import Outcome
+from photoevents.service.reading.workers import Workers
 
 
 def file_families(

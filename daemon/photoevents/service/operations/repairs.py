@@ -4,12 +4,12 @@ from photoevents.filing.marker import DAMAGED
 from photoevents.filing.plan import Phase, Step, set_aside
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.damage import have_read_again
-from photoevents.service.examination import Examined, Outcome
 from photoevents.service.intake.candidates import Candidate
 from photoevents.service.intake.library_copies import copy_paths
 from photoevents.service.library import Library
 from photoevents.service.operations.hand_edits import take_in_hand_edits
 from photoevents.service.operations.transaction import transact
+from photoevents.service.reading.jobs import Examined, Outcome
 from photoevents_store.files import File, State
 
 Sources = dict[int, tuple[Candidate, Examined]]  # by the library's file, the source that has been read for it

@@ -19,12 +19,14 @@ from photoevents.service.activity import Progress
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.damage import ADVICE, have_read_again
 from photoevents.service.events.detector import detector_of, read_track, stored_profile
-from photoevents.service.examination import Job, digest_of, examine
 from photoevents.service.hand_edits.differences import Differences, Seen, compare_folders
 from photoevents.service.hand_edits.file_edits import take_damage
 from photoevents.service.hand_edits.recognition import Edits, judge_change, recognise
 from photoevents.service.library import Library
 from photoevents.service.operations.transaction import transact
+from photoevents.service.reading.checksums import digest_of
+from photoevents.service.reading.examination import examine
+from photoevents.service.reading.jobs import Job
 from photoevents.service.replies import Reply
 from photoevents_store.files import File
 

@@ -4,114 +4,33 @@ import errno
 import io
 import os
 import stat
-import struct
 import time
 from collections.abc import Iterator
-from enum import IntEnum
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO
 
 from blake3 import blake3
 
 from photoevents import system
-from photoevents.filing.disk import CHUNK_BYTES, Disk
-from photoevents.media.facts import Facts, Kind, Reading
+from photoevents.filing.disk import Disk
+from photoevents.media.facts import Kind, Reading
+from photoevents.media.picture_digest import PictureHasher
+from photoevents.media.reading import read
 from photoevents.media.unknown_files import HEAD_BYTES, head_may_hold_media
+from photoevents.service.reading.checksums import DIGEST_BYTES, chunks_of
+from photoevents.service.reading.jobs import Examined, Job, Outcome
+from photoevents.service.reading.signatures import looks_the_same, member_signature, same_time, signature_of
 
 if TYPE_CHECKING:
     from photoevents.exports.archives import ZipEntry
 
-DIGEST_BYTES = 16
 QUIET_SECONDS = 2.0  # how long a file must rest when nothing else says that its writer is done
 _STALL_SECONDS = 5.0
-_FAT_TICK_NS = 2_000_000_000
-_SIGNATURE = struct.Struct("<qqQq")  # size, modification time, inode and change time
-_FIELD_BYTES = 8
+_SMALL_BYTES = 64 << 10  # such a file is read in one call, and parsed in memory
 _BEING_WRITTEN = "it is still being written"
-
-
-class Outcome(IntEnum):
-    READ = 0
-    IGNORED = 1
-    INCOMPLETE = 2
-    BUSY = 3
-    GONE = 4
-    FAILED = 5
-    NO_ROOM = 6  # the library can't be written, which is no fault of this file
-
-
-class Job(NamedTuple):
-    path: str
-    copy_to: str | None = None  # relative to the library
-    link: bool = False
-    unless: tuple[bytes, ...] = ()  # digests for which no copy is needed
-    take_incomplete: bool = False
-    patient: bool = False  # wait for a file that may still be growing
-    trust_mtime: bool = True
-    folders: tuple[str, ...] = ()  # the names above it, which may give its date or its genre
-    member: "ZipEntry | None" = None  # where it lies, if that is in a zip
-
-
-class Examined(NamedTuple):
-    outcome: Outcome
-    reason: str | None = None
-    signature: bytes = b""
-    facts: Facts = Facts(Kind.OTHER)
-    digest: bytes = b""
-    picture_digest: bytes | None = None
-    size: int = 0
-    mtime_ns: int = 0  # the copy's, if one was made
-    copied: bool = False
-    linked: bool = False
-    time_refused: bool = False  # the copy couldn't be given the source's modification time
-    stalled: bool = False  # it is open for writing, but hasn't changed for a while
-    may_hold_media: bool = False  # of one that is ignored
 
 
 class _Unwritable(Exception):
     """An OSError on the library's side."""
-
-
-def signature_of(found: os.stat_result) -> bytes:
-    """Changes whenever the file does, on a disk that keeps change times."""
-    return _SIGNATURE.pack(found.st_size, found.st_mtime_ns % 2**63, found.st_ino, found.st_ctime_ns % 2**63)
-
-
-def member_signature(member: "ZipEntry") -> bytes:
-    """The same for a file in a zip, whose own checksum stands in for the inode."""
-    return _SIGNATURE.pack(member.size, member.mtime, member.crc, 0)
-
-
-def looks_the_same(one: bytes, other: bytes) -> bool:
-    """Whether two signatures differ at most in the change time, which a new or renamed hard link moves too."""
-    return one[: 3 * _FIELD_BYTES] == other[: 3 * _FIELD_BYTES]
-
-
-def same_size_and_time(one: bytes, other: bytes) -> bool:
-    """Whether two signatures agree in what every disk keeps."""
-    return one[: 2 * _FIELD_BYTES] == other[: 2 * _FIELD_BYTES]
-
-
-def same_time(exact_ns: int, found_ns: int) -> bool:
-    """Whether a modification time is the same, or the same as a coarser disk such as FAT or SMB has rounded it."""
-    return exact_ns == found_ns or (found_ns % 100 == 0 and abs(exact_ns - found_ns) < _tick_ns(found_ns))
-
-
-def _tick_ns(time_ns: int) -> int:
-    return next(tick for tick in (_FAT_TICK_NS, 1_000_000_000, 10_000_000, 100) if time_ns % tick == 0)
-
-
-def digest_of(file: io.RawIOBase | BinaryIO) -> bytes:
-    """The checksum by which the library knows a file."""
-    hasher = blake3()
-    for chunk in _chunks(file):
-        hasher.update(chunk)
-    return hasher.digest(DIGEST_BYTES)
-
-
-def _chunks(file: io.RawIOBase | BinaryIO) -> Iterator[bytes]:
-    file.seek(0)
-    while chunk := file.read(CHUNK_BYTES):
-        yield chunk
 
 
 def examine(disk: Disk, job: Job) -> Examined:
@@ -162,7 +81,7 @@ def _examine_open(disk: Disk, job: Job, descriptor: int) -> Examined:
     signature, writer = signature_of(found), system.has_writer(descriptor)
     if writer:
         return Examined(Outcome.BUSY, _BEING_WRITTEN, signature, stalled=time.time() - found.st_ctime > _STALL_SECONDS)
-    with open(descriptor, "rb", closefd=False) as opened:
+    with open(descriptor, "rb", io.DEFAULT_BUFFER_SIZE, closefd=False) as opened:
         examined = _examine_content(disk, job, opened, found, signature, is_closed=writer is not None)
     if examined.outcome != Outcome.READ:
         return examined
@@ -180,9 +99,7 @@ def _examine_content(
     disk: Disk, job: Job, opened: BinaryIO, found: os.stat_result, signature: bytes, *, is_closed: bool
 ) -> Examined:
     """`is_closed` says that no program has the file open for writing."""
-    from photoevents.media.reading import read  # only those who read files pay for exifread
-
-    file = io.BytesIO(opened.read(found.st_size)) if found.st_size <= CHUNK_BYTES else opened
+    file = io.BytesIO(opened.read(found.st_size)) if found.st_size <= _SMALL_BYTES else opened
     reading = read(file, job.path, found, trust_mtime=job.trust_mtime, folders=job.folders)
     facts, problem = reading.facts, reading.problem
     if problem and not (job.take_incomplete and found.st_size and facts.kind != Kind.OTHER):
@@ -213,16 +130,14 @@ class _Pass:
     """One pass over a file, which gives its chunks and makes both of its digests."""
 
     def __init__(self, file: BinaryIO, reading: Reading) -> None:
-        from photoevents.media.picture_digest import PictureHasher
-
         self._file, self._whole, self.picture = file, blake3(), PictureHasher(file, reading.picture_extents)
         self._size = 0
         self._error: OSError | None = None
 
-    def chunks(self) -> Iterator[bytes]:
+    def chunks(self) -> Iterator[memoryview]:
         """A failed read only ends them, so that whoever writes them doesn't take it for a failed write."""
         try:
-            for chunk in _chunks(self._file):
+            for chunk in chunks_of(self._file):
                 self._whole.update(chunk)
                 self.picture.update(chunk)
                 self._size += len(chunk)

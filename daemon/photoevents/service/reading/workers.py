@@ -1,7 +1,10 @@
 """Spreading `examine` over the cores: processes for many files, threads for a few, none for one."""
 
+import gc
 import os
 import signal
+import sys
+import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 from functools import partial
@@ -10,10 +13,13 @@ from typing import Self
 
 from photoevents.errors import Paused
 from photoevents.filing.disk import Disk
-from photoevents.service.examination import Examined, Job, examine
+from photoevents.service.reading.jobs import Examined, Job
 
-_MANY = 1000  # fewer files than this are read before a process would have started
+_FEW = 4  # the caller reads so many files itself
+_WORTH_PROCESSES = {"fork": 100, "spawn": 1000}  # fewer files are read before a process would have started
 _MOST_WORKERS = 8
+_LARGEST_SHARE = 100
+_SHARES_PER_WORKER = 10  # of one call's jobs, so that the workers end at about the same time
 
 
 class Workers:
@@ -22,61 +28,71 @@ class Workers:
     def __init__(self, disk: Disk) -> None:
         self._examine_all = partial(_examine_all, disk)
         self._count = min(os.cpu_count() or 1, _MOST_WORKERS)
-        self._pools: dict[bool, Executor] = {}
+        self._processes: Executor | None = None
+        self._threads: Executor | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
-        for pool in self._pools.values():
+        for pool in filter(None, (self._processes, self._threads)):
             pool.shutdown(cancel_futures=True)
         if isinstance(error, BrokenExecutor):
             raise Paused("A worker process was killed, perhaps for lack of memory. Nothing is lost.") from None
 
     def start(self, jobs: Sequence[Job]) -> Iterator[Examined]:
         """Start on the jobs now. The results come in the jobs' order."""
-        if len(jobs) <= 4:
-            return iter(self._examine_all(jobs))
-        many = len(jobs) >= _MANY or True in self._pools
-        if many not in self._pools:
-            self._pools[many] = _pool(self._count, processes=many)
-        step = min(100, len(jobs) // (25 * self._count) + 1)
+        if len(jobs) <= _FEW:
+            return iter(self._examine_all(jobs) if jobs else ())
+        step = min(_LARGEST_SHARE, len(jobs) // (_SHARES_PER_WORKER * self._count) + 1)
         shares = (jobs[start : start + step] for start in range(0, len(jobs), step))
         # Ctrl-C reaches the workers too. Those that start now inherit the block, until they ignore it themselves.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
-            futures = [self._pools[many].submit(self._examine_all, share) for share in shares]
+            pool = self._pool_for(len(jobs))
+            futures = [pool.submit(self._examine_all, share) for share in shares]
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         return chain.from_iterable(map(Future.result, futures))
 
+    def _pool_for(self, files: int) -> Executor:
+        # A fork starts at once, with all that we have imported. But it would inherit the locks that other threads hold.
+        method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+        if self._processes or files >= _WORTH_PROCESSES[method]:
+            self._processes = self._processes or _process_pool(self._count, method)
+            return self._processes
+        from concurrent.futures import ThreadPoolExecutor
+
+        self._threads = self._threads or ThreadPoolExecutor(self._count)
+        return self._threads
+
 
 def _examine_all(disk: Disk, jobs: Sequence[Job]) -> list[Examined]:
+    from photoevents.service.reading.examination import examine  # only those who read files pay for the parsers
+
     return [examine(disk, job) for job in jobs]
 
 
-def _pool(count: int, *, processes: bool) -> Executor:
-    if not processes:
-        from concurrent.futures import ThreadPoolExecutor
-
-        return ThreadPoolExecutor(count)
+def _process_pool(count: int, method: str) -> Executor:
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    # Not fork: the child would inherit the library's lock, and locks that other threads hold.
-    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _become_worker)
+    return ProcessPoolExecutor(count, multiprocessing.get_context(method), _become_worker)
 
 
 def _become_worker() -> None:
     """Leave signals to the parent, and end with it, even if it is killed."""
     import multiprocessing
-    import threading
 
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
+    gc.freeze()  # what a fork has inherited, such as the database's connection, is the parent's to close
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if callable(signal.getsignal(number)):
+            signal.signal(number, signal.SIG_DFL)
     os.nice(5)  # the parent's work can't be shared out, so it must never wait for a core
     threading.Thread(target=end_with_parent, daemon=True).start()
