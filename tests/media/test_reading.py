@@ -390,7 +390,7 @@ def test_a_cameras_jpeg_loads_no_other_formats_reader(tmp_path):
         "print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code, path], text=True).split()
-    assert not {"exifread", "pyexpat", "json", "brotli", "photoevents.media.formats.boxes"}.intersection(loaded)
+    assert not {"pyexpat", "json", "brotli", "photoevents.media.formats.boxes"}.intersection(loaded)
 
 
 @pytest.mark.parametrize("parser", sorted(set(re.findall(r'"(\w+\.parse\w*)"', inspect.getsource(signatures)))))

@@ -11,11 +11,11 @@ from watchdog.observers.inotify_c import InotifyConstants, InotifyEvent, Inotify
 
 from photoevents import system
 from photoevents.demo import samples
-from photoevents.service.reading import examination
 from photoevents.service.daemon import writer
 from photoevents.service.daemon.backlog import Backlog
 from photoevents.service.daemon.folder_watches import InboxWatch
 from photoevents.service.daemon.inotify import _PrunedGroup
+from photoevents.service.reading import examination
 from tests.faults.conftest import mounts, threaded  # noqa: F401
 from tests.faults.disks import refusal
 from tests.harness import contents, put, shoot, wait_for

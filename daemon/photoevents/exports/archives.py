@@ -9,7 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from photoevents.errors import BadInput
 from photoevents.media.byte_reader import MIB, open_regular
@@ -115,7 +115,7 @@ def _member(archive: str, entry: zipfile.ZipInfo) -> ZipEntry:
 
 
 @contextmanager
-def open_member(member: ZipEntry) -> Iterator[BinaryIO]:
+def open_member(member: ZipEntry) -> Iterator[io.BufferedReader]:
     """The member as a seekable file. Damage raises an `OSError`, at the latest when its end is read."""
     with open_regular(member.archive) as archive:
         archive.seek(max(member.position, 0))

@@ -21,8 +21,3 @@ def sought_under(name: str) -> list[str]:
     if parts.may_be_cut:
         return [_ALL]
     return [parts.shared, _VERSION_OF + parts.shared, _CUT, *filter(None, (parts.duplicate_of, parts.cut_edit_of))]
-
-
-def may_be_cut(name: str) -> bool:
-    """As `Name.may_be_cut`."""
-    return split_name(name).may_be_cut

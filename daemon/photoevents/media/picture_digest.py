@@ -30,7 +30,7 @@ class PictureHasher:
         self._hasher = xxh3_64()
         self._digests: list[bytes] = []
 
-    def update(self, chunk: bytes) -> None:
+    def update(self, chunk: bytes | memoryview) -> None:
         """Take the next bytes of the file."""
         chunk_start, self._position = self._position, self._position + len(chunk)
         waiting, view, size = self._waiting, memoryview(chunk), len(chunk)

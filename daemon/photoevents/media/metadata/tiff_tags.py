@@ -1,16 +1,19 @@
 """Looking up tags in a TIFF structure, which is how EXIF and most raw files are laid out.
 
-exifread's entry point decodes and formats every tag in a file, and is slow to import. So the few tags that are wanted
-are looked up here. Texts and plain numbers are read as they lie, and exifread decodes the values of all other types.
-That uses one of its inner methods, so its version is pinned.
+exifread's entry point decodes and formats every tag in a file. Here the entries that are wanted are looked up first,
+and it decodes only their values. That uses its inner methods, so its version is pinned.
 """
 
 import io
+import logging
 import struct
 from collections.abc import Mapping
 from functools import lru_cache
 from itertools import chain
 from typing import Any, Literal, NamedTuple
+
+from exifread.core.exif_header import ExifHeader
+from exifread.tags.fields import FIELD_DEFINITIONS
 
 from photoevents.media.byte_reader import ByteReader
 
@@ -18,8 +21,7 @@ MAX_ENTRIES = 1000  # in one directory
 MAX_VALUES = 32  # in one entry
 MAX_TEXT_BYTES = 256
 
-# The length of one value, by the number of its type in TIFF 6.0. Type 13 is the position of a directory.
-VALUE_BYTES = {1: 1, 2: 1, 3: 2, 4: 4, 5: 8, 6: 1, 7: 1, 8: 2, 9: 4, 10: 8, 11: 4, 12: 8, 13: 4}
+VALUE_BYTES = {int(field_type): length for field_type, (length, _) in FIELD_DEFINITIONS.items() if field_type}
 _ASCII, _SHORT, _LONG, _RATIO = 2, 3, 4, 5
 _NUMBER_CODES = {_SHORT: "H", _LONG: "I"}  # as `struct` spells them
 _ENTRY_BYTES = 12
@@ -30,6 +32,9 @@ Directory = Mapping[int, int]  # where each tag's entry lies
 
 _ORDER_CODES: dict[Order, str] = {"little": "<", "big": ">"}
 _ENTRIES = {order: struct.Struct(f"{code}2xHII") for order, code in _ORDER_CODES.items()}
+
+# exifread warns about each oddity in a file, and a library's warnings go to the terminal by default.
+logging.getLogger("exifread").disabled = True
 
 
 class Field(NamedTuple):
@@ -47,13 +52,15 @@ class Field(NamedTuple):
 class Tiff:
     """A TIFF structure that begins at `start` in a block or a file. All its positions count from there."""
 
-    __slots__ = ("_data", "_entry", "_start", "order")
+    __slots__ = ("_data", "_decoder", "_entry", "_start", "order")
 
     def __init__(self, data: bytes | ByteReader, start: int = 0, *, order: Order | None = None) -> None:
         self._data = data
         self._start = start
         self.order: Order = order or ("little" if data[start : start + 1] == b"I" else "big")
         self._entry = _ENTRIES[self.order]
+        file = data.file if isinstance(data, ByteReader) else io.BytesIO(data)
+        self._decoder = ExifHeader(file, "I" if self.order == "little" else "M", start, 0, False)
 
     def first_directory(self) -> int:
         """The position of the main directory."""
@@ -114,15 +121,11 @@ class Tiff:
 
     def text(self, directory: Directory, tag: int) -> str:
         """Empty if the tag isn't there."""
-        if tag not in directory:
-            return ""
-        field_type, count, position = self._locate(directory, tag)
-        if field_type == _ASCII:
-            start = self._start + position
-            data = self._data[start : start + (count if count < MAX_TEXT_BYTES else MAX_TEXT_BYTES)]
-            return data.partition(b"\0")[0].decode("utf-8", "replace")
+        values = self._decoded(directory, tag) if tag in directory else ""
+        if isinstance(values, str):
+            return values
         try:
-            return bytes(self._decoded(directory, tag)).decode(errors="replace")
+            return bytes(values).decode(errors="replace")
         except (TypeError, ValueError):
             return ""
 
@@ -157,21 +160,14 @@ class Tiff:
         layout, start = _ORDER_CODES[self.order] + codes, self._start + position
         return struct.unpack(layout, self._data[start : start + struct.calcsize(layout)])
 
-    def _decoded(self, directory: Directory, tag: int) -> list[Any]:
-        """The tag's first values, as exifread gives them. A text has none."""
+    def _decoded(self, directory: Directory, tag: int) -> Any:
+        """A text, or a list of the tag's first values, as exifread gives them."""
         field_type, count, position = self._locate(directory, tag)
-        if not count or field_type == _ASCII:
-            return []
-        import logging
-
-        from exifread.core.exif_header import ExifHeader
-
-        # It warns about each oddity in a file, and a library's warnings go to the terminal by default.
-        logging.getLogger("exifread").disabled = True
-        count, width, start = min(count, MAX_VALUES), VALUE_BYTES[field_type], self._start + position
-        values = io.BytesIO(self._data[start : start + count * width])
-        decoder = ExifHeader(values, "I" if self.order == "little" else "M", 0, 0, False)
-        return decoder._process_field("", count, field_type, width, 0)
+        if field_type == _ASCII:
+            return self._decoder._process_ascii_field("", "", min(count, MAX_TEXT_BYTES), position)
+        if not field_type:
+            return ""
+        return self._decoder._process_field("", min(count, MAX_VALUES), field_type, VALUE_BYTES[field_type], position)
 
 
 @lru_cache(maxsize=256)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from photoevents.media.companions import Member, joining_order, pairing, rank, with_sidecars
 from photoevents.media.facts import Facts, Kind
 from photoevents.media.filenames import split_name
-from photoevents.media.name_labels import may_be_cut
 from photoevents.media.shapes import is_scaled_down
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.descriptions import described, member_of, with_new_facts
@@ -92,7 +91,7 @@ def _with_sidecars(arrivals: Sequence[Arrival]) -> Sequence[Arrival]:
     dated = [arrival.file for arrival in arrivals if arrival.file.kind == Kind.SIDECAR and arrival.file.seconds]
     if not dated:
         return arrivals
-    cut = {file.companion_key for file in dated if may_be_cut(file.original_name)}
+    cut = {file.companion_key for file in dated if split_name(file.original_name).may_be_cut}
     beside = defaultdict(list)
     for index, arrival in enumerate(arrivals):
         key = arrival.file.companion_key

@@ -2,8 +2,7 @@
 
 from photoevents.media.facts import Kind, TimeSource
 from photoevents.service.catalog.damage import CHANGED
-from photoevents.service.reading.jobs import Examined
-from photoevents.service.reading.jobs import Outcome
+from photoevents.service.reading.jobs import Examined, Outcome
 from photoevents.service.reading.signatures import same_time
 from photoevents_store.files import File
 

@@ -10,11 +10,11 @@ from photoevents.media.facts import Kind
 from photoevents.service.catalog.admission import Arrival, Fate, Neighbour, admit
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.descriptions import file_row
-from photoevents.service.reading.jobs import Examined
 from photoevents.service.hand_edits.changed_bytes import same_shot
 from photoevents.service.hand_edits.differences import Seen
 from photoevents.service.hand_edits.folder_labels import event_folder_for, label_of, main_run
 from photoevents.service.hand_edits.placements import Placement, Way
+from photoevents.service.reading.jobs import Examined
 from photoevents_store import Store
 from photoevents_store.files import File, State
 

@@ -8,12 +8,10 @@ from itertools import chain
 
 from photoevents.media.facts import Facts, Kind, TimeSource
 from photoevents.service.activity import Progress
-from photoevents.service.reading.jobs import Examined
-from photoevents.service.reading.jobs import Job
-from photoevents.service.reading.jobs import Outcome
 from photoevents.service.hand_edits.changed_bytes import damage_of, other_shot, same_shot
 from photoevents.service.hand_edits.differences import Differences, Seen
 from photoevents.service.library import Library
+from photoevents.service.reading.jobs import Examined, Job, Outcome
 from photoevents.service.reading.workers import Workers
 from photoevents_store import Store
 from photoevents_store.files import NEVER_PLACED, File, State

@@ -6,7 +6,7 @@ import os
 import stat
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 from blake3 import blake3
 
@@ -27,6 +27,8 @@ QUIET_SECONDS = 2.0  # how long a file must rest when nothing else says that its
 _STALL_SECONDS = 5.0
 _SMALL_BYTES = 64 << 10  # such a file is read in one call, and parsed in memory
 _BEING_WRITTEN = "it is still being written"
+
+_File = io.BufferedReader | io.BytesIO
 
 
 class _Unwritable(Exception):
@@ -96,7 +98,7 @@ def _examine_open(disk: Disk, job: Job, descriptor: int) -> Examined:
 
 
 def _examine_content(
-    disk: Disk, job: Job, opened: BinaryIO, found: os.stat_result, signature: bytes, *, is_closed: bool
+    disk: Disk, job: Job, opened: _File, found: os.stat_result, signature: bytes, *, is_closed: bool
 ) -> Examined:
     """`is_closed` says that no program has the file open for writing."""
     file = io.BytesIO(opened.read(found.st_size)) if found.st_size <= _SMALL_BYTES else opened
@@ -129,7 +131,7 @@ def _examine_content(
 class _Pass:
     """One pass over a file, which gives its chunks and makes both of its digests."""
 
-    def __init__(self, file: BinaryIO, reading: Reading) -> None:
+    def __init__(self, file: _File, reading: Reading) -> None:
         self._file, self._whole, self.picture = file, blake3(), PictureHasher(file, reading.picture_extents)
         self._size = 0
         self._error: OSError | None = None
@@ -153,9 +155,7 @@ class _Pass:
         return self._whole.digest(DIGEST_BYTES)
 
 
-def _take(
-    disk: Disk, job: Job, file: BinaryIO, found: os.stat_result, reading: Reading
-) -> tuple[_Pass, int, bool, bool]:
+def _take(disk: Disk, job: Job, file: _File, found: os.stat_result, reading: Reading) -> tuple[_Pass, int, bool, bool]:
     """The pass that has read it; its copy's modification time; whether there is a copy; whether that is a link."""
     if job.copy_to is None or job.unless or job.link:
         first = _Pass(file, reading)
