@@ -2,6 +2,7 @@ import random
 from datetime import datetime
 
 import pytest
+from msgspec.structs import replace
 
 from photoevents.localtime import REACH_SECONDS, local_times
 from photoevents.media.facts import Clock, Facts, Kind
@@ -40,9 +41,9 @@ def zones(photos, *others, owners=None):
 
 @pytest.mark.parametrize("facts", [VIDEO, shot(0, 0, "camera")])
 def test_the_position_comes_first_and_knows_summer_time(facts):
-    in_new_york = facts._replace(lat=40.71, lon=-74.0)
+    in_new_york = replace(facts, lat=40.71, lon=-74.0)
     assert zones([in_new_york], [shot(0, 9, "iPhone")]) == {(-4, 0)}
-    assert zones([in_new_york._replace(seconds=JULY + 180 * DAY)]) == {(-5, 0)}
+    assert zones([replace(in_new_york, seconds=JULY + 180 * DAY)]) == {(-5, 0)}
 
 
 @pytest.mark.parametrize("side", [-1, 1])
@@ -108,7 +109,7 @@ def test_a_time_depends_neither_on_order_nor_on_photos_out_of_reach():
     rng = random.Random(5)
     devices = [(2, "Canon"), (9, "iPhone"), (0, "Nikon"), (2, "iPhone")]
     photos = [shot(rng.uniform(0, 900), *rng.choice(devices)) for _ in range(150)]
-    photos += [VIDEO._replace(seconds=JULY + rng.randrange(900 * HOUR)) for _ in range(30)]
+    photos += [replace(VIDEO, seconds=JULY + rng.randrange(900 * HOUR)) for _ in range(30)]
     for photo, local in zip(photos, local_times(photos), strict=True):
         near = [other for other in photos if abs(other.seconds - photo.seconds) <= REACH_SECONDS + MINUTE]
         rng.shuffle(near)

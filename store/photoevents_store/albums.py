@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from photoevents_store.connection import Table
 from photoevents_store.photos import PHOTOS, Photo, Pin
@@ -14,7 +15,7 @@ _COUNTS = f"taken IS NOT NULL AND NOT trashed AND genre != {_SCREENSHOT}"
 _CAPTURED = "genre = 0 AND time_source != 'mtime'"  # the time isn't that of a download or of a copy
 
 
-class Album(NamedTuple):
+class Album(Struct, frozen=True, gc=False):
     id: int
     source: str  # the folder's path; for an export's album, that after "export:"
     name: str

@@ -1,6 +1,8 @@
 """The queries behind times that depend on other photos, and behind doubts about a camera's clock."""
 
-from typing import NamedTuple
+from itertools import starmap
+
+from msgspec import Struct
 
 from photoevents_store.connection import Table
 from photoevents_store.photos import ANY_OWNER, DETECTED, PHOTOS, Photo
@@ -19,7 +21,7 @@ DATED = "present AND seconds IS NOT NULL"
 _BETWEEN = f"{ANY_OWNER} AND taken BETWEEN ? AND ?"
 
 
-class OfferedDay(NamedTuple):
+class OfferedDay(Struct, frozen=True, gc=False):
     """One day's photos of a camera that may have been on another zone's time."""
 
     camera: str | None
@@ -69,7 +71,7 @@ class Clocks(Table):
         """By camera and shift, and then in time order."""
         sql = """SELECT camera, offered_shift_seconds, min(taken), max(taken), count(*) FROM photos
             WHERE offered_shift_seconds != 0 GROUP BY 1, 2, taken / 86400 ORDER BY 1, 2, 3"""
-        return list(map(OfferedDay._make, self.db.run(sql)))
+        return list(starmap(OfferedDay, self.db.run(sql)))
 
     def timed_by_old_rules(self, first: int, last: int, *, with_undated: bool) -> list[int]:
         """The ids of the photos whose files were last read by release 0.1.0."""

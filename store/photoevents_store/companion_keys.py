@@ -1,9 +1,8 @@
 """The stored keys by which companions are found, which go stale when the daemon learns new kinds of name."""
 
 from collections.abc import Callable
-from os import fsencode
 
-from photoevents_store.connection import Table
+from photoevents_store.connection import Table, as_blob
 
 
 class CompanionKeys(Table):
@@ -12,10 +11,10 @@ class CompanionKeys(Table):
         if self.db.value("SELECT value FROM meta WHERE key = 'companion_keys'") == version:
             return
         files = self.db.run("SELECT id, original_name, companion_key FROM files")
-        stale_files = [(fsencode(key), file) for file, name, old in files if (key := key_of(name)) != old]
+        stale_files = [(as_blob(key), file) for file, name, old in files if (key := key_of(name)) != old]
         self.db.run_each("UPDATE files SET companion_key = ? WHERE id = ?", stale_files)
         stale_sources = [
-            (fsencode(key), origin, fsencode(old), fsencode(name))
+            (as_blob(key), origin, as_blob(old), as_blob(name))
             for origin, name, old in self.db.run("SELECT origin, name, companion_key FROM sources")
             if (key := key_of(name)) != old
         ]

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from enum import IntEnum
-from os import fsencode
-from typing import NamedTuple
 
-from photoevents_store.connection import Table
+from msgspec import Struct
+
+from photoevents_store.connection import Table, as_blob
 from photoevents_store.folders import fold
 from photoevents_store.photos import DETECTED, DRAWING, Pin
 from photoevents_store.rows import Rows
@@ -28,11 +28,11 @@ class NamedBy(IntEnum):
     CALENDAR = 2
 
 
-class Event(NamedTuple):
+class Event(Struct, frozen=True, gc=False):
     id: int
     start: int = 0
     finish: int = 0
-    count: int = 0  # type: ignore[assignment]
+    count: int = 0
     name: str | None = None
     named_by: NamedBy = NamedBy.PERSON
     place: str | None = None
@@ -74,7 +74,7 @@ class Events(Table):
 
     def at_path(self, path: str) -> list[Event]:
         """The events whose folder has this path, in any letter case."""
-        return EVENTS.select(self.db, "JOIN folders ON folders.id = folder WHERE folded = ?", fsencode(fold(path)))
+        return EVENTS.select(self.db, "JOIN folders ON folders.id = folder WHERE folded = ?", as_blob(fold(path)))
 
     def page(
         self,

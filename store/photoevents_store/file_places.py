@@ -1,10 +1,11 @@
 """Which files aren't in the folder where they belong, and which names are taken there."""
 
 from collections.abc import Iterable
-from os import fsencode
-from typing import NamedTuple
+from itertools import starmap
 
-from photoevents_store.connection import Table
+from msgspec import Struct
+
+from photoevents_store.connection import Table, as_blob
 
 NO_EVENT = 0  # the target of a file whose photo has neither an event nor a folder that it is kept in
 
@@ -14,7 +15,7 @@ _MISPLACED = f"""SELECT files.id, photo, files.folder, files.name, original_name
     WHERE state = 0 AND NOT files.kept AND files.folder != target AND """
 
 
-class Misplaced(NamedTuple):
+class Misplaced(Struct, frozen=True, gc=False):
     """A file that isn't in the folder where it belongs, or lacks the name that it should have."""
 
     id: int
@@ -32,7 +33,7 @@ class FilePlaces(Table):
         """Among the files of those events and of those photos. All that are bound for `NO_EVENT` are listed."""
         rows = self.db.among(_MISPLACED + "event IN ({})", events)
         rows += self.db.among(_MISPLACED + "photos.id IN ({})", photos)
-        return list(map(Misplaced._make, dict.fromkeys(rows)))
+        return list(starmap(Misplaced, dict.fromkeys(rows)))
 
     def joined_from(self, folder: int | None) -> set[int]:
         """The photos with a file in that folder, and another that lies elsewhere or came under the same name."""
@@ -63,4 +64,4 @@ class FilePlaces(Table):
     def spellings(self, folder: int, name: str) -> list[str]:
         """The names in the folder that differ from this one at most in the case of ASCII letters."""
         sql = "SELECT name FROM files WHERE folder = ? AND lower(name) = lower(?) AND state = 0"
-        return self.db.column(sql, folder, fsencode(name))
+        return self.db.column(sql, folder, as_blob(name))

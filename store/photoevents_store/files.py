@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
-from os import fsencode
 from typing import NamedTuple
 
-from photoevents_store.connection import Table
+from msgspec import Struct
+
+from photoevents_store.connection import Table, as_blob
 from photoevents_store.photos import Kept
 from photoevents_store.rows import PathName, Rows
 
@@ -21,7 +22,7 @@ class State(IntEnum):
     REPLACED = 4  # a newer save has taken its name, and it lies among the files that were set aside
 
 
-class File(NamedTuple):
+class File(Struct, frozen=True, gc=False):
     digest: bytes
     picture_digest: bytes | None = None  # of its picture without the metadata, where that is known
     id: int = 0
@@ -98,7 +99,7 @@ class Files(Table):
     def at(self, folder: int | None, name: str) -> list[File]:
         """The present file of that name, if there is one."""
         clauses = "WHERE folder = ?1 AND lower(name) = lower(?2) AND name = ?2 AND state = 0"
-        return FILES.select(self.db, clauses, folder, fsencode(name))
+        return FILES.select(self.db, clauses, folder, as_blob(name))
 
     def of_action(self, action: int) -> list[File]:
         return FILES.among(self.db, "action IN ({}) AND state = 0", [action])
@@ -107,12 +108,12 @@ class Files(Table):
         """The photos that have a present file of that companion key, dated between two times."""
         sql = """SELECT photo FROM files
             WHERE companion_key = ? AND seconds BETWEEN ? AND ? AND state = 0 AND photo IS NOT NULL"""
-        return self.db.column(sql, fsencode(key), first, last)
+        return self.db.column(sql, as_blob(key), first, last)
 
     def digests_like(self, key: str, size: int, *, except_states: Iterable[int]) -> list[bytes]:
         """The digests that a file of this name and size probably has, if it is a duplicate."""
         sql = "SELECT digest FROM files WHERE companion_key = ? AND size = ? AND state NOT IN ({})"
-        return [digest for (digest,) in self.db.among(sql, except_states, fsencode(key), size)]
+        return [digest for (digest,) in self.db.among(sql, except_states, as_blob(key), size)]
 
     def in_folders(self, folders: Iterable[int | None]) -> list[File]:
         """With the files that were last seen there."""
@@ -127,7 +128,7 @@ class Files(Table):
         sql = f"""SELECT earlier.digest, {FILES.columns} FROM earlier_digests earlier
             JOIN files ON files.id = file WHERE earlier.digest IN ({{}})"""
         for digest, *row in self.db.among(sql, wanted):
-            found.setdefault(digest, []).append(File._make(row))
+            found.setdefault(digest, []).append(File(*row))
         return found
 
     def entries(self, folder: int | None) -> list[Entry]:
@@ -144,4 +145,4 @@ class Files(Table):
         """Every present file with its folder's path, folder by folder."""
         sql = f"""SELECT path, {FILES.columns} FROM folders CROSS JOIN files ON folder = folders.id
             WHERE state = 0 ORDER BY path"""
-        return ((path, File._make(row)) for path, *row in self.db.run(sql))
+        return ((path, File(*row)) for path, *row in self.db.run(sql))

@@ -2,10 +2,11 @@
 
 import unicodedata
 from collections.abc import Iterable
-from os import fsencode
-from typing import NamedTuple
+from itertools import starmap
 
-from photoevents_store.connection import Table
+from msgspec import Struct
+
+from photoevents_store.connection import Table, as_blob
 
 ABSENT = -1  # the stamp of an event's folder that is known not to exist, because all its photos lie elsewhere
 
@@ -13,7 +14,7 @@ ABSENT = -1  # the stamp of an event's folder that is known not to exist, becaus
 _BELOW = "(path > CAST(?1 || '/' AS BLOB) AND path < CAST(?1 || '0' AS BLOB))"
 
 
-class Folder(NamedTuple):
+class Folder(Struct, frozen=True, gc=False):
     id: int
     path: str
     stamp: int | None
@@ -26,17 +27,17 @@ def fold(path: str) -> str:
 
 class Folders(Table):
     def find(self, path: str) -> int | None:
-        found: int | None = self.db.value("SELECT id FROM folders WHERE path = ?", fsencode(path))
+        found: int | None = self.db.value("SELECT id FROM folders WHERE path = ?", as_blob(path))
         return found
 
     def spellings(self, path: str) -> list[str]:
         """The known paths that a case-blind disk takes for this one."""
-        return self.db.column("SELECT path FROM folders WHERE folded = ?", fsencode(fold(path)))
+        return self.db.column("SELECT path FROM folders WHERE folded = ?", as_blob(fold(path)))
 
     def id_of(self, path: str) -> int:
         """The folder's id, which is made if need be."""
         sql = "INSERT INTO folders (path, folded) VALUES (?, ?)"
-        return self.find(path) or self.db.insert(sql, fsencode(path), fsencode(fold(path)))
+        return self.find(path) or self.db.insert(sql, as_blob(path), as_blob(fold(path)))
 
     def paths(self, ids: Iterable[int | None]) -> dict[int | None, str]:
         return dict(self.db.among("SELECT id, path FROM folders WHERE id IN ({})", set(ids)))
@@ -45,11 +46,11 @@ class Folders(Table):
         return self.paths([folder])[folder]
 
     def all(self) -> list[Folder]:
-        return list(map(Folder._make, self.db.run("SELECT id, path, stamp FROM folders ORDER BY path")))
+        return list(starmap(Folder, self.db.run("SELECT id, path, stamp FROM folders ORDER BY path")))
 
     def below(self, path: str) -> list[Folder]:
         sql = f"SELECT id, path, stamp FROM folders WHERE {_BELOW}"
-        return list(map(Folder._make, self.db.run(sql, fsencode(path))))
+        return list(starmap(Folder, self.db.run(sql, as_blob(path))))
 
     def set_stamps(self, stamps: dict[str, int | None]) -> None:
         rows = [(stamp, self.id_of(path)) for path, stamp in stamps.items()]

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from os import fsencode
-from typing import NamedTuple
 
-from photoevents_store.connection import Table
+from msgspec import Struct
+
+from photoevents_store.connection import Table, as_blob
 from photoevents_store.events import Hold, NamedBy
 from photoevents_store.photos import Kept, Pin
 from photoevents_store.rows import Rows
@@ -14,13 +14,13 @@ DEPTH = 100  # how many arrivals can be undone, and how many other actions
 ARRIVAL = "arrival"  # the kind of an import that nobody asked for just then
 
 
-class Action(NamedTuple):
+class Action(Struct, frozen=True, gc=False):
     id: int
     kind: str
     at: float
 
 
-class FormerPhoto(NamedTuple):
+class FormerPhoto(Struct, frozen=True, gc=False):
     id: int
     event: int | None
     pin: Pin
@@ -31,7 +31,7 @@ class FormerPhoto(NamedTuple):
     clock_is_right: bool
 
 
-class FormerFile(NamedTuple):
+class FormerFile(Struct, frozen=True, gc=False):
     """A file that was renamed after a clash, or that lay apart from its photo."""
 
     id: int
@@ -40,7 +40,7 @@ class FormerFile(NamedTuple):
     name: str
 
 
-class FormerEvent(NamedTuple):
+class FormerEvent(Struct, frozen=True, gc=False):
     id: int
     name: str | None
     is_small: bool
@@ -50,7 +50,7 @@ class FormerEvent(NamedTuple):
     named_by: NamedBy
 
 
-class Leftover(NamedTuple):
+class Leftover(Struct, frozen=True, gc=False):
     """A note or a subfolder that went from one event's folder to another's, where it was `given` a name."""
 
     giver: int
@@ -94,12 +94,12 @@ class History(Table):
 
     def last(self) -> Action | None:
         rows = self.db.rows("SELECT id, kind, at FROM actions ORDER BY id DESC LIMIT 1")
-        return Action._make(rows[0]) if rows else None
+        return Action(*rows[0]) if rows else None
 
     def undoable(self, *, arrival: bool = False) -> Action | None:
         """The last import or correction that the user asked for, or else the last arrival."""
         rows = self.db.rows(f"SELECT id, kind, at FROM actions {_NEWEST} LIMIT 1", arrival)
-        return Action._make(rows[0]) if rows else None
+        return Action(*rows[0]) if rows else None
 
     def file_count(self, action: int) -> int:
         """How many files of the library the action has brought."""
@@ -133,7 +133,7 @@ class History(Table):
         return Rows("former_events", FormerEvent).select(self.db, "WHERE action = ?", action)
 
     def add_leftovers(self, action: int, leftovers: Iterable[Leftover]) -> None:
-        rows = ((action, giver, heir, fsencode(name), fsencode(given)) for giver, heir, name, given in leftovers)
+        rows = ((action, each.giver, each.heir, as_blob(each.name), as_blob(each.given)) for each in leftovers)
         self.db.run_each("INSERT INTO former_leftovers VALUES (?, ?, ?, ?, ?)", rows)
 
     def leftovers(self, action: int) -> list[Leftover]:

@@ -1,7 +1,8 @@
 """What the user had decided about photos that were lost by accident, kept until those are filed again."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from photoevents_store.connection import Table
 from photoevents_store.events import NamedBy
@@ -11,7 +12,7 @@ from photoevents_store.rows import PathName, Rows
 _SEEN = "lost_pins_seen"  # the first file that hasn't been compared with them
 
 
-class LostPin(NamedTuple):
+class LostPin(Struct, frozen=True, gc=False):
     digest: bytes  # that one of the photo's files has or had
     event: int
     pin: Pin
@@ -39,7 +40,7 @@ class LostPins(Table):
         )
         self.db.run(f"DELETE FROM lost_pins WHERE id IN (SELECT lost_pins.id {_BACK})", self._seen())
         self._mark_seen()
-        return {photo: LostPin._make(row) for photo, *row in rows}
+        return {photo: LostPin(*row) for photo, *row in rows}
 
     def _seen(self) -> int:
         return int(self.db.value("SELECT value FROM meta WHERE key = ?", _SEEN) or 0)

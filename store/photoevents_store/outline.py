@@ -3,6 +3,8 @@
 An event's folder gets its dates and its place from these. One that has only guests goes by them.
 """
 
+from msgspec.structs import replace
+
 from photoevents_store.connection import Table
 from photoevents_store.events import Event, Events
 from photoevents_store.photos import Pin
@@ -65,7 +67,7 @@ class Outline(Table):
         events = {event.id: event for event in Events(self.db).page(first, last)}
         spans = self.db.among(f"SELECT {_START}, id, {_FINISH} FROM events WHERE id IN ({{}})", events)
         return [
-            events[event]._replace(start=start, finish=finish)
+            replace(events[event], start=start, finish=finish)
             for start, event, finish in sorted(spans)
             if start <= last and finish >= first
         ]

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from enum import IntEnum
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from photoevents_store.connection import Table
 from photoevents_store.rows import PathName, Rows
@@ -33,7 +34,7 @@ class Kept(IntEnum):
     IN_PART = 3  # we put it in the subfolder of its part of the event
 
 
-class Photo(NamedTuple):
+class Photo(Struct, frozen=True, gc=False):
     id: int
     owner: int
     digest: bytes = b""  # its lead file's; breaks ties in time

@@ -4,14 +4,14 @@ Rows are copied by their columns' names, so a new column is recorded unless `SUB
 key lies above its table's mark is new, so an import lists nothing. Triggers list the older rows that change.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from os import fsencode
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from photoevents_store.connection import Connection, Table
+from photoevents_store.connection import Connection, Table, as_blob
 from photoevents_store.photos import DEFAULT_OWNER
 
 _KEYS_AT_ONCE = 900
+_ENCODERS: dict[str, Callable[[str], object]] = {"BLOB": bytes.fromhex, "PATH BLOB": as_blob}  # by a column's type
 
 
 class Subject(NamedTuple):
@@ -222,5 +222,5 @@ def _new_keys(table: str) -> str:
 
 
 def _stored(kind: str, values: Sequence[Any]) -> Sequence[Any]:
-    encode = {"BLOB": bytes.fromhex, "PATH BLOB": fsencode}.get(kind)
+    encode = _ENCODERS.get(kind)
     return [None if value is None else encode(value) for value in values] if encode else values

@@ -8,13 +8,17 @@ import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from functools import lru_cache
+from itertools import starmap
 from operator import attrgetter
-from typing import Annotated, Any, Generic, NamedTuple, TypeVar, get_args
+from typing import Annotated, Any, Generic, TypeVar, get_args
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from photoevents_store.connection import Connection, as_blob
 
 PathName = Annotated[str, "stored as bytes, because a name need not be UTF-8"]
-Row = TypeVar("Row", bound=NamedTuple)
+Row = TypeVar("Row", bound=Struct)
 _FEW = 8  # so many rows get the same statement whatever they hold, which is then prepared only once
 _NUMBERS = tuple[int, ...]  # stored as JSON
 
@@ -31,7 +35,7 @@ class Rows(Generic[Row]):
         self._encoders = {name: _encoder(annotation) for name, annotation in record.__annotations__.items()}
 
     def make(self, rows: Iterable[Sequence[Any]]) -> list[Row]:
-        return list(map(self._record._make, rows))
+        return list(starmap(self._record, rows))
 
     def select(self, db: Connection, clauses: str, *values: Any) -> list[Row]:
         return self.make(db.run(f"SELECT {self.columns} FROM {self.table} {clauses}", *values))
@@ -46,7 +50,7 @@ class Rows(Generic[Row]):
             return
         shared: dict[str, Any] = {}
         varying: dict[str, Iterable[Any]] = {}
-        for name, values in zip(self._record._fields, zip(*rows, strict=True), strict=True):
+        for name, values in zip(self._record.__struct_fields__, zip(*map(astuple, rows), strict=True), strict=True):
             if varying and values.count(values[0]) == len(values) > _FEW:
                 (shared[name],) = self._encoded(name, values[:1])
             else:

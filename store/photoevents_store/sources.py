@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
-from os import fsencode
-from typing import NamedTuple
+from typing import Any
 
-from photoevents_store.connection import Table
+from msgspec import Struct
+
+from photoevents_store.connection import Table, as_blob
 from photoevents_store.rows import PathName, Rows
 
 
@@ -24,7 +25,7 @@ class Removal(IntEnum):
     REFUSED = 2
 
 
-class SourceFile(NamedTuple):
+class SourceFile(Struct, frozen=True, gc=False):
     origin: int  # its folder
     companion_key: PathName
     name: PathName
@@ -42,13 +43,13 @@ _WITH_FOLDER = f"SELECT path, {_SOURCES.columns} FROM sources JOIN origins ON or
 
 class Sources(Table):
     def find_origin(self, path: str) -> int | None:
-        found: int | None = self.db.value("SELECT id FROM origins WHERE path = ?", fsencode(path))
+        found: int | None = self.db.value("SELECT id FROM origins WHERE path = ?", as_blob(path))
         return found
 
     def has_origins_in(self, path: str) -> bool:
         sql = """SELECT 1 FROM origins JOIN sources ON origin = id
             WHERE path = ? OR (path > ? AND path < ?) LIMIT 1"""
-        return bool(self.db.value(sql, *map(fsencode, (path, f"{path}/", f"{path}0"))))
+        return bool(self.db.value(sql, *map(as_blob, (path, f"{path}/", f"{path}0"))))
 
     def without_copies(self, path: str) -> set[str]:
         """The paths below one that were filed, and whose copies have since left the library or changed there."""
@@ -56,27 +57,25 @@ class Sources(Table):
             CROSS JOIN files ON files.id = file
             WHERE (path = ? OR (path > ? AND path < ?)) AND verdict = 0
             AND (state != 0 OR files.digest != sources.digest OR damage != '')"""
-        return {
-            f"{folder}/{name}" for folder, name in self.db.rows(sql, *map(fsencode, (path, f"{path}/", f"{path}0")))
-        }
+        return {f"{folder}/{name}" for folder, name in self.db.rows(sql, *map(as_blob, (path, f"{path}/", f"{path}0")))}
 
     def origins_in(self, path: str, *, ending: str) -> dict[int, str]:
         """By id, the folders below a path whose own paths end so."""
         sql = "SELECT id, path FROM origins WHERE path > ? AND path < ? AND substr(path, ?) = ?"
-        end = fsencode(ending)
-        return dict(self.db.rows(sql, fsencode(f"{path}/"), fsencode(f"{path}0"), -len(end), end))
+        end = as_blob(ending)
+        return dict(self.db.rows(sql, as_blob(f"{path}/"), as_blob(f"{path}0"), -len(end), end))
 
     def has_file(self, folder: str, name: str) -> bool:
         """Whether a file of that name has been read there."""
         sql = "SELECT 1 FROM sources WHERE origin = ? AND name = ?"
-        return bool(self.db.value(sql, self.find_origin(folder), fsencode(name)))
+        return bool(self.db.value(sql, self.find_origin(folder), as_blob(name)))
 
     def origin_id(self, path: str) -> int:
         """The folder's id, which is made if need be."""
-        return self.find_origin(path) or self.db.insert("INSERT INTO origins (path) VALUES (?)", fsencode(path))
+        return self.find_origin(path) or self.db.insert("INSERT INTO origins (path) VALUES (?)", as_blob(path))
 
     def with_keys(self, origin: int | None, keys: Iterable[str]) -> list[SourceFile]:
-        return _SOURCES.among(self.db, "origin = ? AND companion_key IN ({})", map(fsencode, keys), origin)
+        return _SOURCES.among(self.db, "origin = ? AND companion_key IN ({})", map(as_blob, keys), origin)
 
     def save(self, sources: Iterable[SourceFile]) -> None:
         _SOURCES.insert(self.db, sources, verb="INSERT OR REPLACE")
@@ -84,7 +83,7 @@ class Sources(Table):
     def forget(self, sources: Iterable[SourceFile]) -> None:
         self.db.run_each(
             "DELETE FROM sources WHERE origin = ? AND companion_key = ? AND name = ?",
-            ((s.origin, fsencode(s.companion_key), fsencode(s.name)) for s in sources),
+            ((s.origin, as_blob(s.companion_key), as_blob(s.name)) for s in sources),
         )
 
     def held(self, limit: int = -1) -> list[tuple[str, SourceFile]]:
@@ -126,5 +125,5 @@ class Sources(Table):
         return _located(self.db.among(_WITH_FOLDER + " WHERE file IN ({})", files))
 
 
-def _located(rows: list[tuple[str, ...]]) -> list[tuple[str, SourceFile]]:
-    return [(folder, SourceFile._make(row)) for folder, *row in rows]
+def _located(rows: list[tuple[Any, ...]]) -> list[tuple[str, SourceFile]]:
+    return [(folder, SourceFile(*row)) for folder, *row in rows]

@@ -5,7 +5,8 @@ Screenshots, chat downloads and trash are on no track.
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from photoevents_store.connection import Table
 from photoevents_store.photos import ANY_OWNER, DETECTED, Pin
@@ -19,7 +20,7 @@ GAP_COLUMNS = ("level", "strength", "cut", "reason")
 TrackRow = tuple[int, int, float | None, float | None, int, int, int, int]
 
 
-class Point(NamedTuple):
+class Point(Struct, frozen=True, gc=False):
     """A photo, as grouping sees it."""
 
     id: int

@@ -1,10 +1,12 @@
 """The queries by which a photo's versions are found: files of one name, and pictures that may be copies."""
 
 from collections.abc import Iterable, Mapping
-from os import fsencode
+from itertools import starmap
 from typing import NamedTuple
 
-from photoevents_store.connection import Table
+from msgspec import Struct
+
+from photoevents_store.connection import Table, as_blob
 from photoevents_store.photos import ANY_OWNER
 
 _STILL = "files.state = 0 AND files.kind IN (0, 1)"  # a picture or a raw file
@@ -33,7 +35,7 @@ class Namesake(NamedTuple):
     edited: int
 
 
-class Picture(NamedTuple):
+class Picture(Struct, frozen=True, gc=False):
     """A still that may be a copy of another, or its original. A width or height that isn't known is 0."""
 
     id: int
@@ -63,7 +65,7 @@ class Versions(Table):
         """The photos' present files of these companion keys, dated between two times."""
         sql = f"""SELECT {", ".join(Namesake._fields)} FROM files INDEXED BY files_by_key
             WHERE seconds BETWEEN ? AND ? AND state = 0 AND photo IS NOT NULL AND companion_key IN ({{}})"""
-        return list(map(Namesake._make, self.db.among(sql, map(fsencode, keys), first, last)))
+        return list(map(Namesake._make, self.db.among(sql, map(as_blob, keys), first, last)))
 
     def sharing_a_second(self, first_file: int) -> list[Picture]:
         """The pictures of each second in which one of the files from this id on meets another photo."""
@@ -112,7 +114,7 @@ class Versions(Table):
         """As `described`, those of these companion keys."""
         sql = f"""SELECT {_PICTURE}, 0 FROM files INDEXED BY files_by_key
             WHERE {_STILL} AND {_DESCRIBED} AND NOT is_copy AND photo IS NOT NULL AND companion_key IN ({{}})"""
-        return list(map(Picture._make, self.db.among(sql, map(fsencode, keys))))
+        return list(starmap(Picture, self.db.among(sql, map(as_blob, keys))))
 
     def edited(self, files: Iterable[int]) -> set[int]:
         """Those of the files that the user has changed in the library."""
@@ -127,4 +129,4 @@ class Versions(Table):
         self.db.run_each("INSERT OR REPLACE INTO looks VALUES (?, ?)", looks.items())
 
     def _pictures(self, sql: str, *values: int) -> list[Picture]:
-        return list(map(Picture._make, self.db.run(sql, *values)))
+        return list(starmap(Picture, self.db.run(sql, *values)))

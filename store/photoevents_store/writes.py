@@ -1,7 +1,6 @@
 """Every statement that changes a file, photo or event row. Only the daemon's catalog may import this."""
 
 from collections.abc import Collection, Iterable, Sequence
-from os import fsencode
 from typing import Any, Generic
 
 from photoevents_store.connection import Connection, as_blob
@@ -64,7 +63,7 @@ class Writes:
         if (other := Folders(self._db).find(path)) not in (None, folder):
             self._replace_folder(other, folder)
         sql = "UPDATE folders SET path = ?, folded = ? WHERE id = ?"
-        self._db.run(sql, fsencode(path), fsencode(fold(path)), folder)
+        self._db.run(sql, as_blob(path), as_blob(fold(path)), folder)
 
     def drop_folders(self, ids: Collection[int]) -> None:
         """These folders don't exist. Forget those in which nothing belongs."""

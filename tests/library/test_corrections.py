@@ -1,5 +1,6 @@
 """Each correction, and its undo."""
 
+import os
 from contextlib import contextmanager
 
 import pytest
@@ -92,13 +93,14 @@ def test_merge_keeps_the_larger_id_and_the_only_name(home):
         assert home.sizes() == {f"{MAY} to 06-08 Garden": 14}
 
 
-def test_merge_keeps_a_folder_that_the_user_chose(home):
+@pytest.mark.parametrize("folder", ["Family/Garden", os.fsdecode(b"2024/F\xeate")], ids=["text", "not UTF-8"])
+def test_merge_keeps_a_folder_that_the_user_chose(home, folder):
     may, june = two_outings(home)
-    move(home, JUNE, "Family/Garden")
+    move(home, JUNE, folder)
     home.cli("merge", june["id"], may["id"])
-    assert home.sizes() == {"Family/Garden": 14}
+    assert home.sizes() == {folder: 14}
     home.cli("undo")
-    assert home.sizes() == {MAY: 8, "Family/Garden": 6}
+    assert home.sizes() == {MAY: 8, folder: 6}
 
 
 def test_a_folder_that_the_user_moved_takes_the_name_that_a_merge_brings(home):

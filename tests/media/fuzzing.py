@@ -8,6 +8,8 @@ import sys
 import time
 from pathlib import Path
 
+from msgspec.structs import astuple
+
 from photoevents.media.facts import Kind, TimeSource
 from photoevents.times import HOUR, format_time
 from tests.media.support import one_of_each, read_bytes
@@ -38,7 +40,7 @@ def damage(content, rng):
 
 
 def check(content, name):
-    facts, problem, _, tags, _ = read_bytes(content, name)
+    facts, problem, _, tags, _ = astuple(read_bytes(content, name))
     assert (facts.seconds is None) == (facts.time_source is TimeSource.NONE)
     assert facts.seconds is None or "1826" <= format_time(facts.seconds) < "2200"
     assert abs(facts.offset_seconds or 0) <= 14 * HOUR

@@ -3,6 +3,7 @@ import random
 from itertools import permutations
 
 import pytest
+from msgspec.structs import astuple, replace
 
 from photoevents.media.companions import Member, combine, companion_key, group, pairing, rank, with_suffix
 from photoevents.media.extensions import KINDS, extension_of
@@ -197,13 +198,13 @@ def test_the_original_still_leads():
 def test_the_best_original_leads_among_copies():
     whole = {"camera": "Phone", "width": 4000, "height": 3000}
     order = [
-        member("z.heic", **whole)._replace(size=2),
-        member("y.jpg", **whole)._replace(size=5),
-        member("x.jpg", **whole)._replace(size=3),
-        member("w.jpg", **whole | {"width": 2000})._replace(size=9),
-        member("v.jpg", **whole, edited=True)._replace(size=9),
-        member("u.jpg", width=4000, height=3000)._replace(size=9),
-        member("t.jpg", **whole)._replace(size=9, is_copy=True),
+        replace(member("z.heic", **whole), size=2),
+        replace(member("y.jpg", **whole), size=5),
+        replace(member("x.jpg", **whole), size=3),
+        replace(member("w.jpg", **whole | {"width": 2000}), size=9),
+        replace(member("v.jpg", **whole, edited=True), size=9),
+        replace(member("u.jpg", width=4000, height=3000), size=9),
+        replace(member("t.jpg", **whole), size=9, is_copy=True),
     ]
     assert all(sorted(shuffled, key=rank) == order for shuffled in permutations(order))
 
@@ -255,11 +256,11 @@ def test_each_file_listens_first_to_the_sidecar_that_names_it():
 
 
 def test_a_trashed_copy_does_not_take_its_original_along():
-    exported = [member("a.jpg", NOON, origin=1)._replace(is_copy=True), member("a.jpg.json", origin=1, trashed=True)]
+    exported = [replace(member("a.jpg", NOON, origin=1), is_copy=True), member("a.jpg.json", origin=1, trashed=True)]
     assert combine(exported)[0].trashed
     assert not combine([member("a.jpg", NOON), *exported])[0].trashed
 
 
 def test_a_day_takes_its_time_from_a_companion_on_that_day():
     photo = [member("a.jpg", NOON - NOON % DAY, clock=Clock.DAY), member("a.mov", NOON)]
-    assert combine(photo)[0][1:3] == (NOON, Clock.LOCAL)
+    assert astuple(combine(photo)[0])[1:3] == (NOON, Clock.LOCAL)

@@ -1,6 +1,7 @@
 """A file that is surely not whole has a problem, and a whole one never does."""
 
 import pytest
+from msgspec.structs import astuple
 
 from photoevents.media.facts import Kind
 from photoevents.times import to_seconds
@@ -92,7 +93,7 @@ def test_a_recording_that_was_never_closed_lacks_its_index():
 def test_a_fragmented_video_is_checked_as_far_as_it_can_be():
     fragment = build.box(b"moof", bytes(16)) + build.box(b"mdat", build.noise(500))
     content = build.box(b"ftyp", b"iso5", bytes(4)) + build.box(b"moov") + fragment * 3
-    assert read_bytes(content)[1:3] == (None, False)
+    assert astuple(read_bytes(content))[1:3] == (None, False)
     assert unnoticed("a.mp4", {length: content[:-length] for length in (100, 508)}) == []
 
 

@@ -12,6 +12,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from photoevents.exports import icloud, takeout
 from photoevents.exports.trees import Trees
 from photoevents.filing.marker import MARKER
@@ -63,10 +65,11 @@ class Layout:
             return facts
         detail = details.get(_name_key(name))
         if is_trash or (detail and detail.is_deleted):
-            facts = facts._replace(trashed=True)
+            facts = replace(facts, trashed=True)
         is_exact = facts.time_source in (TimeSource.METADATA, TimeSource.NAME) and facts.clock is not Clock.DAY
         if detail and detail.utc_seconds is not None and not is_exact:
-            return facts._replace(
+            return replace(
+                facts,
                 seconds=detail.utc_seconds,
                 clock=Clock.UTC,
                 offset_seconds=None,

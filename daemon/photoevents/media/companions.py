@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from photoevents.media.agreement import STATED, cameras_differ, same_moment, times_agree
 from photoevents.media.facts import Facts, Kind, TimeSource
 from photoevents.media.filenames import companion_key, split_name, with_suffix
@@ -55,7 +57,7 @@ def _exclude_each_other(one: Member, other: Member) -> bool:
 def _accounts(member: Member) -> list[Facts]:
     """Each time that a file is said to have, or had. A folder's date is the same for all in it, so it is none."""
     facts = member.facts
-    earlier = [facts._replace(seconds=seconds) for seconds in facts.earlier_seconds]
+    earlier = [replace(facts, seconds=seconds) for seconds in facts.earlier_seconds]
     accounts = (facts, member.told or facts, *earlier)
     return [
         each

@@ -1,7 +1,8 @@
 """What one file says about itself. The enums' values are stored in the database, so they never change."""
 
 from enum import IntEnum, StrEnum
-from typing import NamedTuple
+
+from msgspec import Struct
 
 
 class Kind(IntEnum):
@@ -43,7 +44,7 @@ class Genre(IntEnum):
     CHAT = 2  # saved from a messenger
 
 
-class Facts(NamedTuple):
+class Facts(Struct, frozen=True, gc=False):
     """A file's time, place and camera. A tuple, because millions cross between processes and the database."""
 
     kind: Kind
@@ -65,7 +66,7 @@ class Facts(NamedTuple):
     earlier_seconds: tuple[int, ...] = ()  # times that it had before someone corrected its metadata
 
 
-class Reading(NamedTuple):
+class Reading(Struct, frozen=True, gc=False):
     """A file's facts, and whether all of the file is there."""
 
     facts: Facts

@@ -4,6 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from photoevents.media.agreement import cameras_differ, same_moment
 from photoevents.media.facts import Facts, Genre, Kind
 from photoevents.media.filenames import Name, as_takeout_cuts, companion_key, split_name
@@ -15,7 +18,7 @@ _CAMERAS_OWN = ("heic", "heif", "hif")  # a JPEG of the same size was converted 
 _SAME_TIME, _SAME_FOLDER, _RAW_BESIDE, _SAME_VERSION, _NAMED = 1, 2, 4, 8, 16
 
 
-class Member(NamedTuple):
+class Member(Struct, frozen=True, gc=False):
     """One file of a photo."""
 
     name: str
@@ -140,5 +143,5 @@ def with_sidecars(members: Sequence[Member]) -> list[Member]:
         file = described_file(sidecar, [members[index] for index in indexes])
         for index in indexes:
             if members[index] is file and is_for_version(sidecar, file):
-                result[index] = file._replace(told=sidecar.facts)
+                result[index] = replace(file, told=sidecar.facts)
     return result

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from photoevents.media import headers
 from photoevents.media.agreement import TOLERANCE_SECONDS, cameras_differ, is_exact, times_agree
 from photoevents.media.facts import Clock, Facts, Genre, Kind, TimeSource
@@ -69,14 +71,14 @@ def _corrections(ranked: list[Member]) -> Iterator[tuple[Member, Facts]]:
         others = [
             other.facts for other in media if other is not file and other.facts.time_source is TimeSource.METADATA
         ]
-        was_theirs = (file.facts._replace(seconds=seconds) for seconds in file.facts.earlier_seconds)
+        was_theirs = (replace(file.facts, seconds=seconds) for seconds in file.facts.earlier_seconds)
         if any(times_agree(earlier, other) for earlier in was_theirs for other in others):
             yield file, file.facts
 
 
 def _file_of(sidecar: Member, media: list[Member]) -> Member | None:
     """The file that a sidecar is for. It may have come with a duplicate of that file, from another folder."""
-    as_if_beside = (described_file(sidecar._replace(origin=file.origin), media) for file in media)
+    as_if_beside = (described_file(replace(sidecar, origin=file.origin), media) for file in media)
     return described_file(sidecar, media) or next(filter(None, as_if_beside), None)
 
 
@@ -88,7 +90,8 @@ def _completed(member: Member, ranked: list[Member], corrections: list[tuple[Mem
     is_borrowed = timed.kind is not Kind.SIDECAR and timed is not member.facts and timed in witnesses
     placed = next((facts for facts in witnesses if facts.lat is not None), member.facts)
     camera = next((facts.camera for facts in witnesses if facts.camera), None)
-    return member.facts._replace(
+    return replace(
+        member.facts,
         seconds=timed.seconds,
         clock=timed.clock,
         offset_seconds=timed.offset_seconds,
@@ -125,7 +128,7 @@ def _with_camera_sidecar(member: Member, others: list[Member]) -> Facts | None:
             header = Stamp(video.seconds, video.clock, video.offset_seconds)
             start = Stamp(facts.seconds, facts.clock, facts.offset_seconds)
             stamp = headers.reconciled(header, start, video.duration_seconds or 0)
-            return video._replace(written=False, **stamp._asdict()) if stamp else facts
+            return replace(video, written=False, **stamp._asdict()) if stamp else facts
     return None
 
 

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from photoevents.media.companions import Member, joining_order, pairing, rank, with_sidecars
 from photoevents.media.facts import Facts, Kind
@@ -29,7 +31,7 @@ class Fate(StrEnum):
     ORPHAN = "orphan"
 
 
-class Arrival(NamedTuple):
+class Arrival(Struct, frozen=True, gc=False):
     """A whole file. Its `file` has no id or photo yet."""
 
     file: File
@@ -99,7 +101,7 @@ def _with_sidecars(arrivals: Sequence[Arrival]) -> Sequence[Arrival]:
     told = list(arrivals)
     for indexes in beside.values():
         for index, member in zip(indexes, with_sidecars([arrivals[i].member for i in indexes]), strict=True):
-            told[index] = arrivals[index]._replace(member=member)
+            told[index] = replace(arrivals[index], member=member)
     return told
 
 
@@ -159,7 +161,7 @@ class _Admission:
         if known:  # it comes back
             self.catalog.files.set_state([file.id for file in known if file.state != State.PRESENT], State.LOST)
             for former in self.store.photos.get([known[-1].photo]):
-                arrival = arrival._replace(shift_seconds=former.shift_seconds)
+                arrival = replace(arrival, shift_seconds=former.shift_seconds)
         photo, _ = self._best_photo(arrival)
         file = self._add(arrival, arrival.file, photo or self._new_photo(arrival))
         if known and all(former.state == State.LOST for former in known):
@@ -182,7 +184,7 @@ class _Admission:
             return fate, file
         file = arrival.file
         if beside:
-            file = file._replace(original_name=_matching_name(arrival.member.name, beside))
+            file = replace(file, original_name=_matching_name(arrival.member.name, beside))
         file = self._add(arrival, file, photo)
         self.known.setdefault(digest, []).append(file)
         return Fate.NEW, file
@@ -198,13 +200,13 @@ class _Admission:
             return Fate.DELETED, earlier
         (photo,) = self.store.photos.get([earlier.photo])
         own = {name: getattr(new, name) for name in _OWN_TO_A_SAVE}
-        new = with_new_facts(earlier, arrival.member.facts, photo)._replace(**own)
+        new = replace(with_new_facts(earlier, arrival.member.facts, photo), **own)
         files = self._files_of(photo.id)
         if arrival.displaces:
-            self.replaced.append(earlier._replace(state=State.REPLACED, replaced_in=new.action))
+            self.replaced.append(replace(earlier, state=State.REPLACED, replaced_in=new.action))
             files[:] = [file for file in files if file.id != earlier.id]
         else:
-            new = new._replace(given_name=None, kept=Kept.NO, earlier_seconds=())
+            new = replace(new, given_name=None, kept=Kept.NO, earlier_seconds=())
         known.append(file := self._add(arrival, new, photo.id))
         return Fate.NEW, file
 
@@ -225,9 +227,9 @@ class _Admission:
         here, members = {neighbour.file.id: neighbour for neighbour in neighbours}, []
         for file in self._files_of(photo):
             if file.state == State.PRESENT:
-                member = member_of(file)._replace(told=self.told.get(file.id))
+                member = replace(member_of(file), told=self.told.get(file.id))
                 if neighbour := here.get(file.id):
-                    member = member._replace(name=neighbour.name, origin=neighbour.origin)
+                    member = replace(member, name=neighbour.name, origin=neighbour.origin)
                 members.append(member)
         return sorted(members, key=rank)
 
@@ -247,7 +249,7 @@ class _Admission:
         return photo
 
     def _add(self, arrival: Arrival, file: File, photo: int) -> File:
-        file = file._replace(id=self.next_file + len(self.new_files), photo=photo)
+        file = replace(file, id=self.next_file + len(self.new_files), photo=photo)
         self.new_files.append(file)
         self._files_of(photo).append(file)
         if file.companion_key in self.repeated:
@@ -271,7 +273,7 @@ def _scaled_copies(files: list[File]) -> list[File]:
     """Among one photo's files, the unedited pictures that turn out to be smaller copies of another, marked so."""
     stills = [file for file in files if file.kind == Kind.IMAGE and file.state == State.PRESENT and not file.edited]
     return [
-        file._replace(is_copy=True)
+        replace(file, is_copy=True)
         for file in stills
         if any(is_scaled_down((file.width, file.height), (other.width, other.height)) for other in stills)
         and not any(member_of(each).is_marked_edit for each in stills)

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from msgspec.structs import replace
+
 from photoevents.service.catalog.catalog import Catalog
 from photoevents_store.albums import Album, Albums
 
@@ -23,7 +25,7 @@ def add_to_album(
     album = albums.find(source) or albums.create(source, name)
     added = albums.add_photos(album.id, photos, action=action)
     changed = catalog.store.photos.get(added)
-    updated = album._replace(name=name, released=album.released or released)
+    updated = replace(album, name=name, released=album.released or released)
     if updated != album:
         albums.save(updated, "name", "released")
         changed = albums.photos_of(album.id)
@@ -33,7 +35,7 @@ def add_to_album(
 
 def note_renamed(catalog: Catalog, old: Album, new: Album) -> None:
     """The old album gives up its path, which another folder may take."""
-    retired = old._replace(source=f"{old.source}\n{old.id}", renamed_to=new.id)
+    retired = replace(old, source=f"{old.source}\n{old.id}", renamed_to=new.id)
     Albums(catalog.store.db).save(retired, "source", "renamed_to")
 
 

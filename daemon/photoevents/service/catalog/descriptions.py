@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
+from msgspec.structs import asdict, replace
+
 from photoevents.localtime import needs_offset
 from photoevents.media.companions import Member, combine, rank
 from photoevents.media.facts import Clock, Facts, Genre, Kind, TimeSource
@@ -19,7 +21,7 @@ DESCRIBED_FIELDS = (
 )
 
 TIME_FIELDS = ("seconds", "clock", "offset_seconds", "time_source", "written", "milliseconds")
-_facts_in_row = attrgetter(*Facts._fields)  # a file's row has a column of the same name for each
+_facts_in_row = attrgetter(*Facts.__struct_fields__)  # a file's row has a column of the same name for each
 
 
 def file_row(
@@ -37,7 +39,7 @@ def file_row(
         companion_key=key,
         origin=origin,
         action=action,
-        **examined.facts._asdict(),
+        **asdict(examined.facts),
     )
 
 
@@ -47,29 +49,33 @@ def with_new_facts(file: File, facts: Facts, photo: Photo | None) -> File:
     An editor that strips the metadata takes nothing from it. A changed time is a person's correction, so the
     times that it replaces are remembered: a sidecar that still gives one of them mustn't bring it back.
     """
-    file = file._replace(width=facts.width, height=facts.height, duration_seconds=facts.duration_seconds)
+    file = replace(file, width=facts.width, height=facts.height, duration_seconds=facts.duration_seconds)
     if facts.lat is not None:
-        file = file._replace(lat=facts.lat, lon=facts.lon)
+        file = replace(file, lat=facts.lat, lon=facts.lon)
     if file.kind == Kind.SIDECAR:
-        return (file if facts.seconds is None else _with_time(file, facts))._replace(trashed=facts.trashed)
+        return replace((file if facts.seconds is None else _with_time(file, facts)), trashed=facts.trashed)
     # A program that converts a video, or strips a photo, leaves only the time at which it did so.
     is_resaved = facts.written and not file.written and file.time_source == TimeSource.METADATA
     if facts.time_source is not TimeSource.METADATA or is_resaved:
         return file
     replaced = {*file.earlier_seconds, *facts.earlier_seconds}
     if facts.seconds != file.seconds:
-        replaced.update(seconds for seconds in (file.seconds, photo and photo.seconds) if seconds is not None)
-    return _with_time(file, facts)._replace(earlier_seconds=tuple(sorted(replaced - {facts.seconds})))
+        replaced.update(seconds for seconds in (file.seconds, photo.seconds if photo else None) if seconds is not None)
+    return replace(_with_time(file, facts), earlier_seconds=tuple(sorted(replaced - {facts.seconds})))
 
 
 def _with_time(file: File, facts: Facts) -> File:
-    return file._replace(**{name: getattr(facts, name) for name in TIME_FIELDS})
+    return replace(file, **{name: getattr(facts, name) for name in TIME_FIELDS})
 
 
 def member_of(file: File) -> Member:
     """The file as the rules for companions see it."""
-    facts = Facts._make(_facts_in_row(file))._replace(
-        kind=Kind(file.kind), clock=Clock(file.clock), time_source=TimeSource(file.time_source), genre=Genre(file.genre)
+    facts = replace(
+        Facts(*_facts_in_row(file)),
+        kind=Kind(file.kind),
+        clock=Clock(file.clock),
+        time_source=TimeSource(file.time_source),
+        genre=Genre(file.genre),
     )
     return Member(file.original_name, facts, file.origin, file.size, is_copy=file.is_copy)
 
@@ -91,10 +97,11 @@ def lead_of(files: Iterable[File]) -> File:
 def described(photo: Photo, files: Sequence[File]) -> Photo:
     """The photo as these files have it. A time that depends on the photos around it is only a first guess."""
     if all(file.kind == Kind.SIDECAR for file in files):
-        return photo._replace(present=False, taken=None, inferred=False, offered_shift_seconds=0)
+        return replace(photo, present=False, taken=None, inferred=False, offered_shift_seconds=0)
     lead = files[0] if len(files) == 1 else lead_of(files)
     said = lead if len(files) == 1 else combine([member_of(file) for file in files])[files.index(lead)]
-    now = photo._replace(
+    now = replace(
+        photo,
         digest=lead.digest,
         present=True,
         seconds=said.seconds,
@@ -110,12 +117,12 @@ def described(photo: Photo, files: Sequence[File]) -> Photo:
         offered_shift_seconds=0,
     )
     if photo.shift_seconds and photo.taken is not None and (now.seconds, now.clock) != (photo.seconds, photo.clock):
-        now = now._replace(shift_seconds=_shift_after_change(photo, now, files))
+        now = replace(now, shift_seconds=_shift_after_change(photo, now, files))
     facts = facts_of(now)
     if photo.inferred and _was_inferred_from(photo, facts):
         return now
     inferred = facts.seconds is not None and (facts.clock == Clock.DAY or needs_offset(facts))
-    return now._replace(taken=facts.seconds, offset_seconds=facts.offset_seconds, inferred=inferred)
+    return replace(now, taken=facts.seconds, offset_seconds=facts.offset_seconds, inferred=inferred)
 
 
 def _shift_after_change(before: Photo, now: Photo, files: Sequence[File]) -> int:
@@ -126,7 +133,7 @@ def _shift_after_change(before: Photo, now: Photo, files: Sequence[File]) -> int
     """
     if now.seconds is None or before.seconds is None:
         return 0
-    said, had_said = (facts_of(photo._replace(shift_seconds=0)) for photo in (now, before))
+    said, had_said = (facts_of(replace(photo, shift_seconds=0)) for photo in (now, before))
     is_fixed = any(before.seconds in file.earlier_seconds for file in files)
     if is_fixed or (said.time_source is TimeSource.SIDECAR and not repeats(said, had_said)):
         return 0

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from photoevents.media.companions import companion_key
 from photoevents.media.facts import Facts
 from photoevents.service.catalog.changes import RowChanger
@@ -56,7 +58,7 @@ class FileRows(RowChanger):
 
     def note_repaired(self, files: Sequence[File]) -> None:
         """A new copy, with the size and time that each is given, takes the damaged one's place."""
-        self._write.files.save([file._replace(damage=None) for file in files], "size", "mtime_ns", "damage")
+        self._write.files.save([replace(file, damage=None) for file in files], "size", "mtime_ns", "damage")
 
     def set_time(self, file: int, seconds: int | None, clock: int, time_source: str) -> None:
         """Give it a time that its bytes don't hold, as from a duplicate's folder."""
@@ -66,11 +68,11 @@ class FileRows(RowChanger):
     def note_edit(self, before: File, after: File) -> None:
         """It has other bytes now, and may say other things."""
         self.add_earlier_digests(before.id, [before.digest])
-        self._write.files.save([after], *(name for name in File._fields if name != "id"))
+        self._write.files.save([after], *(name for name in File.__struct_fields__ if name != "id"))
 
     def set_facts(self, files: Sequence[File]) -> None:
         """Their bytes are the same, and have been read again."""
-        self._write.files.save(files, *Facts._fields)
+        self._write.files.save(files, *Facts.__struct_fields__)
 
     def add_earlier_digests(self, file: int, digests: Iterable[bytes]) -> None:
         self._write.add_earlier_digests(file, digests)

@@ -4,7 +4,9 @@ from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Iterable
 from operator import attrgetter, itemgetter
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from photoevents.media.agreement import TOLERANCE_SECONDS, is_exact
 from photoevents.media.companions import Member
@@ -20,7 +22,7 @@ _as_namesake = attrgetter(*Namesake._fields)
 _Zone = tuple[int, int | None]  # a clock and its offset; times in one zone compare as they are
 
 
-class Neighbour(NamedTuple):
+class Neighbour(Struct, frozen=True, gc=False):
     """A known file, under the name that it has in an arrival's folder."""
 
     origin: int
@@ -74,7 +76,7 @@ class Namesakes:
         if not (family := self._by_label.get(key)):
             return set()
         facts, found = member.facts, list(filter(None, map(family.get, sought_under(member.name))))
-        earlier = (facts._replace(seconds=seconds) for seconds in facts.earlier_seconds)
+        earlier = (replace(facts, seconds=seconds) for seconds in facts.earlier_seconds)
         accounts = [account for account in (facts, member.told, *earlier) if account and is_exact(account)]
         # A photo never has two unedited files of one name and size, which rules out a whole series at once.
         twin = None if facts.edited or member.is_sidecar else (member.name, facts.width, facts.height, False)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from photoevents.media.facts import Genre
 from photoevents.service.catalog.changes import RowChanger
 from photoevents.service.catalog.descriptions import DESCRIBED_FIELDS, described
@@ -57,7 +59,7 @@ class PhotoRows(RowChanger):
         self.redescribe(photo.id for photo in photos)
 
     def set_owner(self, photos: list[Photo], owner: int) -> None:
-        self._track.note_times(photos + [photo._replace(owner=owner) for photo in photos])
+        self._track.note_times(photos + [replace(photo, owner=owner) for photo in photos])
         self._update(photos, owner=owner)
 
     def set_gaps(self, gaps: Iterable[Sequence[int]], recut_times: Iterable[int]) -> None:

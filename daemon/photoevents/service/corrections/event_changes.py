@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from photoevents.errors import BadInput
 from photoevents.filing.disk import child, parent
 from photoevents.filing.names import safe_part
@@ -162,6 +164,6 @@ def _free_folders(catalog: Catalog, ids: Iterable[int | None]) -> None:
 def _name_users_folder(catalog: Catalog, library: Library, event: Event, name: str | None) -> None:
     """A folder that the user chose takes the name, and stays among the folders that they put it with."""
     if event.has_users_folder and event.folder:
-        by_template = template_folder(catalog.store, library.templates, event._replace(name=name or None))
+        by_template = template_folder(catalog.store, library.templates, replace(event, name=name or None))
         above = parent(catalog.store.folders.path(event.folder))
         catalog.events.request_folder(event.id, child(above, os.path.basename(by_template)))

@@ -2,6 +2,8 @@
 
 import os
 
+from msgspec.structs import asdict, replace
+
 from photoevents.filing.disk import child
 from photoevents.media.facts import Clock, Facts, Kind, TimeSource
 from photoevents.service.catalog.catalog import Catalog
@@ -43,13 +45,13 @@ def _reread(file: File, path: str) -> File:
     facts = reading.facts
     if reading.problem or facts.kind != file.kind:
         return file
-    known = {name: value for name, value in facts._asdict().items() if value is not None}
+    known = {name: value for name, value in asdict(facts).items() if value is not None}
     if _gives_time(facts, file):
         known |= {"offset_seconds": facts.offset_seconds}
     else:
         known = {name: value for name, value in known.items() if name not in TIME_FIELDS}
     known["earlier_seconds"] = (*file.earlier_seconds, *facts.earlier_seconds)
-    return file._replace(**known)
+    return replace(file, **known)
 
 
 def _gives_time(facts: Facts, file: File) -> bool:

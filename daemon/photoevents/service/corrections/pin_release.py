@@ -3,6 +3,8 @@
 import os
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from photoevents.errors import NotFound
 from photoevents.filing.disk import ancestors
 from photoevents.filing.folder_roles import Role, is_named_by_person, role_of
@@ -78,7 +80,7 @@ def _free(catalog: Catalog, photos: list[Photo], events: Iterable[Event]) -> Non
     albums = Albums(catalog.store.db)
     for album in albums.holding(photo.id for photo in photos if photo.pin.draws_neighbours):
         if album.start is not None:
-            albums.save(album._replace(released=True), "released")
+            albums.save(replace(album, released=True), "released")
     catalog.photos.pin(photos, Pin.NONE)
     catalog.photos.regroup(photos)
     catalog.photos.assign([photo for photo in photos if not counts_in_album(photo)], None)

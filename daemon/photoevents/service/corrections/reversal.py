@@ -4,6 +4,8 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable
 
+from msgspec.structs import replace
+
 from photoevents.filing.disk import child
 from photoevents.filing.marker import UNDONE
 from photoevents.filing.plan import Phase, Step
@@ -93,7 +95,7 @@ def _take_out(catalog: Catalog, files: list[File]) -> list[Step]:
 def _still_pinned(store: Store, formers: list[FormerPhoto]) -> list[FormerPhoto]:
     """Freed, the rest of a split event would join the part that the user has since made their own."""
     anchored = {photo.id for photo in store.photos.get(former.id for former in formers) if photo.pin == Pin.ANCHOR}
-    return [f._replace(pin=Pin.ANCHOR) if f.id in anchored and f.pin == Pin.NONE else f for f in formers]
+    return [replace(f, pin=Pin.ANCHOR) if f.id in anchored and f.pin == Pin.NONE else f for f in formers]
 
 
 def _free_late_photos(catalog: Catalog, made_events: Iterable[int]) -> None:
@@ -136,7 +138,7 @@ def _restore_photos(catalog: Catalog, formers: list[FormerPhoto]) -> dict[int, s
     alike = defaultdict(list)
     for former in formers:
         if former.id in photos:
-            alike[former._replace(id=0)].append(photos[former.id])
+            alike[replace(former, id=0)].append(photos[former.id])
     for former, group in alike.items():
         event = former.event if former.event in events else None
         if former.kept_in:

@@ -1,5 +1,7 @@
 """The stretch of time in which an album holds one occasion, and how arrivals and corrected dates change it."""
 
+from msgspec.structs import replace
+
 from photoevents.media.facts import TimeSource
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.spans import spans
@@ -52,7 +54,7 @@ def lengthen(catalog: Catalog, albums: Albums, album: Album, min_photos: int) ->
     (event,) = store.events.get(events)
     if (event.name, event.named_by) != (name_of(album, start, finish), NamedBy.FOLDER):
         return False
-    albums.save(album._replace(start=start, finish=finish), "start", "finish")
+    albums.save(replace(album, start=start, finish=finish), "start", "finish")
     catalog.photos.assign(photos, event.id)
     catalog.photos.pin(photos, Pin.FOLDER)
     return True

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from photoevents.detect.strength import cuts
 from photoevents.errors import BadInput
 from photoevents.service.events.detector import strengths_of
@@ -36,6 +38,6 @@ def regrouped(store: Store, settings: Settings, request: Regroup) -> Sequence[li
         if cut:
             passed_cut.add(point.owner)
         if point.event in wanted and point.pin != Pin.GUEST:
-            points.append(point._replace(cut=point.owner in passed_cut))
+            points.append(replace(point, cut=point.owner in passed_cut))
             passed_cut.discard(point.owner)
     return groups_of(points)

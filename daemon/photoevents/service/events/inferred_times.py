@@ -5,6 +5,8 @@ They are worked out again whenever a photo comes or goes nearby, so the order of
 
 from collections.abc import Callable, Iterable, Iterator
 
+from msgspec.structs import replace
+
 from photoevents.localtime import REACH_SECONDS, LocalTime, local_times
 from photoevents.media.facts import Clock
 from photoevents.service.catalog.catalog import Catalog
@@ -78,7 +80,8 @@ def _like(photo: Photo, sample: Photo, local: LocalTime) -> Photo:
     assert local.seconds is not None
     moved_seconds = local.seconds - _own_time(sample)
     is_in_question = sample.clock == Clock.UTC or sample.recorded_offset_seconds == 0
-    return photo._replace(
+    return replace(
+        photo,
         taken=_own_time(photo) + moved_seconds,
         offset_seconds=local.offset_seconds,
         offered_shift_seconds=local.offered_shift_seconds,
@@ -96,4 +99,4 @@ def _with_times_of_day(clocks: Clocks, first: int, last: int, _: list[int]) -> I
         if midnight not in days:
             days[midnight] = clocks.times_of_day(midnight, midnight + DAY - 1, except_clock=Clock.DAY)
         timed = [entry for entry in days[midnight] if entry[1] == photo.owner] or days[midnight]
-        yield photo, photo._replace(taken=timed[len(timed) // 2][0] if timed else midnight + 12 * HOUR)
+        yield photo, replace(photo, taken=timed[len(timed) // 2][0] if timed else midnight + 12 * HOUR)

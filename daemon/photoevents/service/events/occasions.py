@@ -7,6 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.events.album_spans import lengthen, let_redated_go, name_of, span_of
 from photoevents.spans import merged
@@ -55,7 +57,7 @@ def pin_occasions(catalog: Catalog, *, min_photos: int) -> None:
             let_redated_go(catalog, albums, album)
         start, finish = span_of(albums, album, min_photos=1 if was_occasion else min_photos)
         if (start, finish) != (album.start, album.finish):
-            albums.save(album._replace(start=start, finish=finish), "start", "finish")
+            albums.save(replace(album, start=start, finish=finish), "start", "finish")
         stretches += [(album.start, album.finish), (start, finish)]
         if was_occasion:
             formerly_pinned.update(photo.id for photo in albums.photos_of(album.id) if photo.pin == Pin.FOLDER)
@@ -83,7 +85,7 @@ def take_back_albums(catalog: Catalog, action: int, *, min_photos: int) -> None:
         remaining = albums.photos_of(album.id)
         catalog.photos.review(remaining)
         if len(remaining) < min_photos:
-            albums.save(album._replace(start=None, finish=None), "start", "finish")
+            albums.save(replace(album, start=None, finish=None), "start", "finish")
             leaving += remaining
     _withdraw(catalog, {photo.id for photo in leaving if photo.pin == Pin.FOLDER})
 

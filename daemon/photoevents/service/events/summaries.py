@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
+from msgspec.structs import replace
+
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.events import scale
 from photoevents.service.events.boundaries import parts_of, reason_of
@@ -29,18 +31,18 @@ def summarise(catalog: Catalog, *, settle_at: float) -> None:
             emptied.append(event.id)
             continue
         if start is not None and finish is not None:
-            event = event._replace(start=start, finish=finish)
+            event = replace(event, start=start, finish=finish)
         needs_time = event.id in catalog.changes.grown or event.settle_at is None
         if needs_time and (event.hold == Hold.FOLLOWS or store.outline.has_unpinned(event.id)):
-            event = event._replace(settle_at=settle_at)
-        event = event._replace(count=count)
+            event = replace(event, settle_at=settle_at)
+        event = replace(event, count=count)
         lies_in = middle_folder(store, event) if store.outline.is_all_kept(event.id) else None
         # A settled event's parts may be folders, so only a change of its own photos changes them.
         if event.hold == Hold.FOLLOWS or event.reason is None or event.id in catalog.changes.altered:
             name_place = partial(_place_of_part, store, event.id, homes, _undisturbed_places(catalog, event))
-            event = event._replace(parts=encode_parts(parts_of(store, event.id, name_place)))
-        event = event._replace(place=place_of(store, event.id, homes), reason=reason_of(store, event.id))
-        events.append(event._replace(lies_in=lies_in))
+            event = replace(event, parts=encode_parts(parts_of(store, event.id, name_place)))
+        event = replace(event, place=place_of(store, event.id, homes), reason=reason_of(store, event.id))
+        events.append(replace(event, lies_in=lies_in))
     catalog.events.delete(emptied)
     catalog.events.save_derived(events)
     _note_new_labels(catalog)

@@ -9,6 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from photoevents.media.facts import TimeSource
 from photoevents.service.catalog.changes import Changes
 from photoevents.service.replies import Reply
@@ -77,7 +79,7 @@ def _offered_runs(store: Store) -> list[OfferedDay]:
             and (run.camera, run.shift_seconds) == (day.camera, day.shift_seconds)
             and day.first - run.last <= 2 * DAY
         ):
-            runs[-1] = run._replace(last=day.last, photos=run.photos + day.photos)
+            runs[-1] = replace(run, last=day.last, photos=run.photos + day.photos)
         else:
             runs.append(day)
     return runs

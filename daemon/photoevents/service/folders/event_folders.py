@@ -1,7 +1,10 @@
 """The folder that each touched event should have, if it is free to get another."""
 
+import os
 from collections.abc import Iterator, Mapping
 from itertools import count
+
+from msgspec.structs import replace
 
 from photoevents.filing.names import Templates, numbered, unnumbered
 from photoevents.service.catalog.catalog import Catalog
@@ -23,10 +26,10 @@ def choose_folders(
         if _is_free(changes, event):
             requested = changes.requested_folders.get(event.id)
             is_small = event.is_small if requested else belongs_in_snapshots(store, event, min_photos)
-            folder = requested or template_folder(store, templates, event._replace(is_small=is_small))
+            folder = requested or template_folder(store, templates, replace(event, is_small=is_small))
             if is_small:
                 snapshots[event.id] = folder
-            events.append(event._replace(is_small=is_small, wanted=None if is_small else folder))
+            events.append(replace(event, is_small=is_small, wanted=None if is_small else _as_text(folder)))
     catalog.events.save_derived(events)
     return snapshots | _numbered_folders(store, changes, events, preferred)
 
@@ -38,6 +41,11 @@ def template_folder(store: Store, templates: Templates, event: Event) -> str:
         return templates.snapshots(start, whose_event(store, templates.snapshots_folder, event.id))
     whose = whose_event(store, templates.event_folder, event.id)
     return templates.event(start, finish, event.name or event.place, whose)
+
+
+def _as_text(folder: str) -> str:
+    """`Event.wanted` is stored as text, and a folder that the user made needn't be UTF-8."""
+    return os.fsencode(folder).decode(errors="replace")
 
 
 def _is_free(changes: Changes, event: Event) -> bool:
@@ -58,7 +66,8 @@ def _numbered_folders(
 
     folders = {}
     for event in sorted(rivals.values(), key=lambda event: (event.start, event.finish, event.count, event.id)):
-        folders[event.id] = next(filter(is_open, _choices(event.wanted or "", preferred.get(event.id))))
+        folder = changes.requested_folders.get(event.id) or event.wanted or ""
+        folders[event.id] = next(filter(is_open, _choices(folder, preferred.get(event.id))))
         given.add(fold(folders[event.id]))
     return folders
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from functools import cache
 
+from msgspec.structs import replace
+
 from photoevents.filing.names import TRASHED, Templates
 from photoevents.media.facts import Genre
 from photoevents.service.catalog.catalog import Catalog
@@ -36,7 +38,7 @@ def take_belonging(
     store = catalog.store
     paths = store.folders.paths(lie_in[photo.id] for photo in photos)
     subfolders = {folder: templates.below_undated(path) or None for folder, path in paths.items()}
-    found = [photo._replace(undated_in=subfolders[lie_in[photo.id]]) for photo in photos if _needs_no_event(photo)]
+    found = [replace(photo, undated_in=subfolders[lie_in[photo.id]]) for photo in photos if _needs_no_event(photo)]
     folders = eventless_folders(store, templates, found)
     belonging = {photo.id: photo for photo in found if folders[photo.id] == paths[lie_in[photo.id]]}
     taken = list(belonging.values())

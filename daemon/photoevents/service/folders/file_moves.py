@@ -4,6 +4,8 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
+from msgspec.structs import replace
+
 from photoevents.filing.disk import child
 from photoevents.filing.folder_roles import whole_of
 from photoevents.filing.marker import INCOMING
@@ -39,7 +41,7 @@ def _with_targets(store: Store, templates: Templates, files: list[Misplaced]) ->
         return files
     paths = eventless_folders(store, templates, store.photos.get(eventless))
     ids = {path: store.folders.id_of(_as_spelled(store, path)) for path in sorted(set(paths.values()))}
-    files = [file._replace(target=ids[paths[file.photo]]) if file.target == NO_EVENT else file for file in files]
+    files = [replace(file, target=ids[paths[file.photo]]) if file.target == NO_EVENT else file for file in files]
     return [file for file in files if file.folder != file.target]
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from itertools import chain, count, islice
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from photoevents.filing.disk import Disk
 from photoevents.filing.plan import Step
 from photoevents.media.companions import companion_key, with_suffix
@@ -67,7 +69,7 @@ class NameGiver:
         companions = self._catalog.store.files.present_by_photo([first.photo])[first.photo]
         there = (file for file in companions if file.folder == first.target and file.id not in moving)
         return [
-            first._replace(id=file.id, folder=first.target, name=file.name, original_name=file.original_name)
+            replace(first, id=file.id, folder=first.target, name=file.name, original_name=file.original_name)
             for file in there
         ]
 
@@ -93,7 +95,7 @@ class NameGiver:
         renamed = [(file, name) for file, name in named if name != wanted.name_now(file)]
         _note_given_names(catalog, renamed, placed=[file for file, _ in renamed if not wanted.is_new(file)])
         photos = catalog.store.photos.get(self._suffixes)
-        catalog.photos.save_filing([photo._replace(suffix=self._suffixes[photo.id]) for photo in photos])
+        catalog.photos.save_filing([replace(photo, suffix=self._suffixes[photo.id]) for photo in photos])
 
 
 def _note_given_names(catalog: Catalog, renamed: list[tuple[Misplaced, str]], *, placed: list[Misplaced]) -> None:
@@ -128,7 +130,7 @@ def give_names_back(catalog: Catalog, disk: Disk, former: Clashes) -> list[Step]
     photos = {photo.id: photo for photo in store.photos.get({file.photo for file in files})}
     named = [(in_place(photos[file.photo], file), former.names[file.id]) for file in files if file.photo]
     _note_given_names(catalog, named, placed=[file for file, _ in named])
-    catalog.photos.save_filing([p._replace(suffix=former.suffixes.get(p.id, p.suffix)) for p in photos.values()])
+    catalog.photos.save_filing([replace(p, suffix=former.suffixes.get(p.id, p.suffix)) for p in photos.values()])
     return move_files(catalog, listings, named)
 
 

@@ -87,12 +87,13 @@ def _by_template(store: Store, templates: Templates, event: Event, photos: list[
 def _as_held(catalog: Catalog, templates: Templates, event: Event, photos: list[Photo]) -> Subfolders:
     """Those that lie in the event's folder or in a subfolder stay there, also if the folder itself changes."""
     store, before = catalog.store, catalog.changes.events_before[event.id]
-    own = store.folders.paths([event.folder, before and before.folder]).values()
+    former = before.folder if before else None
+    own = store.folders.paths([event.folder, former]).values()
     paths = store.folders.paths(photo.kept_in for photo in photos)
     inside = {folder: os.path.basename(path) for folder, path in paths.items() if parent(path) in own}
     staying: Subfolders = {photo.id: inside[photo.kept_in] for photo in photos if photo.kept_in in inside}
     loose = [photo.id for photo in photos if not photo.kept]
-    staying |= dict.fromkeys(store.file_places.lying_in(loose, before and before.folder))
+    staying |= dict.fromkeys(store.file_places.lying_in(loose, former))
     if not any(staying.values()):
         return dict.fromkeys(photo.id for photo in photos)
     parts, subfolders = decode_parts(event.parts), _by_template(store, templates, event, photos)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from photoevents.filing.disk import Disk, ancestors
 from photoevents.filing.marker import INCOMING
 from photoevents.filing.names import Templates
@@ -86,4 +88,4 @@ def _show_own_folders(catalog: Catalog) -> None:
             folder = middle_folder(store, event)
             paths = store.folders.paths([folder, event.folder])
             is_inside = folder is None or paths.get(event.folder) in ancestors(paths[folder])
-            catalog.events.save_derived([event._replace(lies_in=None if is_inside else folder)])
+            catalog.events.save_derived([replace(event, lies_in=None if is_inside else folder)])

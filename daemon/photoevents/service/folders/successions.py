@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from photoevents.filing.disk import Disk, child
 from photoevents.filing.marker import INCOMING
 from photoevents.filing.plan import REPLACED, Phase, Step, aside_path
@@ -53,7 +55,7 @@ def bring_back(catalog: Catalog, action: int, leaving: Iterable[File]) -> list[S
         newer = next(iter(heirs), None)
         if newer and newer.folder:
             namesakes[earlier.photo, earlier.original_name].remove(newer)
-            back = earlier._replace(state=State.PRESENT, replaced_in=None, kept=newer.kept)
+            back = replace(earlier, state=State.PRESENT, replaced_in=None, kept=newer.kept)
             catalog.files.save_versions([back])
             catalog.files.set_given_names([(back.id, newer.given_name)])
             successions.append(Succession(back.id, _aside_path(earlier), newer.folder, newer.name))

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from itertools import chain
 
+from msgspec.structs import replace
+
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.hand_edits.recognition import Edits
 from photoevents_store import Store
@@ -33,8 +35,8 @@ def take_older_saves(catalog: Catalog, edits: Edits) -> bool:
         if older := replaced.get((newer.photo, now.digest)):
             (place,) = catalog.store.files.get([newer.id])
             catalog.files.set_state([newer.id], State.LOST)
-            back = older._replace(state=State.PRESENT, replaced_in=None, kept=place.kept)
-            catalog.files.save_versions([back._replace(folder=place.folder, name=place.name)])
+            back = replace(older, state=State.PRESENT, replaced_in=None, kept=place.kept)
+            catalog.files.save_versions([replace(back, folder=place.folder, name=place.name)])
             catalog.files.set_given_names([(back.id, place.given_name)])
             catalog.files.set_stat(back.id, seen.size, seen.mtime_ns)
             catalog.photos.redescribe([back.photo])

@@ -2,6 +2,8 @@
 
 from itertools import chain
 
+from msgspec.structs import replace
+
 from photoevents.media.facts import Kind
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.damage import note_damage
@@ -18,7 +20,7 @@ def take_moves(catalog: Catalog, edits: Edits, vanished: set[int]) -> list[Place
     store, whereabouts = catalog.store, edits.whereabouts()
     folders = {path: store.folders.id_of(path) for path in {seen.folder for _, seen in whereabouts}}
     moved = [(f, seen) for f, seen in whereabouts if (f.folder, f.name) != (folders[seen.folder], seen.name)]
-    catalog.files.note_moved([file._replace(folder=folders[seen.folder], name=seen.name) for file, seen in moved])
+    catalog.files.note_moved([replace(file, folder=folders[seen.folder], name=seen.name) for file, seen in moved])
     store.history.spare(files=[file.id for file, _ in moved])
     for file, seen in edits.moved:
         if (file.size, file.mtime_ns) != (seen.size, seen.mtime_ns):
@@ -36,8 +38,8 @@ def take_edits(catalog: Catalog, edits: Edits) -> None:
     for known, _, now in edits.edited:
         (file,) = store.files.get([known.id])
         photo = next(iter(store.photos.get([file.photo])), None)
-        edited = file._replace(digest=now.digest, picture_digest=now.picture_digest, size=now.size, damage=None)
-        catalog.files.note_edit(file, with_new_facts(edited._replace(mtime_ns=now.mtime_ns), now.facts, photo))
+        edited = replace(file, digest=now.digest, picture_digest=now.picture_digest, size=now.size, damage=None)
+        catalog.files.note_edit(file, with_new_facts(replace(edited, mtime_ns=now.mtime_ns), now.facts, photo))
         catalog.photos.redescribe([file.photo])
 
 
@@ -59,7 +61,7 @@ def take_deletions(catalog: Catalog, gone: list[File]) -> list[Placement]:
         spare = spares.get(file.digest)
         if file.photo and spare and spare.folder:
             catalog.files.set_state([spare.id], State.LOST)
-            catalog.files.note_moved([file._replace(folder=spare.folder, name=spare.name)])
+            catalog.files.note_moved([replace(file, folder=spare.folder, name=spare.name)])
             catalog.files.set_stat(file.id, file.size, spare.mtime_ns)
             placements.append(Placement(file.id, file.photo, spare.folder, Way.MOVED))
         else:

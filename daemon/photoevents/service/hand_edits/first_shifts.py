@@ -7,6 +7,8 @@ rules give another time, the correction changes by as much, so that the photo st
 import os
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from photoevents.filing.disk import child
 from photoevents.localtime import local_times
 from photoevents.media.extensions import extension_of
@@ -25,8 +27,8 @@ def shift_by_todays_rules(library: Library, photo: Photo, shift_seconds: int) ->
     then = _by_header_alone(library, lead) if lead.kind == Kind.VIDEO else member_of(lead).facts
     if then.seconds is None or then.time_source is not TimeSource.METADATA:
         return shift_seconds
-    was = _shown(then._replace(seconds=then.seconds + shift_seconds, offset_seconds=None))
-    return shift_seconds + was - _shown(facts_of(photo._replace(shift_seconds=shift_seconds)))
+    was = _shown(replace(then, seconds=then.seconds + shift_seconds, offset_seconds=None))
+    return shift_seconds + was - _shown(facts_of(replace(photo, shift_seconds=shift_seconds)))
 
 
 def _shown(facts: Facts) -> int:

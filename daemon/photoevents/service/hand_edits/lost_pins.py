@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from msgspec.structs import replace
+
 from photoevents.media.facts import Kind
 from photoevents.service.catalog.catalog import Catalog
 from photoevents_store import Store
@@ -30,7 +32,7 @@ def give_pins_back(catalog: Catalog) -> None:
     """Their events come back too, with their ids, names and chosen folders."""
     store, alike = catalog.store, defaultdict(list)
     for photo, lost in LostPins(store.db).take_those_back().items():
-        alike[lost._replace(digest=b"")].append(photo)
+        alike[replace(lost, digest=b"")].append(photo)
     for lost, ids in alike.items():
         if not store.events.get([lost.event]):
             catalog.events.name(catalog.events.create(lost.event), lost.name, lost.named_by)

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from photoevents.filing.folder_roles import Role, role_of
 from photoevents.filing.names import Templates
 from photoevents.media.companions import Member, companion_key
@@ -42,7 +44,7 @@ def index_in_place(catalog: Catalog, templates: Templates, new: Read, owner: str
             placements.append(Placement(file.id, file.photo, file.folder, Way.RESTORED if former else Way.NEW))
         elif fate != Fate.ORPHAN:
             spares.append(arrival.file)
-    catalog.files.add(file._replace(id=number) for number, file in enumerate(spares, store.files.next_id()))
+    catalog.files.add(replace(file, id=number) for number, file in enumerate(spares, store.files.next_id()))
     return placements
 
 
@@ -111,6 +113,6 @@ def _arrivals(
         met.add(file.digest)
         arrival = Arrival(file, Member(seen.name, examined.facts, origin), owner, claims=False)
         if (former := formers.get(file.digest)) and former.photo and (photo := photos.get(former.photo)):
-            arrival = arrival._replace(owner=owners[photo.owner], shift_seconds=photo.shift_seconds)
+            arrival = replace(arrival, owner=owners[photo.owner], shift_seconds=photo.shift_seconds)
         arrivals.append(arrival)
     return arrivals, spares

@@ -3,7 +3,9 @@
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from photoevents.exports.layout import AlbumName, Layout
 from photoevents.media.facts import Facts, Kind, TimeSource
@@ -22,7 +24,7 @@ from photoevents_store.photos import Pin
 _BY_TRUST = list(TimeSource)
 
 
-class Landed(NamedTuple):
+class Landed(Struct, frozen=True, gc=False):
     """A source's file, and the library's file that stands for it."""
 
     source: str
@@ -83,7 +85,7 @@ def _take_out_of_trash(catalog: Catalog, landed: Sequence[Landed]) -> None:
     kept -= {each.file.photo for each in landed if each.file.kind == Kind.SIDECAR and each.file.trashed}
     if restored := [photo.id for photo in catalog.store.photos.get(kept) if photo.trashed]:
         files = catalog.store.files.of_photos(restored)
-        catalog.files.set_facts([file._replace(trashed=False) for file in files if file.trashed])
+        catalog.files.set_facts([replace(file, trashed=False) for file in files if file.trashed])
         catalog.photos.redescribe(restored)
 
 

@@ -4,7 +4,10 @@ import operator
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from photoevents import system
 from photoevents.media.companions import companion_key
@@ -22,8 +25,7 @@ _SHARES = ("cifs", "smb")  # their servers number the files, so a new mount chan
 _Sameness = Callable[[bytes, bytes], bool]
 
 
-@dataclass(slots=True)
-class Candidate:
+class Candidate(Struct):
     origin: Origin
     name: str
     key: str
@@ -139,7 +141,7 @@ def _recall(candidate: Candidate, row: SourceFile | None, is_same: _Sameness | N
         signature = signature_of(found) if is_same else b""
     if row and is_same and is_same(row.signature, signature) and row.verdict not in (Verdict.FAILED, *rules.reread):
         retry = row.removal == Removal.REFUSED and not rules.watching
-        candidate.known = row._replace(removal=Removal.NO) if retry else row
+        candidate.known = replace(row, removal=Removal.NO) if retry else row
 
 
 def _with_orphans(

@@ -10,6 +10,8 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from photoevents import system
 from photoevents.filing.disk import ancestors, child
 from photoevents.filing.marker import INCOMING
@@ -53,7 +55,7 @@ def note_new_copies(library: Library, stored: Stored) -> None:
 def _with_new_change_time(row: SourceFile, path: str) -> SourceFile:
     with suppress(OSError):
         if looks_the_same(signature := signature_of(os.lstat(path)), row.signature):
-            return row._replace(signature=signature)
+            return replace(row, signature=signature)
     return row
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Container, Sequence
 
+from msgspec.structs import replace
+
 from photoevents.filing.disk import Disk, child
 from photoevents.media.facts import Kind, TimeSource
 from photoevents.media.shapes import is_scaled_down
@@ -34,7 +36,7 @@ def with_earlier_saves(catalog: Catalog, disk: Disk, arrivals: Sequence[Arrival]
             holders = (file for file in (*_holders_of_name(store, earlier), earlier) if file.id not in displaced)
             holder = next((file for file in holders if _may_displace(catalog, disk, arrival.file, file)), None)
             displaced.add((holder or earlier).id)
-            result[index] = arrival._replace(succeeds=holder or earlier, displaces=holder is not None)
+            result[index] = replace(arrival, succeeds=holder or earlier, displaces=holder is not None)
     return result
 
 

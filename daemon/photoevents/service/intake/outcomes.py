@@ -105,7 +105,7 @@ class _Round:
             if fate != Fate.DELETED and file.photo and file.kind != Kind.SIDECAR:
                 claims[candidate.source.owner].add(file.photo)
             if removal := _removal(candidate, fate):
-                self.rows.append(row._replace(removal=removal))
+                self.rows.append(replace(row, removal=removal))
         for owner, photos in sorted(claims.items()):
             claim(self.catalog, photos, owner)
 
@@ -306,7 +306,7 @@ def _visible(name: str) -> str:
 
 
 def _as_video(examined: Examined) -> Examined:
-    return replace(examined, facts=examined.facts._replace(kind=Kind.VIDEO))
+    return replace(examined, facts=replace(examined.facts, kind=Kind.VIDEO))
 
 
 def _is_replaced(folder: str, row: SourceFile) -> bool:

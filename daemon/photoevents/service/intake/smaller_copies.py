@@ -4,6 +4,8 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 
+from msgspec.structs import replace
+
 from photoevents.filing.disk import Disk
 from photoevents.media.facts import Kind, TimeSource
 from photoevents.service.catalog.albums import inherit_albums
@@ -83,8 +85,8 @@ def _join(catalog: Catalog, copy: Photo, original: Photo, *, is_original_new: bo
     def joined(file: File) -> File:
         is_copy = file.is_copy or (file.photo == copy.id and file.kind == Kind.IMAGE)
         if file.photo == gone.id and file.state == State.PRESENT and not file.kept and is_users(gone, file):
-            file = file._replace(kept=Kept.BY_HAND if gone.kept == Kept.BY_HAND else Kept.INDEXED)
-        return file._replace(photo=heir.id, is_copy=is_copy)
+            file = replace(file, kept=Kept.BY_HAND if gone.kept == Kept.BY_HAND else Kept.INDEXED)
+        return replace(file, photo=heir.id, is_copy=is_copy)
 
     inherit_albums(catalog, gone.id, heir.id)
     catalog.files.save_versions([joined(file) for file in store.files.of_photos([copy.id, original.id])])

@@ -6,6 +6,7 @@ from collections.abc import Container
 from functools import cache, partial
 
 from blake3 import blake3
+from msgspec.structs import replace
 
 from photoevents import system
 from photoevents.filing import marker
@@ -105,10 +106,10 @@ def remove_sources(
 
 def _noted(source: SourceFile, reason: str | None) -> SourceFile:
     if reason is None:
-        return source._replace(removal=Removal.NO, signature=b"")
+        return replace(source, removal=Removal.NO, signature=b"")
     if reason in UNSAFE:  # held back, and read afresh next time, when the library may have been mended
-        return source._replace(removal=Removal.REFUSED, verdict=Verdict.FAILED, reason=reason)
-    return source._replace(removal=Removal.REFUSED)
+        return replace(source, removal=Removal.REFUSED, verdict=Verdict.FAILED, reason=reason)
+    return replace(source, removal=Removal.REFUSED)
 
 
 def _remove(path: str, source: SourceFile, *, was_read: bool) -> None:

@@ -1,5 +1,7 @@
 """Repairing the library's damaged copies from sources that have their bytes. The damaged bytes are set aside."""
 
+from msgspec.structs import replace
+
 from photoevents.filing.marker import DAMAGED
 from photoevents.filing.plan import Phase, Step, set_aside
 from photoevents.service.catalog.catalog import Catalog
@@ -29,7 +31,7 @@ def repair_copies(library: Library, candidates: list[Candidate]) -> None:
         catalog = Catalog(store)
         # Files from format 1 lack what tells an edit of their metadata from damage, and their sources have it.
         catalog.files.set_picture_digests(
-            [file._replace(picture_digest=sources[file.id][1].picture_digest) for file in _replaceable(files, sources)]
+            [replace(file, picture_digest=sources[file.id][1].picture_digest) for file in _replaceable(files, sources)]
         )
         have_read_again(catalog, files)
     take_in_hand_edits(library, folders.values())
@@ -65,5 +67,5 @@ def _replace(catalog: Catalog, damaged: list[File], sources: Sources) -> None:
         if (path := paths.get(file.id)) and candidate.staged:
             aside = set_aside(path, file.digest, under=DAMAGED)
             catalog.store.journal.add([aside, Step(Phase.FILE, candidate.staged, path, file.id)])
-            catalog.files.note_repaired([file._replace(size=examined.size, mtime_ns=examined.mtime_ns)])
+            catalog.files.note_repaired([replace(file, size=examined.size, mtime_ns=examined.mtime_ns)])
             candidate.counts_as = "repaired"

@@ -9,6 +9,8 @@ import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
+from msgspec.structs import replace
+
 from photoevents import system
 from photoevents.detect.strength import cuts
 from photoevents.filing import record
@@ -99,7 +101,7 @@ def _note_fault(differences: Differences, edits: Edits, seen: Seen, file: File, 
 def _remember(catalog: Catalog, edits: Edits, first_digests: list[File]) -> None:
     catalog.files.set_picture_digests(first_digests)
     take_damage(catalog, edits)
-    edited = [file._replace(damage=None) for file, _, _ in edits.edited]
+    edited = [replace(file, damage=None) for file, _, _ in edits.edited]
     have_read_again(catalog, edited)  # an edit in place changes no folder's time, and perhaps not even the file's
 
 
@@ -137,9 +139,9 @@ def _as_on_disk(path: str, file: File) -> File | OSError:
         with open(path, "rb", buffering=0) as opened:
             system.drop_cache(opened.fileno())
             if (digest := digest_of(opened)) != file.digest:
-                return file._replace(digest=digest)
+                return replace(file, digest=digest)
         if file.picture_digest is None and file.kind != Kind.SIDECAR and (first := picture_digest(path)):
-            return file._replace(picture_digest=first)
+            return replace(file, picture_digest=first)
     except OSError as error:
         return error
     return file

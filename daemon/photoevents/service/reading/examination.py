@@ -83,7 +83,7 @@ def _examine_open(disk: Disk, job: Job, descriptor: int) -> Examined:
     signature, writer = signature_of(found), system.has_writer(descriptor)
     if writer:
         return Examined(Outcome.BUSY, _BEING_WRITTEN, signature, stalled=time.time() - found.st_ctime > _STALL_SECONDS)
-    with open(descriptor, "rb", io.DEFAULT_BUFFER_SIZE, closefd=False) as opened:
+    with open(descriptor, "rb", closefd=False) as opened:
         examined = _examine_content(disk, job, opened, found, signature, is_closed=writer is not None)
     if examined.outcome != Outcome.READ:
         return examined
