@@ -8,14 +8,14 @@ import sqlite3
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain
 from operator import methodcaller
 from typing import Any
 
 FORMAT = 2
 CONDEMNED = ".condemned"  # ends the name of the empty file by which any reader tells the writer of damage
-_VALUES_PER_QUERY = 900
+VALUES_PER_QUERY = 1024  # SQLite takes 32,766, but longer statements are slow to prepare
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _PERHAPS_DAMAGE = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)  # or a bug in a query
 
@@ -140,11 +140,11 @@ class Connection:
 
         `run_each` takes twice as long: SQLite spends more on starting a statement than on a row.
         """
-        cells, row = list(chain.from_iterable(rows)), f"({','.join('?' * width)})"
-        step = (_VALUES_PER_QUERY - len(values)) // width * width
+        cells = list(chain.from_iterable(rows))
+        step = (VALUES_PER_QUERY - len(values)) // width * width
         for start in range(0, len(cells), step):
             some = cells[start : start + step]
-            self.run(sql.format(f"(VALUES {','.join([row] * (len(some) // width))})"), *values, *some)
+            self.run(sql.format(_table(len(some) // width, width)), *values, *some)
 
     def update_each(self, table: str, columns: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
         """Each row has the values for those columns, and then the id, which no other row has."""
@@ -169,16 +169,28 @@ class Connection:
         return int(self.value("SELECT last_insert_rowid()"))
 
     def among(self, sql: str, items: Iterable[Any], *values: Any) -> list[Any]:
-        """Run `sql` with `{}` standing for a list of `items`. Its other `values` come before that list."""
+        """Run `sql` with `{}` standing for the `items` of an `IN`. Its other `values` come before that list."""
         listed, rows = list(items), []
-        for start in range(0, len(listed), _VALUES_PER_QUERY):
-            some = listed[start : start + _VALUES_PER_QUERY]
+        for start in range(0, len(listed), VALUES_PER_QUERY):
+            some = _padded(listed[start : start + VALUES_PER_QUERY])
             rows += self.rows(sql.format(",".join("?" * len(some))), *values, *some)
         return rows
 
     def next_id(self, table: str) -> int:
         """The first id that the AUTOINCREMENT table has never used."""
         return int(self.value("SELECT seq FROM sqlite_sequence WHERE name = ?", table) or 0) + 1
+
+
+@lru_cache(maxsize=64)
+def _table(height: int, width: int) -> str:
+    row = f"({','.join('?' * width)})"
+    return f"(VALUES {','.join([row] * height)})"
+
+
+def _padded(items: list[Any]) -> list[Any]:
+    """With the last one repeated. Lists then have few lengths, so a statement is seldom prepared anew."""
+    step = 1 << max(len(items).bit_length() - 2, 0)
+    return items + items[-1:] * (-len(items) % step)
 
 
 class Table:

@@ -121,7 +121,7 @@ class Files(Table):
 
     def with_digests(self, digests: Iterable[bytes]) -> dict[bytes, list[File]]:
         """The files that have each digest, or had it before an edit."""
-        wanted = set(digests)
+        wanted = list(map(bytearray, set(digests)))  # which bind faster
         found: dict[bytes, list[File]] = {}
         for file in FILES.among(self.db, "digest IN ({})", wanted):
             found.setdefault(file.digest, []).append(file)

@@ -5,12 +5,12 @@ key lies above its table's mark is new, so an import lists nothing. Triggers lis
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
-from photoevents_store.connection import Connection, Table, as_blob
+from photoevents_store.connection import VALUES_PER_QUERY, Connection, Table, as_blob
 from photoevents_store.photos import DEFAULT_OWNER
 
-_KEYS_AT_ONCE = 900
 _ENCODERS: dict[str, Callable[[str], object]] = {"BLOB": bytes.fromhex, "PATH BLOB": as_blob}  # by a column's type
 
 
@@ -131,20 +131,41 @@ class RecordedRows(Table):
             )
 
     def _batches(self, table: str, keys: list[Any]) -> Iterator[Batch]:
-        for start in range(0, len(keys), _KEYS_AT_ONCE):
-            some, columns, key = keys[start : start + _KEYS_AT_ONCE], self._columns(table), SUBJECTS[table].key
-            rows = self.db.among(f"SELECT {', '.join(columns)} FROM {table} WHERE {key} IN ({{}})", some)
-            by_name = dict(zip(columns, zip(*rows, strict=True), strict=False))
-            batch = Batch(table, len(rows), {}, {}, sorted(set(some).difference(by_name.get(key, ()))))
-            for name, values in by_name.items():
-                is_alike = values.count(values[0]) == len(values)
-                if columns[name].kind == "BLOB":
-                    values = tuple(None if value is None else value.hex() for value in values)
-                if not is_alike:
-                    batch.lists[name] = values
-                elif values[0] not in columns[name].usual:
-                    batch.alike[name] = values[0]
-            yield batch
+        columns, key = self._columns(table), SUBJECTS[table].key
+        for start in range(0, len(keys), VALUES_PER_QUERY):
+            some = keys[start : start + VALUES_PER_QUERY]
+            alike, lists = self._read(table, some)
+            found = lists.get(key) or ([alike[key]] if alike else [])
+            yield Batch(
+                table,
+                size=max(map(len, lists.values()), default=len(found)),
+                lists={name: _recorded(columns[name].kind, values) for name, values in lists.items()},
+                alike={
+                    name: _recorded(columns[name].kind, [value])[0]
+                    for name, value in alike.items()
+                    if value not in columns[name].usual
+                },
+                gone=sorted(set(some).difference(found)),
+            )
+
+    def _read(self, table: str, keys: list[Any]) -> tuple[dict[str, Any], dict[str, Sequence[Any]]]:
+        """Of these keys' rows, the value of each column that has only one, and the values of each other column.
+
+        Most columns have only one. SQLite finds that out several times as fast as it would hand them all over.
+        """
+        names, key = list(self._columns(table)), SUBJECTS[table].key
+        rows = f"FROM {table} WHERE {key} IN ({{}})"
+        found = self.db.among(f"SELECT {', '.join(names)} {rows} LIMIT 1", keys)
+        if not found:
+            return {}, {}
+        first = dict(zip(names, found[0], strict=True))
+        tests = ", ".join(f"count(*) FILTER (WHERE {name} IS NOT ?)" for name in names)
+        stored = (_as_stored(self._columns(table)[name].kind, value) for name, value in first.items())
+        (differing,) = self.db.among(f"SELECT {tests} {rows}", keys, *stored)
+        varying = list(compress(names, differing))
+        values = self.db.among(f"SELECT {', '.join(varying)} {rows}", keys) if varying else []
+        alike = {name: value for name, value in first.items() if name not in varying}
+        return alike, dict(zip(varying, zip(*values, strict=True), strict=True))
 
     def mark_recorded(self, write: Write) -> None:
         """The record holds every row as it is now."""
@@ -219,6 +240,14 @@ def _new_keys(table: str) -> str:
     key, _, _, only = SUBJECTS[table]
     mark = f"ifnull((SELECT mark FROM recorded WHERE subject = '{table}'), 0)"
     return f"SELECT DISTINCT {key} FROM {table} WHERE {key} > {mark} AND {only}"
+
+
+def _as_stored(kind: str, value: Any) -> Any:
+    return as_blob(value) if kind == "PATH BLOB" and value is not None else value
+
+
+def _recorded(kind: str, values: Sequence[Any]) -> Sequence[Any]:
+    return [None if value is None else value.hex() for value in values] if kind == "BLOB" else values
 
 
 def _stored(kind: str, values: Sequence[Any]) -> Sequence[Any]:

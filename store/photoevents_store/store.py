@@ -68,11 +68,11 @@ class Store:
         self.db.run("PRAGMA temp_store = MEMORY")  # else each large statement writes its own journal to a file
         self.db.run("PRAGMA journal_size_limit = 16000000")
         if found < FORMAT:
-            from photoevents_store.migrations import migrate  # slow to import, and rarely needed
+            from photoevents_store.migrations import migrate  # rarely needed
 
             with _in_turn(self.db.path):  # `status` may open a new database while `import` does
                 self.db.value("PRAGMA journal_mode = WAL")
-                migrate(self.db.sqlite)
+                migrate(self.db)
 
     def _close_untouched(self) -> None:
         """The last connection to close writes the log into the database, unless it is a read-only one."""

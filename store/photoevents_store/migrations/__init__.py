@@ -3,11 +3,9 @@
 Times are whole seconds on the wall clock where the photo was taken, unless a column says otherwise.
 """
 
-import sqlite3
 from itertools import chain
 
-from sqlite_utils import Database, Migrations
-
+from photoevents_store.connection import FORMAT, Connection
 from photoevents_store.migrations.albums import ALBUMS
 from photoevents_store.migrations.clocks import CLOCKS
 from photoevents_store.migrations.format_1 import FORMAT_1
@@ -17,20 +15,31 @@ from photoevents_store.migrations.search import SEARCH
 from photoevents_store.migrations.sources import SOURCES
 from photoevents_store.migrations.versions import VERSIONS
 
-migrations = Migrations("photoevents")
+_STEPS = {  # by the format that each leads to
+    1: FORMAT_1,
+    2: (*FORMAT_2, *VERSIONS, *ALBUMS, *SEARCH, *RECORD, *SOURCES, *CLOCKS, "PRAGMA user_version = 2"),
+}
 
 
-@migrations()
-def format_1(db: Database) -> None:
-    for statement in FORMAT_1:
-        db.execute(statement)
+def migrate(db: Connection) -> None:
+    """Bring the database to the current format, all or nothing for each step."""
+    if found := db.value("PRAGMA user_version"):
+        _upgrade(db, found)
+    else:  # a new one has nothing to keep, and is made in less time than importing sqlite-utils takes
+        with db.transaction():
+            for statement in chain.from_iterable(_STEPS.values()):
+                db.sqlite.execute(statement)
 
 
-@migrations()
-def format_2(db: Database) -> None:
-    for statement in chain(FORMAT_2, VERSIONS, ALBUMS, SEARCH, RECORD, SOURCES, CLOCKS, ["PRAGMA user_version = 2"]):
-        db.execute(statement)
+def _upgrade(db: Connection, found: int) -> None:
+    from sqlite_utils import Database, Migrations
 
+    migrations = Migrations("photoevents")
+    for number in range(found + 1, FORMAT + 1):
 
-def migrate(connection: sqlite3.Connection) -> None:
-    migrations.apply(Database(connection, execute_plugins=False))
+        @migrations(name=f"format_{number}")
+        def step(database: Database, statements: tuple[str, ...] = _STEPS[number]) -> None:
+            for statement in statements:
+                database.execute(statement)
+
+    migrations.apply(Database(db.sqlite, execute_plugins=False))
