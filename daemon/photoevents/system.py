@@ -17,6 +17,7 @@ _OCTAL = re.compile(rb"\\(\d{3})")
 _AT_FDCWD = -100
 _RENAME_NOREPLACE = 1
 _SYNC_FILE_RANGE_WRITE = 2
+_FALLOC_FL_KEEP_SIZE = 1
 _SERVED_KINDS = ("fuse", "nfs", "cifs", "smb", "9p", "ceph", "afs", "vboxsf", "virtiofs")
 _KINDS_WITH_CHANGE_TIMES = frozenset(
     {"ext2", "ext3", "ext4", "xfs", "btrfs", "f2fs", "zfs", "bcachefs", "tmpfs", "overlay", "nfs", "nfs4"}
@@ -70,6 +71,16 @@ def flush_file_system(descriptor: int) -> None:
     call = _libc_function("syncfs", "c_int")
     assert call is not None
     call(descriptor)
+
+
+def reserve(descriptor: int, size: int) -> None:
+    """Set a new file's blocks aside all at once, which makes writing them cheaper. A hint only.
+
+    Unlike `os.posix_fallocate`, it never fills them with zeros, as that does on FAT and where there is no such call.
+    """
+    if call := _libc_function("fallocate64", "c_int", "c_int", "c_int64", "c_int64"):
+        with suppress(OSError):  # the writes meet any real fault too
+            call(descriptor, _FALLOC_FL_KEEP_SIZE, 0, size)
 
 
 def start_writing(descriptor: int) -> None:

@@ -135,16 +135,17 @@ class Connection:
     def run_each(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         self.sqlite.executemany(sql, rows)
 
-    def run_many(self, sql: str, rows: Iterable[Iterable[Any]], width: int, *values: Any) -> None:
+    def run_many(self, sql: str, rows: Iterable[Iterable[Any]], width: int, *values: Any) -> list[Any]:
         """Run `sql` with `{}` standing for a table of these rows. Its other `values` come before that table.
 
         `run_each` takes twice as long: SQLite spends more on starting a statement than on a row.
         """
-        cells = list(chain.from_iterable(rows))
+        cells, found = list(chain.from_iterable(rows)), []
         step = (VALUES_PER_QUERY - len(values)) // width * width
         for start in range(0, len(cells), step):
             some = cells[start : start + step]
-            self.run(sql.format(_table(len(some) // width, width)), *values, *some)
+            found += self.rows(sql.format(_table(len(some) // width, width)), *values, *some)
+        return found
 
     def update_each(self, table: str, columns: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
         """Each row has the values for those columns, and then the id, which no other row has."""

@@ -84,7 +84,7 @@ class Files(Table):
 
     def in_states(self, ids: Iterable[int | None], states: Iterable[int]) -> set[int]:
         """Those of the files that are in one of these states."""
-        sql = f"SELECT id FROM files WHERE state IN ({', '.join(f'{state:d}' for state in states)}) AND id IN ({{}})"
+        sql = f"SELECT id FROM files WHERE state IN ({_listed(states)}) AND id IN ({{}})"
         return {file for (file,) in self.db.among(sql, ids)}
 
     def of_photos(self, photos: Iterable[int | None]) -> list[File]:
@@ -110,10 +110,16 @@ class Files(Table):
             WHERE companion_key = ? AND seconds BETWEEN ? AND ? AND state = 0 AND photo IS NOT NULL"""
         return self.db.column(sql, as_blob(key), first, last)
 
-    def digests_like(self, key: str, size: int, *, except_states: Iterable[int]) -> list[bytes]:
-        """The digests that a file of this name and size probably has, if it is a duplicate."""
-        sql = "SELECT digest FROM files WHERE companion_key = ? AND size = ? AND state NOT IN ({})"
-        return [digest for (digest,) in self.db.among(sql, except_states, as_blob(key), size)]
+    def digests_like(
+        self, files: Iterable[tuple[str, int]], *, except_states: Iterable[int]
+    ) -> dict[tuple[str, int], list[bytes]]:
+        """By companion key and size, the digests that such a file probably has if it is a duplicate."""
+        sql = f"""SELECT companion_key, size, digest FROM {{}} given CROSS JOIN files
+            WHERE companion_key = given.column1 AND size = given.column2 AND state NOT IN ({_listed(except_states)})"""
+        found: dict[tuple[str, int], list[bytes]] = {}
+        for key, size, digest in self.db.run_many(sql, ((as_blob(key), size) for key, size in set(files)), 2):
+            found.setdefault((key, size), []).append(digest)
+        return found
 
     def in_folders(self, folders: Iterable[int | None]) -> list[File]:
         """With the files that were last seen there."""
@@ -146,3 +152,7 @@ class Files(Table):
         sql = f"""SELECT path, {FILES.columns} FROM folders CROSS JOIN files ON folder = folders.id
             WHERE state = 0 ORDER BY path"""
         return ((path, File(*row)) for path, *row in self.db.run(sql))
+
+
+def _listed(states: Iterable[int]) -> str:
+    return ", ".join(f"{state:d}" for state in states)

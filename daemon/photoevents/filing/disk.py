@@ -81,16 +81,19 @@ class Disk:
 
     def write(self, relative: str, chunks: Iterable[bytes | memoryview], like: os.stat_result | None = None) -> int:
         """Make a new file with the times and permissions of `like`, and return its modification time."""
-        if like and like.st_size > _LARGE_BYTES:
-            self._check_room(like.st_size)
+        size = like.st_size if like else 0
+        if size > _LARGE_BYTES:
+            self._check_room(size)
         mode = like.st_mode & 0o666 | 0o600 if like else 0o666
         descriptor = os.open(self.path(relative), os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
         try:
+            if size > CHUNK_BYTES:
+                system.reserve(descriptor, size)
             for number, chunk in enumerate(chunks, 1):
                 _write_all(descriptor, chunk)
                 if number % _CHUNKS_PER_WRITE_BACK == 0:
                     system.start_writing(descriptor)
-            if like and like.st_size > CHUNK_BYTES:
+            if size > CHUNK_BYTES:
                 system.start_writing(descriptor)
             if like:
                 _keep_times(descriptor, like)

@@ -128,7 +128,7 @@ class _Comparison:
             return ()
         files = self.store.files
         wanted = {(companion_key(seen.name), seen.size) for seen in self.differences.unknown}
-        digests = [digest for key, size in wanted for digest in files.digests_like(key, size, except_states=_AWAY)]
+        digests = chain.from_iterable(files.digests_like(wanted, except_states=_AWAY).values())
         alike = chain.from_iterable(files.with_digests(digests).values())
         return self.store.folders.paths(file.folder for file in alike).values()
 

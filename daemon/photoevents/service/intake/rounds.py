@@ -17,8 +17,10 @@ from photoevents.service.reading.jobs import Examined, Job
 from photoevents.service.reading.workers import Workers
 
 ROUND_FILES = 2000  # enough to make the syncs cheap, and little to read again after a crash
-_ROUND_BYTES = 512 << 20
+_ROUND_BYTES = 256 << 20
 _CHEAP_BYTES = 256 << 10  # copying a smaller duplicate costs less than asking whether it may be one
+
+_Digests = dict[tuple[str, int], list[bytes]]  # of the files in the library, by companion key and size
 
 
 class Round(NamedTuple):
@@ -62,7 +64,8 @@ class Reader:
     def start(self, candidates: list[Candidate]) -> Round:
         """Have the workers begin on those that need reading."""
         unread = [candidate for candidate in candidates if not candidate.known]
-        results = self._workers.start([self._job(candidate) for candidate in unread])
+        likely = self._likely_digests(unread)
+        results = self._workers.start([self._job(candidate, likely) for candidate in unread])
         return Round(candidates, map(self._amended, unread, results))
 
     def _amended(self, candidate: Candidate, examined: Examined) -> Examined:
@@ -72,20 +75,19 @@ class Reader:
             return examined
         return replace(examined, facts=self._layout.amend(folder, candidate.name, examined.facts))
 
-    def _job(self, candidate: Candidate) -> Job:
+    def _likely_digests(self, unread: list[Candidate]) -> _Digests:
+        files = ((each.key, each.size) for each in unread if self._copies and each.size > _CHEAP_BYTES)
+        return self._library.store.files.digests_like(files, except_states=self._rules.retake)
+
+    def _job(self, candidate: Candidate, likely: _Digests) -> Job:
         rules, origin = self._rules, candidate.origin
-        likely: list[bytes] = []
         if self._copies:
             candidate.staged = next(self._names)
-            if candidate.size > _CHEAP_BYTES and not candidate.must_copy:
-                likely = self._library.store.files.digests_like(
-                    candidate.key, candidate.size, except_states=rules.retake
-                )
         return Job(
             f"{origin.path}/{candidate.name}",
             candidate.staged,
             link=origin.mode == "link",
-            unless=tuple(likely),
+            unless=() if candidate.must_copy else tuple(likely.get((candidate.key, candidate.size), ())),
             take_incomplete=rules.take_incomplete,
             patient=rules.watching,
             trust_mtime=not self._is_export(origin.path),
