@@ -1,5 +1,6 @@
 """The order and the batches in which photos come and go leave no trace in the events."""
 
+import math
 import os
 import random
 from collections import defaultdict
@@ -115,13 +116,13 @@ def in_order(home):
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("PHOTOEVENTS_EXAMPLES", 10))))
 def test_any_insertions_and_removals_leave_what_one_pass_gives(tmp_path, monkeypatch, seed):
-    monkeypatch.setattr(scale, "has_grown", lambda store, **_: False)  # so that only windows are recomputed
+    monkeypatch.setitem(scale._GROWTH, scale.Reselect.IF_GROWN, math.inf)  # so that only windows are recomputed
     shuffle_through(tmp_path, seed)
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_arrivals_among_crowded_photos_leave_what_one_pass_gives(home, monkeypatch, seed):
-    monkeypatch.setattr(scale, "has_grown", lambda store, **_: False)
+    monkeypatch.setitem(scale._GROWTH, scale.Reselect.IF_GROWN, math.inf)
     chance, paths = random.Random(seed), []
     for hours in (0, 0.3, 2, 20, 23, 70):
         start = datetime(2024, 5, 3, 10) + timedelta(hours=hours)

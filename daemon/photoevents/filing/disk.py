@@ -36,6 +36,11 @@ def ancestors(path: str) -> list[str]:
     return [] if path == "." else [parent(path), *ancestors(parent(path))]
 
 
+def is_within(path: str, folder: str) -> bool:
+    """Whether the path is the folder, or lies below it."""
+    return f"{path}/".startswith(folder.rstrip("/") + "/")
+
+
 class Disk:
     def __init__(self, root: str, library_id: str) -> None:
         self.root = root
@@ -224,6 +229,12 @@ class Disk:
                 if self._flush(path, system.flush_file_system if whole else system.flush) and whole:
                     break
 
+    def uncache(self, paths: Iterable[str]) -> None:
+        """Free the memory that holds these synced files. A hint only."""
+        for path in paths:
+            with suppress(OSError):
+                self._flush(self.path(path), system.drop_cache)
+
     def _by_device(self, paths: list[str]) -> Iterable[list[str]]:
         """Another disk may be mounted inside the library, and a `syncfs` reaches only one."""
         incoming, devices = self.path(marker.INCOMING), defaultdict(list)
@@ -253,7 +264,7 @@ class Disk:
 
 
 def _holding(folders: Iterable[str], path: str) -> str | None:
-    return next((folder for folder in folders if f"{path}/".startswith(f"{folder}/")), None)
+    return next((folder for folder in folders if is_within(path, folder)), None)
 
 
 def _keep_times(descriptor: int, like: os.stat_result) -> None:

@@ -2,66 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
-from enum import StrEnum
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from photoevents.media.companions import Member, joining_order, pairing, rank, with_sidecars
+from photoevents.media.companions import Member, pairing, rank
 from photoevents.media.facts import Facts, Kind
-from photoevents.media.filenames import split_name
 from photoevents.media.shapes import is_scaled_down
+from photoevents.service.catalog.arrivals import Arrival, in_joining_order, told_by_sidecars
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.descriptions import described, member_of, with_new_facts
+from photoevents.service.catalog.fates import Fate, fate_of
 from photoevents.service.catalog.namesakes import Namesakes, Neighbour, Neighbours
 from photoevents_store.files import File, State
 from photoevents_store.photos import Kept, Photo
 
-__all__ = ["Arrival", "Fate", "Neighbour", "admit", "claim", "fate_of"]
-
 # All else a newer save takes over from the earlier one, unless it says otherwise.
 _OWN_TO_A_SAVE = ("digest", "picture_digest", "size", "mtime_ns", "folder", "name", "origin", "action", "damage")
-
-
-class Fate(StrEnum):
-    NEW = "filed"
-    DUPLICATE = "duplicate"
-    EDITED = "edited"  # the library has it, but the user has since changed that copy or saved a newer one
-    DELETED = "deleted"
-    ORPHAN = "orphan"
-
-
-class Arrival(Struct, frozen=True, gc=False):
-    """A whole file. Its `file` has no id or photo yet."""
-
-    file: File
-    member: Member
-    owner: str
-    shift_seconds: int = 0
-    claims: bool = True  # whether its owner may take over a photo that is already there
-    undated_in: str | None = None  # its source's subfolders
-    previous: File | None = None  # what its source's path was filed as before, which may be another photo
-    succeeds: File | None = None  # the file that it is a newer save of
-    displaces: bool = False  # whether it takes that file's place
-
-
-def fate_of(digest: bytes, known: Iterable[File], retake: Container[int]) -> tuple[Fate, File | None]:
-    """What becomes of content, given the files that have or had it, and the states to take again."""
-    standing = [file for file in known if file.state != State.LOST and file.state not in retake]
-    # An edit that has since been damaged no longer stands for its original.
-    standing = [
-        file for file in standing if not (file.damage and file.state == State.PRESENT and file.digest != digest)
-    ]
-    if not standing:
-        return Fate.NEW, None
-    if len(standing) > 1:
-        standing.sort(key=lambda file: (file.state, file.digest != digest, file.photo is None))
-    file = standing[0]
-    if file.state == State.REPLACED:
-        return Fate.EDITED, file
-    if file.state != State.PRESENT:
-        return Fate.DELETED, file
-    return Fate.DUPLICATE if file.digest == digest else Fate.EDITED, file
 
 
 def admit(
@@ -79,38 +35,14 @@ def admit(
     families: defaultdict[str, list[int]] = defaultdict(list)
     for index, arrival in enumerate(arrivals):
         families[arrival.file.companion_key].append(index)
-    arrivals = _with_sidecars(arrivals)
+    arrivals = told_by_sidecars(arrivals)
     admission = _Admission(catalog, arrivals, neighbours, retake, families)
-    fates = {index: admission.take(arrivals[index]) for index in _joining_order(arrivals, families)}
+    order = in_joining_order(arrivals, families)
+    fates = {index: admission.take(arrivals[index]) for index in order}
     admission.save()
     if restored is not None:
         restored |= admission.restored
     return [fates[index] for index in range(len(arrivals))]
-
-
-def _with_sidecars(arrivals: Sequence[Arrival]) -> Sequence[Arrival]:
-    """Each learns the time that the sidecar beside it gives."""
-    dated = [arrival.file for arrival in arrivals if arrival.file.kind == Kind.SIDECAR and arrival.file.seconds]
-    if not dated:
-        return arrivals
-    cut = {file.companion_key for file in dated if split_name(file.original_name).may_be_cut}
-    beside = defaultdict(list)
-    for index, arrival in enumerate(arrivals):
-        key = arrival.file.companion_key
-        beside[key, arrival.file.origin, key in cut or split_name(arrival.member.name).shared].append(index)
-    told = list(arrivals)
-    for indexes in beside.values():
-        for index, member in zip(indexes, with_sidecars([arrivals[i].member for i in indexes]), strict=True):
-            told[index] = replace(arrivals[index], member=member)
-    return told
-
-
-def _joining_order(arrivals: Sequence[Arrival], families: Mapping[str, list[int]]) -> list[int]:
-    """By name, so that bursts keep their order; originals before their edits; sidecars last, to find their photos."""
-    order = []
-    for _, family in sorted(families.items()):
-        order += family if len(family) == 1 else sorted(family, key=lambda i: joining_order(arrivals[i].member))
-    return sorted(order, key=lambda index: arrivals[index].file.kind == Kind.SIDECAR)
 
 
 class _Admission:

@@ -16,7 +16,7 @@ class FileRows(RowChanger):
         self._write.files.add(files)
 
     def place(self, places: Iterable[tuple[int, int, str]]) -> None:
-        """Reply the (file, folder, name) that a plan gives each."""
+        """Record the (file, folder, name) that a plan gives each."""
         self._write.place_files(places)
 
     def note_moved(self, files: Sequence[File]) -> None:

@@ -17,9 +17,9 @@ from typing import NamedTuple
 
 from photoevents import system
 from photoevents.errors import PhotoEventsError
+from photoevents.filing.disk import is_within
 from photoevents.service.daemon.card_layout import is_card, may_be_card
 from photoevents.service.daemon.writer import Writer
-from photoevents.service.intake.sources import is_within
 from photoevents.service.intake.summary import Summary
 from photoevents.service.library import Library
 from photoevents.service.operations.import_ import run_import

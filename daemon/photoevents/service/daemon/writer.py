@@ -11,11 +11,12 @@ from functools import partial
 from typing import TypeVar
 
 from photoevents.errors import Paused, PhotoEventsError
+from photoevents.filing.disk import is_within
 from photoevents.service.daemon.backlog import Backlog, Work
 from photoevents.service.daemon.memory import release_memory
 from photoevents.service.hand_edits.differences import Notices, worth_listing
 from photoevents.service.intake.candidates import Rules, families, forget_vanished
-from photoevents.service.intake.sources import Skipped, Source, is_within, walk
+from photoevents.service.intake.sources import Skipped, Source, walk
 from photoevents.service.intake.summary import Summary
 from photoevents.service.library import Library
 from photoevents.service.operations.file_rounds import file_families

@@ -29,13 +29,12 @@ from photoevents_store.timeline import EARLIEST
 Ranges = list[tuple[int, int]]
 
 
-def update_cuts(catalog: Catalog, settings: Settings, *, reselect: bool, importing: bool = False) -> bool:
-    """Returns whether another scale has been selected. A grown timeline or a new taste causes a reselection too."""
+def update_cuts(catalog: Catalog, settings: Settings, *, reselect: bool) -> bool:
+    """Returns whether another scale has been selected. A tree that other settings made is made anew in any case."""
     store, changed_times = catalog.store, catalog.changes.times
     detector, profile = detector_of(store, settings), stored_profile(store)
     outdated = profile is None or scale.is_outdated(store, settings)
-    is_due = reselect or scale.has_grown(store, importing=importing) or scale.has_new_taste(store)
-    if profile is None or outdated or is_due:
+    if profile is None or outdated or reselect:
         return _reselect(catalog, settings, profile, keep_tree=not outdated and not changed_times)
     store.meta.set("stale", 1)
     for owner, times in changed_times.items():

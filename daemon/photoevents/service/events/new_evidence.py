@@ -85,9 +85,8 @@ def reopen(catalog: Catalog, group: Sequence[Point], enclosing: int | None, *, m
         loose.remove(large[0])  # its photos stay together, so it keeps its folder
     for event in loose:
         _unsettle(catalog, event)
-    catalog.events.hold(
-        [event.id for event in fixed if event.is_small], Hold.FOLLOWS
-    )  # so that it can outgrow Snapshots
+    in_snapshots = [event.id for event in fixed if event.is_small]
+    catalog.events.hold(in_snapshots, Hold.FOLLOWS)  # so that they can outgrow them
     return bool(loose)
 
 

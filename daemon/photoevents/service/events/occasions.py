@@ -4,35 +4,22 @@ What is pinned depends only on the albums and their photos' times, and so not on
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from photoevents.service.catalog.catalog import Catalog
-from photoevents.service.events.album_spans import lengthen, let_redated_go, name_of, span_of
-from photoevents.spans import merged
+from photoevents.service.events.album_spans import lengthen, let_redated_go, span_of
+from photoevents.service.events.rival_albums import Occasion, occasions_in
 from photoevents.times import HOUR
-from photoevents.titles.occasions import LONGEST_SECONDS, interleave
 from photoevents_store import Store
-from photoevents_store.albums import Album, Albums, counts_in_album
+from photoevents_store.albums import Albums
 from photoevents_store.events import Event, Hold, NamedBy
 from photoevents_store.photos import Photo, Pin
 from photoevents_store.timeline import Point
 
 _PERSONS = (Pin.ANCHOR, Pin.GUEST)
 _NEAR_SECONDS = 3 * HOUR  # a guess: photos this close to an album's are of its occasion
-
-
-@dataclass
-class _Occasion:
-    """One event to be: the photos of an album, and of the smaller ones that turn out to be of the same occasion."""
-
-    name: str
-    photos: dict[int, Photo]
-
-    def times(self) -> list[int]:
-        return sorted(photo.time for photo in self.photos.values())
 
 
 def pin_occasions(catalog: Catalog, *, min_photos: int) -> None:
@@ -62,9 +49,7 @@ def pin_occasions(catalog: Catalog, *, min_photos: int) -> None:
         if was_occasion:
             formerly_pinned.update(photo.id for photo in albums.photos_of(album.id) if photo.pin == Pin.FOLDER)
     known = [(start, finish) for start, finish in stretches if start is not None and finish is not None]
-    occasions = [
-        occasion for rivals in _rival_albums(albums, known) for occasion in _occasions(albums, rivals, min_photos)
-    ]
+    occasions = occasions_in(albums, known, min_photos=min_photos)
     former_events = {photo.event for photo in store.photos.get(formerly_pinned)}
     _withdraw(catalog, formerly_pinned.difference(*(occasion.photos for occasion in occasions)))
     taken: set[int] = set()
@@ -88,57 +73,6 @@ def take_back_albums(catalog: Catalog, action: int, *, min_photos: int) -> None:
             albums.save(replace(album, start=None, finish=None), "start", "finish")
             leaving += remaining
     _withdraw(catalog, {photo.id for photo in leaving if photo.pin == Pin.FOLDER})
-
-
-def _rival_albums(albums: Albums, stretches: list[tuple[int, int]]) -> Iterator[list[Album]]:
-    """For each stretch of time, the occasions that overlap it, or overlap one that does."""
-    seen: set[int] = set()
-    for first, last in merged(stretches):
-        rivals: list[Album] = []
-        while len(found := albums.occasions_touching(first, last, longest_seconds=LONGEST_SECONDS)) > len(rivals):
-            rivals = found
-            first = min(first, *(album.start or 0 for album in rivals))
-            last = max(last, *(album.finish or 0 for album in rivals))
-        if unseen := [album for album in rivals if album.id not in seen]:
-            seen.update(album.id for album in unseen)
-            yield unseen
-
-
-def _occasions(albums: Albums, rivals: list[Album], min_photos: int) -> list[_Occasion]:
-    """The largest album names an occasion. Of equals, a folder comes before an export's album, the outermost first."""
-    photos = {album: _photos_of_occasion(albums, album) for album in rivals}
-
-    def precedence(album: Album) -> tuple[int, bool, bool, int, str]:
-        is_outdated, is_exports = bool(albums.get([album.renamed_to or 0])), not album.source.startswith("/")
-        return -len(photos[album]), is_outdated, is_exports, album.source.count("/"), album.name
-
-    occasions: list[_Occasion] = []
-    claimed: set[int] = set()
-    for album in sorted(rivals, key=precedence):
-        if not photos[album] or (album.released and all(photo.pin != Pin.FOLDER for photo in photos[album])):
-            continue  # a released album has pins only if the release was undone
-        name = name_of(album, photos[album][0].time, photos[album][-1].time)
-        own = _Occasion(name, {p.id: p for p in photos[album] if p.id not in claimed})
-        claimed.update(own.photos)
-        if same := _same_occasion(occasions, own, photos[album], min_photos):
-            same.photos.update(own.photos)
-        else:
-            occasions.append(own)
-    return occasions
-
-
-def _photos_of_occasion(albums: Albums, album: Album) -> list[Photo]:
-    photos = filter(counts_in_album, albums.photos_of(album.id))
-    return [photo for photo in photos if (album.start or 0) <= photo.time <= (album.finish or 0)]
-
-
-def _same_occasion(
-    occasions: list[_Occasion], own: _Occasion, photos: list[Photo], min_photos: int
-) -> _Occasion | None:
-    """The one that has most of the album's photos already, or else one that its other photos take turns with."""
-    if len(own.photos) < len(photos) and len(own.photos) < max(min_photos, len(photos) / 2):
-        return max(occasions, key=lambda other: sum(photo.id in other.photos for photo in photos))
-    return next((other for other in occasions if interleave(other.times(), own.times())), None)
 
 
 def _withdraw(catalog: Catalog, photo_ids: set[int]) -> None:
@@ -169,7 +103,7 @@ def _unpin(catalog: Catalog, photos: list[Photo]) -> None:
     catalog.photos.assign([photo for photo in photos if photo.taken is None], None)
 
 
-def _pin(catalog: Catalog, occasion: _Occasion, taken: set[int], min_photos: int) -> None:
+def _pin(catalog: Catalog, occasion: Occasion, taken: set[int], min_photos: int) -> None:
     """Make the occasion one event. `taken` has the events of other occasions, and gains this one's."""
     store = catalog.store
     photos = store.photos.get(occasion.photos)

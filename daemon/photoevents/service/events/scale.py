@@ -1,14 +1,26 @@
 """Whether the stored scale is still good. Light to import, since most operations need no more than this."""
 
+from enum import Enum, auto
+
 from photoevents import __version__
 from photoevents.service.events.learned import FOLLOWED, LEARNED
 from photoevents.settings import Settings
 from photoevents_store import Store
 
-_GROWTH = 1.1
-_GROWTH_IN_IMPORT = 4  # a large import ends with a reselection anyway
-_CHEAP_PHOTOS, _SLIGHT_GROWTH = 20_000, 1.01
+_CHEAP_PHOTOS = 20_000
 _REVISION = 4  # of what detection decides; raise it to have libraries recompute their trees
+
+
+class Reselect(Enum):
+    """When a transaction that changes the timeline is to select the scale again."""
+
+    IF_GROWN = auto()
+    IF_GROWN_MUCH = auto()  # for an import's rounds before its last
+    IF_WORTH_IT = auto()  # for its last: a few photos hardly change a large library's scale, and reading it takes long
+    NOW = auto()
+
+
+_GROWTH = {Reselect.IF_GROWN: 1.1, Reselect.IF_GROWN_MUCH: 4, Reselect.IF_WORTH_IT: 1.01, Reselect.NOW: 0}
 
 
 def recipe(settings: Settings) -> str:
@@ -21,21 +33,15 @@ def is_outdated(store: Store, settings: Settings) -> bool:
     return bool(store.meta.get("recipe") != recipe(settings))
 
 
-def has_new_taste(store: Store) -> bool:
-    """Whether something has been learned or forgotten that the stored tree doesn't follow yet."""
-    return bool(store.meta.get(FOLLOWED) != store.meta.get(LEARNED))
-
-
-def has_grown(store: Store, *, importing: bool = False) -> bool:
-    """Whether the timeline has outgrown the scale that was selected for it."""
-    growth = _GROWTH_IN_IMPORT if importing else _GROWTH
-    return bool(store.meta.get("photos") >= growth * store.meta.get("photos_at_selection", 0))
-
-
-def is_worth_reselecting(store: Store) -> bool:
-    """At the end of an import. A few photos hardly change a large library's scale, and reading it all takes long."""
+def is_due(store: Store, settings: Settings, reselect: Reselect, *, has_changes: bool) -> bool:
+    """Whether to select the scale now. `has_changes` says that this transaction has changed the timeline."""
+    is_asked_for = reselect in (Reselect.NOW, Reselect.IF_WORTH_IT)
+    if not (has_changes or (is_asked_for and (is_stale(store) or is_outdated(store, settings)))):
+        return False
     photos = store.meta.get("photos")
-    return bool(photos <= _CHEAP_PHOTOS or photos >= _SLIGHT_GROWTH * store.meta.get("photos_at_selection", 0))
+    has_grown = photos >= _GROWTH[reselect] * store.meta.get("photos_at_selection", 0)
+    has_new_taste = store.meta.get(FOLLOWED) != store.meta.get(LEARNED)
+    return bool(has_grown or has_new_taste or (is_asked_for and photos <= _CHEAP_PHOTOS))
 
 
 def is_stale(store: Store) -> bool:

@@ -12,7 +12,7 @@ from photoevents_store.folders import fold
 def rename_folders(
     catalog: Catalog, disk: Disk, chosen: dict[int, str], *, made_for: Mapping[int | None, int]
 ) -> tuple[list[Step], dict[str, str]]:
-    """Reply the events' chosen folders. Returns the steps that rename whole folders, and each one's new path.
+    """Record the events' chosen folders. Returns the steps that rename whole folders, and each one's new path.
 
     A folder in `made_for` is renamed only for that event, although another may have it now.
     """

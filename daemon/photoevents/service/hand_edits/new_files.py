@@ -9,9 +9,12 @@ from photoevents.filing.folder_roles import Role, role_of
 from photoevents.filing.names import Templates
 from photoevents.media.companions import Member, companion_key
 from photoevents.media.facts import Kind
-from photoevents.service.catalog.admission import Arrival, Fate, Neighbour, admit
+from photoevents.service.catalog.admission import admit
+from photoevents.service.catalog.arrivals import Arrival
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.descriptions import file_row
+from photoevents.service.catalog.fates import Fate
+from photoevents.service.catalog.namesakes import Neighbour
 from photoevents.service.hand_edits.changed_bytes import same_shot
 from photoevents.service.hand_edits.differences import Seen
 from photoevents.service.hand_edits.folder_labels import event_folder_for, label_of, main_run

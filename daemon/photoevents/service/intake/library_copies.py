@@ -17,8 +17,8 @@ from photoevents.filing.disk import ancestors, child
 from photoevents.filing.marker import INCOMING
 from photoevents.service.intake import reasons
 from photoevents.service.intake.candidates import Candidate
-from photoevents.service.intake.outcomes import Stored
 from photoevents.service.intake.summary import Summary
+from photoevents.service.intake.tally import Stored
 from photoevents.service.library import Library
 from photoevents.service.reading.checksums import digest_of
 from photoevents.service.reading.signatures import looks_the_same, signature_of

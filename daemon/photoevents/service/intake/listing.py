@@ -8,11 +8,12 @@ from functools import cache
 from photoevents.errors import BadInput
 from photoevents.exports import icloud, takeout
 from photoevents.exports.archives import ZipEntry, is_archive, open_member
+from photoevents.filing.disk import is_within
 from photoevents.media.housekeeping import Standing, standing_of
 from photoevents.media.unknown_files import HEAD_BYTES, head_may_hold_media, may_hold_media, media_below
 from photoevents.service.intake import reasons
 from photoevents.service.intake.origins import Archives, Origin, archive_folders
-from photoevents.service.intake.sources import Entry, Skipped, Source, is_within, walk
+from photoevents.service.intake.sources import Entry, Skipped, Source, walk
 from photoevents.service.intake.summary import Stake, Summary
 from photoevents.service.location import Location
 from photoevents_store import Store

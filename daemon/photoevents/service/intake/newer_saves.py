@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from photoevents.filing.disk import Disk, child
 from photoevents.media.facts import Kind, TimeSource
 from photoevents.media.shapes import is_scaled_down
-from photoevents.service.catalog.admission import Arrival
+from photoevents.service.catalog.arrivals import Arrival
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.folders.file_names import is_numbered, is_users
 from photoevents.service.folders.successions import Succession

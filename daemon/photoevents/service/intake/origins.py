@@ -9,8 +9,9 @@ from photoevents import system
 from photoevents.errors import BadInput
 from photoevents.exports import takeout
 from photoevents.exports.archives import ZipEntry, is_archive, list_members
+from photoevents.filing.disk import is_within
 from photoevents.media.genres import is_export_folder
-from photoevents.service.intake.sources import Source, is_within
+from photoevents.service.intake.sources import Source
 from photoevents.settings import Mode
 from photoevents_store import Store
 

@@ -3,8 +3,6 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -14,40 +12,26 @@ from photoevents.filing.marker import INCOMING
 from photoevents.media.companions import Member, companion_key
 from photoevents.media.extensions import holds_footage
 from photoevents.media.facts import Kind
-from photoevents.service.catalog.admission import Arrival, Fate, Neighbour, claim, fate_of
+from photoevents.service.catalog.admission import claim
+from photoevents.service.catalog.arrivals import Arrival
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.descriptions import file_row
-from photoevents.service.folders.successions import Succession
+from photoevents.service.catalog.fates import Fate, fate_of
 from photoevents.service.intake import reasons
-from photoevents.service.intake.albums import Landed, note_albums
+from photoevents.service.intake.albums import note_albums
 from photoevents.service.intake.candidates import Candidate, Rules
-from photoevents.service.intake.origins import known_parts
-from photoevents.service.intake.summary import Stake, Summary
+from photoevents.service.intake.neighbours import neighbours_of
+from photoevents.service.intake.summary import Summary
+from photoevents.service.intake.tally import Stored, Tally
 from photoevents.service.intake.versions import admit_versions
 from photoevents.service.reading.jobs import Examined, Outcome
-from photoevents.service.reading.signatures import same_size_and_time, signature_of
-from photoevents_store.files import File, State
+from photoevents_store.files import File
 from photoevents_store.history import ARRIVAL
 from photoevents_store.sources import Removal, SourceFile, Verdict
 
 _ONE_ARRIVAL_SECONDS = 60  # what reaches a watched inbox without a longer pause is undone together
-# Why a source stays behind, by the state of the library's file for it.
-_REASONS = {State.PRESENT: reasons.EDITED, State.UNDONE: reasons.UNDONE, State.REPLACED: reasons.REPLACED}
 
 Read = list[tuple[Candidate, Examined]]
-
-
-@dataclass
-class Stored:
-    summary: Summary  # without the duplicates, which count once their copies have been checked
-    source_files: list[SourceFile] = field(default_factory=list)  # still to be saved
-    new_files: set[int] = field(default_factory=set)
-    used_copies: set[str | None] = field(default_factory=set)
-    linked: list[tuple[Candidate, SourceFile]] = field(default_factory=list)
-    duplicates: list[tuple[Candidate, File]] = field(default_factory=list)
-    landed: list[Landed] = field(default_factory=list)  # each that has a file in the library
-    successions: list[Succession] = field(default_factory=list)  # newer saves that take earlier ones' places
-    again: list[Candidate] = field(default_factory=list)  # they turn out to need copying
 
 
 def store_round(
@@ -83,7 +67,7 @@ class _Round:
         now: float,
     ) -> None:
         self.catalog, self.store, self.rules, self.layout = catalog, catalog.store, rules, layout
-        self.disk = disk
+        self.disk, self.tally = disk, Tally(stored, rules, layout)
         self.stored, self.summary, self.rows, self.now = stored, stored.summary, stored.source_files, now
         origins = dict.fromkeys(candidate.origin for candidate in candidates)
         # A source's row goes by the folder where it lies, and companions by the folder that all parts share.
@@ -95,13 +79,13 @@ class _Round:
         claims = defaultdict(set)
         for candidate, row in known:
             if row.verdict != Verdict.KNOWN:
-                self._count_unfiled(candidate, row)
+                self.tally.count_unfiled(candidate, row)
                 continue
             fate, file = fate_of(row.digest or b"", [files[row.file]], self.rules.retake)
             if file is None:
                 self.stored.again.append(candidate.to_copy())
                 continue
-            self._count(candidate, fate, file)
+            self.tally.count(candidate, fate, file)
             if fate != Fate.DELETED and file.photo and file.kind != Kind.SIDECAR:
                 claims[candidate.source.owner].add(file.photo)
             if removal := _removal(candidate, fate):
@@ -121,7 +105,7 @@ class _Round:
         for candidate, examined in orphans:
             reason = reasons.ORPHAN_FOOTAGE if holds_footage(candidate.name) else reasons.ORPHAN
             self.rows.append(self._row(candidate, examined, Verdict.ORPHAN, reason=reason))
-            self._count_unfiled(candidate, self.rows[-1])
+            self.tally.count_unfiled(candidate, self.rows[-1])
         if self.stored.new_files:
             self._record(action)
 
@@ -161,9 +145,10 @@ class _Round:
                 undated_in=candidate.origin.subfolders if file.seconds is None else None,
             )
             arrivals.append(arrival)
+        neighbours = neighbours_of(self.store, [candidate for candidate, _ in read], self.tree_ids)
         restored: set[int] = set()
         fates, successions = admit_versions(
-            self.catalog, self.disk, arrivals, self._neighbours(read), retake=self.rules.retake, restored=restored
+            self.catalog, self.disk, arrivals, neighbours, retake=self.rules.retake, restored=restored
         )
         self.stored.successions += successions
         self.summary.counts["repaired"] += len(restored)
@@ -172,34 +157,9 @@ class _Round:
                 self._take_fate(candidate, examined, fate, stands_for)
         return [each for each, (_, stands_for) in zip(read, fates, strict=True) if not stands_for]
 
-    def _neighbours(self, read: Read) -> list[Neighbour]:
-        """What came earlier from the same folders, unless another file has since taken its name."""
-        keys = defaultdict(set)
-        for candidate, _ in read:
-            keys[self.tree_ids[candidate.origin]].add(candidate.key)
-        parts = {
-            part: (tree, path)
-            for origin, tree in self.tree_ids.items()
-            for part, path in known_parts(self.store, origin).items()
-        }
-        found = [
-            (tree, path, row)
-            for part, (tree, path) in parts.items()
-            for row in self.store.sources.with_keys(part, keys[tree])
-            if row.verdict == Verdict.KNOWN
-        ]
-        just_read = {(candidate.origin.path, candidate.name) for candidate, _ in read} if found else ()
-        found = [(tree, path, row) for tree, path, row in found if (path, row.name) not in just_read]
-        files = self.store.files.by_id(row.file for _, _, row in found)
-        return [
-            Neighbour(tree, row.companion_key, row.name, files[row.file])
-            for tree, path, row in found
-            if not _is_replaced(path, row)
-        ]
-
     def _take_fate(self, candidate: Candidate, examined: Examined, fate: Fate, file: File) -> None:
         self.rows.append(self._row(candidate, examined, Verdict.KNOWN, file=file.id, removal=_removal(candidate, fate)))
-        self._count(candidate, fate, file)
+        self.tally.count(candidate, fate, file)
         if examined.linked:
             self.stored.linked.append((candidate, self.rows[-1]))
         if fate == Fate.NEW:
@@ -226,7 +186,7 @@ class _Round:
                 return
         else:
             self.rows.append(row)
-        self._count_unfiled(candidate, row, busy=examined.outcome == Outcome.BUSY)
+        self.tally.count_unfiled(candidate, row, busy=examined.outcome == Outcome.BUSY)
 
     def _verdict(self, unread: Examined) -> Verdict:
         if unread.outcome == Outcome.IGNORED:
@@ -235,53 +195,27 @@ class _Round:
             return Verdict.IGNORED if self.rules.take_incomplete else Verdict.INCOMPLETE
         return Verdict.FAILED
 
-    def _row(self, candidate: Candidate, examined: Examined, verdict: Verdict, **outcome: Any) -> SourceFile:
+    def _row(
+        self,
+        candidate: Candidate,
+        examined: Examined,
+        verdict: Verdict,
+        *,
+        file: int | None = None,
+        reason: str | None = None,
+        removal: Removal = Removal.NO,
+    ) -> SourceFile:
         return SourceFile(
             origin=self.origin_ids[candidate.origin],
             companion_key=candidate.key,
             name=candidate.name,
             signature=examined.signature,
-            digest=examined.digest or None,
             verdict=verdict,
-            **outcome,
+            file=file,
+            digest=examined.digest or None,
+            reason=reason,
+            removal=removal,
         )
-
-    def _count(self, candidate: Candidate, fate: Fate, file: File) -> None:
-        origin, facts = candidate.origin, candidate.examined.facts if candidate.examined else None
-        # What merely still lies in an inbox names nothing: release 0.1.0 may have filed it, and it has settled.
-        is_old = fate != Fate.NEW and file.kind != Kind.SIDECAR and (candidate.known or candidate.previous)
-        if not (is_old and self.rules.is_arrival):
-            self.stored.landed.append(
-                Landed(origin.source.path, origin.path, candidate.name, file, facts, is_new=fate == Fate.NEW)
-            )
-        if fate == Fate.DUPLICATE:
-            self.stored.duplicates.append((candidate, file))
-            return
-        self.summary.counts[fate] += 1
-        if fate == Fate.NEW:
-            return
-        stake = Stake.EDITED if fate == Fate.EDITED else Stake.DELETED
-        reason = _REASONS.get(file.state, reasons.DELETED)
-        holds_media = file.kind != Kind.SIDECAR or holds_footage(candidate.name)
-        self.summary.leave(candidate.path, reason, stake if holds_media else Stake.NONE)
-
-    def _count_unfiled(self, candidate: Candidate, row: SourceFile, *, busy: bool = False) -> None:
-        summary, path, origin = self.summary, candidate.path, candidate.origin
-        if row.reason is None:
-            summary.counts["ignored"] += 1
-            if row.verdict == Verdict.UNKNOWN:
-                is_zip = origin.members is None and path.lower().endswith(".zip")
-                reason = reasons.unopened_zip(path) if is_zip else reasons.UNKNOWN
-                summary.leave(path, reason, Stake.AT_RISK, is_importable=is_zip)
-            elif not self.layout.is_note(origin.path, candidate.name):
-                summary.leave(path, reasons.NO_PICTURES, Stake.NONE)
-        elif row.verdict == Verdict.FAILED:
-            summary.problem("held" if busy else "failed", path, row.reason)
-        elif row.verdict == Verdict.INCOMPLETE or holds_footage(candidate.name):
-            summary.problem("held", path, row.reason, Stake.CUT_OFF)
-        else:
-            summary.counts["held"] += 1
-            summary.leave(path, row.reason, Stake.NONE)
 
     def _action(self) -> int:
         """The import that these files belong to, for `undo`."""
@@ -307,13 +241,6 @@ def _visible(name: str) -> str:
 
 def _as_video(examined: Examined) -> Examined:
     return replace(examined, facts=replace(examined.facts, kind=Kind.VIDEO))
-
-
-def _is_replaced(folder: str, row: SourceFile) -> bool:
-    try:
-        return not same_size_and_time(signature_of(os.lstat(os.path.join(folder, row.name))), row.signature)
-    except OSError:
-        return False
 
 
 def _removal(candidate: Candidate, fate: Fate) -> Removal:

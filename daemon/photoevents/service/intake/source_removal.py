@@ -14,9 +14,9 @@ from photoevents.filing.disk import ancestors
 from photoevents.filing.sameness import is_same_folder
 from photoevents.service.intake.candidates import Candidate
 from photoevents.service.intake.library_copies import PLAIN_READ, check_copy, copy_paths
-from photoevents.service.intake.outcomes import Stored
 from photoevents.service.intake.reasons import CHANGED, COPY_DAMAGED, COPY_MISSING
 from photoevents.service.intake.summary import Summary
+from photoevents.service.intake.tally import Stored
 from photoevents.service.library import Library
 from photoevents.service.reading.checksums import digest_of
 from photoevents.service.reading.signatures import looks_the_same, signature_of

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from photoevents.errors import BadInput, Paused
 from photoevents.filing import marker
+from photoevents.filing.disk import is_within
 from photoevents.filing.marker import UNDONE
 from photoevents.filing.names import safe_part
 from photoevents.filing.sameness import is_same_folder
@@ -50,10 +51,6 @@ class Skipped:
     hidden: list[Entry] = field(default_factory=list)
     ignored: list[Entry] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)
-
-
-def is_within(path: str, folder: str) -> bool:
-    return f"{path}/".startswith(folder.rstrip("/") + "/")
 
 
 def source_for(

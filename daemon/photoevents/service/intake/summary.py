@@ -7,6 +7,7 @@ from enum import Enum, auto
 from photoevents.errors import Paused
 from photoevents.service.intake.candidates import Candidate
 from photoevents.service.replies import Reply
+from photoevents.text import counted
 
 OUTCOMES = ("filed", "duplicate", "repaired", "edited", "deleted", "ignored", "held", "failed")
 
@@ -83,7 +84,7 @@ class Summary:
             hint = " `--incomplete` files cut-off files as they are." if self.stakes[Stake.CUT_OFF] else ""
             return f"Some files are not in the library, so the card is not safe to format.{hint}"
         absent = [
-            words.format(files=f"{count:,} file{'' if count == 1 else 's'}")
+            words.format(files=counted(count, "file"))
             for stake, words in _ABSENT.items()
             if (count := self.stakes[stake])
         ]

@@ -3,8 +3,11 @@
 from collections.abc import Container, Iterable, Sequence
 
 from photoevents.filing.disk import Disk
-from photoevents.service.catalog.admission import Arrival, Fate, Neighbour, admit
+from photoevents.service.catalog.admission import admit
+from photoevents.service.catalog.arrivals import Arrival
 from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.catalog.fates import Fate
+from photoevents.service.catalog.namesakes import Neighbour
 from photoevents.service.folders.successions import Succession, succeed
 from photoevents.service.intake.newer_saves import with_earlier_saves
 from photoevents.service.intake.smaller_copies import join_copies

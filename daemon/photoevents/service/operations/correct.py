@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.events.scale import Reselect
 from photoevents.service.folders.plan import Plan
 from photoevents.service.hand_edits.differences import edited_folders
 from photoevents.service.library import Library
@@ -23,7 +24,7 @@ def correct(kind: str, change: Change[R], library: Library, request: R) -> Reply
 
 
 def apply_correction(
-    kind: str, change: Change[R], library: Library, request: R, *, reselect: bool = False
+    kind: str, change: Change[R], library: Library, request: R, *, reselect: Reselect = Reselect.IF_GROWN
 ) -> tuple[Reply, Plan]:
     """As `correct`, with the plan that has been carried out."""
     history = library.store.history

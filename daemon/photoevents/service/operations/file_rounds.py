@@ -1,20 +1,22 @@
 """From source files to filed photos, round by round, for `import` and for the watcher."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from photoevents.errors import Paused
 from photoevents.exports.layout import Layout
 from photoevents.filing.marker import INCOMING
 from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.events.scale import Reselect
 from photoevents.service.folders.plan import Wishes
 from photoevents.service.intake.albums import name_arrivals
 from photoevents.service.intake.candidates import Candidate, Rules
 from photoevents.service.intake.library_copies import check_copies, count_duplicates, note_new_copies
 from photoevents.service.intake.newer_saves import note_retouched
-from photoevents.service.intake.outcomes import Stored, store_round
+from photoevents.service.intake.outcomes import store_round
 from photoevents.service.intake.rounds import Reader, Round
 from photoevents.service.intake.source_removal import remove_round_sources
 from photoevents.service.intake.summary import Summary
+from photoevents.service.intake.tally import Stored
 from photoevents.service.library import Library
 from photoevents.service.operations.away_disks import store_around_away_disks
 from photoevents.service.operations.repairs import repair_copies
@@ -22,16 +24,21 @@ from photoevents.service.operations.transaction import propagate
 from photoevents.service.reading.jobs import Outcome
 from photoevents.service.reading.workers import Workers
 
+_WORTH_UNCACHING_BYTES = 1 << 20
+
 
 def file_families(
-    library: Library, families: Iterable[list[Candidate]], rules: Rules, summary: Summary, *, reselect: bool = False
+    library: Library, families: Iterable[list[Candidate]], rules: Rules, summary: Summary, *, is_import: bool = False
 ) -> None:
-    """File them all, and count them in the summary. With `reselect`, end at a freshly selected scale."""
+    """File them all, and count them in the summary. An import ends at a freshly selected scale."""
     layout = Layout()
     with Workers(library.disk) as workers:
         reader = Reader(library, workers, rules, layout, copies=not library.is_dry_run)
         for round_, is_last in reader.read_ahead(families):
-            while again := _file_round(library, round_, rules, layout, summary, reselect=reselect and is_last):
+            reselect = Reselect.IF_GROWN
+            if is_import:
+                reselect = Reselect.IF_WORTH_IT if is_last else Reselect.IF_GROWN_MUCH
+            while again := _file_round(library, round_, rules, layout, summary, reselect=reselect):
                 round_ = reader.start(again)
     for path, problem in layout.problems.items():
         summary.note(f"{path}: {problem}.")
@@ -40,12 +47,13 @@ def file_families(
 
 
 def _file_round(
-    library: Library, round_: Round, rules: Rules, layout: Layout, summary: Summary, *, reselect: bool
+    library: Library, round_: Round, rules: Rules, layout: Layout, summary: Summary, *, reselect: Reselect
 ) -> list[Candidate]:
     """The stages, in the order of docs/promises.md. Returns the files that turn out to need copying after all."""
     candidates, copies = round_.candidates, round_.wait(library.activity)
     if copies:
         library.disk.sync(copies | {INCOMING})
+        library.disk.uncache(_large_copies(candidates))  # or a card would push all other programs' files out of memory
     repair_copies(library, candidates)
 
     def work(ready: list[Candidate], catalog: Catalog) -> Stored:
@@ -71,6 +79,14 @@ def _file_round(
     library.activity.check_not_interrupted()
     _pause_if_full(library, candidates)
     return stored.again + doubted
+
+
+def _large_copies(candidates: list[Candidate]) -> Iterator[str]:
+    """A hard link is left out, since it shares its memory with its source."""
+    for candidate in candidates:
+        is_copied = candidate.examined and candidate.examined.copied and not candidate.examined.linked
+        if is_copied and candidate.staged and candidate.size > _WORTH_UNCACHING_BYTES:
+            yield candidate.staged
 
 
 def _pause_if_full(library: Library, candidates: list[Candidate]) -> None:

@@ -82,14 +82,12 @@ def _stoppable(library: Library, ticket: str | None) -> Iterator[None]:
 
 def _file_until_paused(library: Library, listing: Listing, rules: Rules, summary: Summary) -> None:
     by_folder = (families_across(library.store, parts, rules, archives=listing.archives) for parts in listing.by_tree())
-    library.activity.progress = Progress(IMPORTING, sum(map(len, listing.names.values())))
+    progress = Progress(IMPORTING, sum(map(len, listing.names.values())))
     try:
-        with pausing():
-            file_families(library, chain.from_iterable(by_folder), rules, summary, reselect=True)
+        with pausing(), library.activity.showing(progress):
+            file_families(library, chain.from_iterable(by_folder), rules, summary, is_import=True)
     except Paused as fault:
         if isinstance(fault.__cause__, CorruptDatabase):
             raise fault.__cause__ from None
         library.is_recovered = False
         summary.paused = str(fault)
-    finally:
-        library.activity.progress = None

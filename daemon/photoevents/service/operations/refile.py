@@ -6,6 +6,7 @@ from photoevents.filing.plan import Phase, Step
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.corrections.old_times import reread_old_photos
 from photoevents.service.corrections.pin_release import unsettle
+from photoevents.service.events.scale import Reselect
 from photoevents.service.library import Library
 from photoevents.service.operations.correct import apply_correction
 from photoevents.service.operations.dry_runs import dry_run
@@ -23,7 +24,8 @@ def refile(library: Library, request: Refile) -> Reply:
         take_in_hand_edits(library, everywhere=True)
         apply_settings(library)
         # A reselection reads the whole timeline, which a range shouldn't cost.
-        reply, plan = apply_correction("refile", _refile, library, request, reselect=request.is_whole)
+        reselect = Reselect.NOW if request.is_whole else Reselect.IF_GROWN
+        reply, plan = apply_correction("refile", _refile, library, request, reselect=reselect)
         return reply | {"moved": _moved_files(library.store, plan.steps), "moves": planned_moves()}
 
 

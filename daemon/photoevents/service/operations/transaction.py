@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from photoevents.errors import BadInput
-from photoevents.service.activity import IMPORTING
+from photoevents.errors import BadInput, Paused
+from photoevents.filing import marker
+from photoevents.filing.disk import is_within
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.feed import announce
 from photoevents.service.events import scale
 from photoevents.service.events.calendar_names import name_from_calendars
 from photoevents.service.events.inferred_times import infer_times
 from photoevents.service.events.occasions import pin_occasions
+from photoevents.service.events.scale import Reselect
 from photoevents.service.events.search_words import update_search_words
 from photoevents.service.events.summaries import summarise
 from photoevents.service.events.wrong_clocks import flag_wrong_clocks
@@ -29,6 +31,14 @@ class Disturbed(Exception):
 
     def __init__(self, folders: set[str]) -> None:
         self.folders = folders
+
+
+class DiskAway(Paused):
+    """The plan needs a second disk that isn't there. It would hold up all later plans, so it isn't committed."""
+
+    def __init__(self, folder: str, sources: set[str]) -> None:
+        super().__init__(*marker.away(folder).args)
+        self.sources = sources  # of the steps that need it
 
 
 class Effects(NamedTuple):
@@ -50,27 +60,33 @@ def transact(library: Library, work: Callable[[Catalog], T], *, careful: bool = 
             raise Disturbed(set(suspects))
         if not library.is_dry_run:
             update_search_words(library.store, catalog.changes)
-            if library.disk.away():  # a plan that can't be carried out would hold up all others
-                library.disk.check(path for step in library.store.journal.all() for path in step[1:3])
+            _check_deliverable(library)
     if not library.is_dry_run:
         carry_out_journal(library)
     return result
 
 
-def propagate(library: Library, catalog: Catalog, *, reselect: bool = False, wishes: Wishes = _NO_WISHES) -> Effects:
+def _check_deliverable(library: Library) -> None:
+    for folder in library.disk.away():
+        steps = ((source, target or source) for _, source, target, _, _ in library.store.journal.all())
+        if sources := {paths[0] for paths in steps if any(is_within(path, folder) for path in paths)}:
+            raise DiskAway(library.disk.path(folder), sources)
+
+
+def propagate(
+    library: Library, catalog: Catalog, *, reselect: Reselect = Reselect.IF_GROWN, wishes: Wishes = _NO_WISHES
+) -> Effects:
     """From the catalog's changes to times, cuts, events, a plan of moves in the journal, and the feed."""
     store, settings, changes, rescaled = library.store, library.settings, catalog.changes, False
-    importing = (progress := library.activity.progress) is not None and progress.what == IMPORTING
-    reselect = reselect and (not importing or scale.is_worth_reselecting(store))
-    reselect = reselect and (bool(changes.times) or scale.is_stale(store) or scale.is_outdated(store, settings))
     infer_times(catalog)
     pin_occasions(catalog, min_photos=settings.min_photos)
-    if changes.times or changes.times_to_regroup or reselect:
+    is_due = scale.is_due(store, settings, reselect, has_changes=bool(changes.times))
+    if changes.times or changes.times_to_regroup or is_due:
         from photoevents.service.events.cuts import update_cuts  # numpy is slow to import
         from photoevents.service.events.members import regroup
 
-        if changes.times or reselect:
-            rescaled = update_cuts(catalog, settings, reselect=reselect, importing=importing)
+        if changes.times or is_due:
+            rescaled = update_cuts(catalog, settings, reselect=is_due)
         regroup(catalog, min_photos=settings.min_photos)
     if not (changes.events_before or changes.photos or rescaled):
         return Effects([], Plan())

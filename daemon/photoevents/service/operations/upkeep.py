@@ -4,6 +4,7 @@ from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.catalog.feed import announce
 from photoevents.service.events import scale
 from photoevents.service.events.calendar_names import have_calendars_changed, note_calendars
+from photoevents.service.events.scale import Reselect
 from photoevents.service.library import Library
 from photoevents.service.operations.hand_edits import transact_around_hand_edits
 from photoevents.service.operations.transaction import propagate, transact
@@ -35,7 +36,7 @@ def follow_settings(library: Library) -> None:
         catalog.events.review(store.events.following())
         store.meta.set("layout", layout)
         note_calendars(store, library.settings)
-        propagate(library, catalog, reselect=outdated)
+        propagate(library, catalog, reselect=Reselect.NOW if outdated else Reselect.IF_GROWN)
 
     if outdated or store.meta.get("layout") != layout or have_calendars_changed(store, library.settings):
         settle(library)
@@ -44,4 +45,4 @@ def follow_settings(library: Library) -> None:
 
 def rescale(library: Library) -> None:
     """Select the scale again, if the timeline has changed since the last time."""
-    transact_around_hand_edits(library, lambda catalog: propagate(library, catalog, reselect=True))
+    transact_around_hand_edits(library, lambda catalog: propagate(library, catalog, reselect=Reselect.NOW))
