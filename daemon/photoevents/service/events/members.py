@@ -15,6 +15,7 @@ from photoevents.service.events.occasions import beyond_occasions
 from photoevents.spans import PAUSE_SECONDS, merged, spans
 from photoevents.times import HOUR
 from photoevents_store import Store
+from photoevents_store.events import Event
 from photoevents_store.photos import Pin
 from photoevents_store.timeline import Point
 
@@ -138,10 +139,18 @@ def _stretches(catalog: Catalog) -> list[tuple[int, int]]:
     store = catalog.store
     changed = spans([*catalog.changes.times_to_regroup, *catalog.changes.all_times()], join_within=6 * HOUR)
     reach = household.REACH_SECONDS
-    events = {e.id: e for first, last in changed for e in store.events.touching(first - reach, last + reach)}
-    anchored = store.events.anchored(events)
-    seeds = changed + [(event.start, event.finish) for event in events.values() if event.id not in anchored]
-    return merged(_widened(store, merged(seeds)))
+    near = {e.id: e for first, last in changed for e in store.events.touching(first - reach, last + reach)}
+    stretches = merged(_widened(store, changed))
+    # Only these are asked for pins, since finding none takes a look at each photo.
+    reaching_out = {event.id: event for event in near.values() if not _lies_within(event, stretches)}
+    anchored = store.events.anchored(reaching_out)
+    seeds = [(event.start, event.finish) for event in reaching_out.values() if event.id not in anchored]
+    return merged([*stretches, *_widened(store, merged(seeds))])
+
+
+def _lies_within(event: Event, stretches: list[tuple[int, int]]) -> bool:
+    following = bisect_left(stretches, (event.start + 1,))
+    return following > 0 and event.finish <= stretches[following - 1][1]
 
 
 def _widened(store: Store, seeds: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
