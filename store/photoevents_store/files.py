@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
-from typing import NamedTuple
+from itertools import starmap
 
 from msgspec import Struct
 
@@ -60,7 +60,7 @@ class File(Struct, frozen=True, gc=False):
     earlier_seconds: tuple[int, ...] = ()
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True, gc=False):
     """A present file, as a folder's listing should show it."""
 
     id: int
@@ -139,13 +139,16 @@ class Files(Table):
 
     def entries(self, folder: int | None) -> list[Entry]:
         sql = "SELECT id, name, size, mtime_ns FROM files WHERE folder = ? AND state = 0"
-        return list(map(Entry._make, self.db.run(sql, folder)))
+        return list(starmap(Entry, self.db.run(sql, folder)))
 
     def names_in(self, folder: int | None) -> list[str]:
         return self.db.column("SELECT name FROM files WHERE folder = ? AND state = 0", folder)
 
     def any_in(self, folder: int | None) -> bool:
         return bool(self.db.value("SELECT 1 FROM files WHERE folder = ? AND state = 0 LIMIT 1", folder))
+
+    def present_count(self) -> int:
+        return int(self.db.value("SELECT count(*) FROM files WHERE state = 0"))
 
     def present(self) -> Iterator[tuple[str, File]]:
         """Every present file with its folder's path, folder by folder."""

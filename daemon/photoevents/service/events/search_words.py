@@ -41,6 +41,10 @@ def update_search_words(store: Store, changes: Changes) -> None:
     search = Search(store.db)
     outdated = search.outdated()
     events = store.events.get(outdated)
+    for event in events:  # a reselection writes back every event that it has reviewed, and most are as they were
+        if not outdated[event.id] and event.id not in changes.altered and event == changes.events_before.get(event.id):
+            del outdated[event.id]
+    events = [event for event in events if event.id in outdated]
     first_new, grown = 0, set()
     if changes.photos and changes.photos <= changes.new_photos:
         first_new = min(changes.photos)

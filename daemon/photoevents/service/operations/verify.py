@@ -8,6 +8,7 @@ import errno
 import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -42,16 +43,16 @@ def verify(library: Library) -> Reply:
     differences = compare_folders(library, [".", *(folder.path for folder in store.folders.all())])
     edits = recognise(library, differences)
     differences.unreadable |= dict.fromkeys(library.disk.away(), "its disk isn't there")
-    files = _unread_files(library, differences, edits)
-    first_digests = []
-    for seen, file, found in _worth_noting(library, files):
+    checked, first_digests = {*differences.missing, *differences.changed}, []
+    for seen, file, found in _read_all(library, _unread_files(library, differences, edits)):
+        checked.add(file.id)
         if isinstance(found, OSError):
             _note_fault(differences, edits, seen, file, found)
-        elif found.digest == file.digest:
-            first_digests.append(found)
-        else:
+        elif found.digest != file.digest:
             job = Job(library.disk.path(seen.path), take_incomplete=True)
             judge_change(edits, file, seen, examine(library.disk, job))
+        elif found is not file:
+            first_digests.append(found)
     library.check()  # or else what can't be read is the disk
     problems += [*_problems(differences, edits), *_database_problems(library)]
     notes = list(_notes(differences, edits))
@@ -62,7 +63,6 @@ def verify(library: Library) -> Reply:
         transact(library, lambda catalog: _remember(catalog, edits, first_digests))
     for finding in problems + notes:
         finding["path"] = os.path.normpath(os.path.join(library.location.root, finding["path"]))
-    checked = {*differences.missing, *differences.changed, *(file.id for _, file in files)}
     return {"checked": len(checked), "problems": problems, "notes": notes}
 
 
@@ -105,30 +105,28 @@ def _remember(catalog: Catalog, edits: Edits, first_digests: list[File]) -> None
     have_read_again(catalog, edited)  # an edit in place changes no folder's time, and perhaps not even the file's
 
 
-def _unread_files(library: Library, differences: Differences, edits: Edits) -> list[tuple[Seen, File]]:
+def _unread_files(library: Library, differences: Differences, edits: Edits) -> Iterator[tuple[Seen, File]]:
     """The files that the comparison had no reason to read, each with where it lies now."""
     moved = {file.id: seen for file, seen in edits.moved if file.id in differences.missing}
     judged = (differences.missing.keys() | differences.changed.keys()) - moved.keys()
-    return [
+    return (
         (moved.get(file.id) or Seen(folder, file.name, file.size, file.mtime_ns), file)
         for folder, file in library.store.files.present()
         if file.id not in judged and folder not in differences.unreadable and not library.disk.is_away(folder)
-    ]
+    )
 
 
-def _worth_noting(library: Library, files: list[tuple[Seen, File]]) -> Iterator[tuple[Seen, File, File | OSError]]:
-    """Each file whose digests aren't those that we have, with the file as it is or the fault of reading it."""
+def _read_all(library: Library, files: Iterator[tuple[Seen, File]]) -> Iterator[tuple[Seen, File, File | OSError]]:
+    """Each with its row as the disk has it, or the fault of reading it. Only a few are in memory at once."""
 
-    def check(some: list[tuple[Seen, File]]) -> list[tuple[Seen, File, File | OSError]]:
-        results = ((seen, file, _as_on_disk(library.disk.path(seen.path), file)) for seen, file in some)
-        return [(seen, file, found) for seen, file, found in results if found is not file]
+    def read(some: list[tuple[Seen, File]]) -> list[tuple[Seen, File, File | OSError]]:
+        return [(seen, file, _as_on_disk(library.disk.path(seen.path), file)) for seen, file in some]
 
-    progress, threads = Progress("Verifying", len(files)), os.cpu_count() or 1
+    progress, threads = Progress("Verifying", library.store.files.present_count()), os.cpu_count() or 1
     with library.activity.showing(progress), ThreadPoolExecutor(threads) as pool:
-        for start in range(0, len(files), _AT_ONCE):
+        while some := list(islice(files, _AT_ONCE)):
             library.check_not_stopping()
-            some = files[start : start + _AT_ONCE]
-            for found in pool.map(check, (some[n::threads] for n in range(threads))):
+            for found in pool.map(read, (some[n::threads] for n in range(threads))):
                 yield from found
             progress.done += len(some)
 
