@@ -190,6 +190,14 @@ def keeps_change_times(path: str) -> bool:
     return kinds.get(mount_point(path, kinds)) in _KINDS_WITH_CHANGE_TIMES
 
 
+def give_way() -> None:
+    """Let other processes go first. On Linux, this one then doesn't interrupt them when it wakes, either."""
+    os.nice(5)
+    if sys.platform == "linux":
+        with suppress(OSError):  # a sandbox may forbid it
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
 def release_memory() -> None:
     """Hand the memory that a large job has freed back to the system. Only glibc can."""
     if call := _libc_function("malloc_trim", "c_size_t"):

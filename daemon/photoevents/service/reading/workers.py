@@ -11,6 +11,7 @@ from functools import partial
 from itertools import chain
 from typing import Self
 
+from photoevents import system
 from photoevents.errors import Paused
 from photoevents.filing.disk import Disk
 from photoevents.service.reading.jobs import Examined, Job
@@ -18,8 +19,8 @@ from photoevents.service.reading.jobs import Examined, Job
 _FEW = 4  # the caller reads so many files itself
 _WORTH_PROCESSES = {"fork": 100, "spawn": 1000}  # fewer files are read before a process would have started
 _MOST_WORKERS = 8
-_LARGEST_SHARE = 100
-_SHARES_PER_WORKER = 10  # of one call's jobs, so that the workers end at about the same time
+_LARGEST_SHARE = 200
+_SHARES_PER_WORKER = 5  # of one call's jobs, so that the workers end at about the same time
 
 
 class Workers:
@@ -94,5 +95,5 @@ def _become_worker() -> None:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if callable(signal.getsignal(number)):
             signal.signal(number, signal.SIG_DFL)
-    os.nice(5)  # the parent's work can't be shared out, so it must never wait for a core
+    system.give_way()  # the parent's work can't be shared out, so it must never wait for a core
     threading.Thread(target=end_with_parent, daemon=True).start()
