@@ -1,6 +1,7 @@
 import os
 import pty
 import subprocess
+import sys
 from datetime import datetime
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from photoevents.demo import samples
 from photoevents.service.intake import rounds
 from photoevents.service.reading import examination
-from tests.harness import COMMAND, contents, put, shoot
+from tests.harness import contents, put, shoot
 
 
 def counts(summary):
@@ -127,7 +128,8 @@ def test_many_rounds_in_worker_processes_give_what_one_round_gives(home, monkeyp
 def test_a_terminal_gets_a_progress_bar(home):
     shoot(home.card, "2024-05-03T10:00", 3000, minutes=1)
     screen, terminal = pty.openpty()
-    command = [*COMMAND, "import", home.card, "--library", home.library]
+    at_once = "from photoevents.cli import main, progress; progress._DELAY_SECONDS = 0; main.main()"
+    command = [sys.executable, "-c", at_once, "import", home.card, "--library", home.library]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal, env=os.environ | {"TERM": "xterm"}) as run:
         os.close(terminal)
         shown = b""

@@ -22,9 +22,9 @@ def test_ctrl_c_stops_a_move_and_says_what_was_filed(home, daemon, through_daemo
     if through_daemon:
         daemon.start()
     command = [*COMMAND, "import", home.card, "--mode", "move", "--library", home.library]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, process_group=0) as run:
         wait_for(lambda: not sources[0].exists(), seconds=120)
-        run.send_signal(signal.SIGINT)
+        os.killpg(run.pid, signal.SIGINT)  # as a terminal does, so the workers get it too
         output, errors = run.communicate()
     remaining = set(os.listdir(home.card))
     filed = {path.name for path in home.library.glob("2024/*/*")}

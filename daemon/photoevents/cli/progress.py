@@ -1,28 +1,27 @@
 """A progress bar on standard error, for a terminal, once a call turns out to take a while."""
 
 import sys
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    import threading
+from photoevents.forks import NO_FORK, Bystander
 
+if TYPE_CHECKING:
     from photoevents.api.client import Client
 
-_TICK_SECONDS = 0.2
+_DELAY_SECONDS, _TICK_SECONDS = 0.4, 0.1
 
 
 @contextmanager
 def progress_bar(client: "Client", wanted: bool) -> Iterator[None]:
-    """Show the client's progress while the block runs."""
+    """Show how far the client's call has come, for as long as the block lasts."""
     if not (wanted and sys.stderr.isatty()):
         yield
         return
-    import threading
-
     done = threading.Event()
-    thread = threading.Thread(target=_show, args=(client, done), daemon=True)
+    thread = Bystander(target=_show, args=(client, done), daemon=True)
     thread.start()
     try:
         yield
@@ -31,15 +30,19 @@ def progress_bar(client: "Client", wanted: bool) -> Iterator[None]:
         thread.join()
 
 
-def _show(client: "Client", done: "threading.Event") -> None:
-    if done.wait(_TICK_SECONDS):
+def _show(client: "Client", done: threading.Event) -> None:
+    if done.wait(_DELAY_SECONDS):
         return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
+    with ExitStack() as shown:
+        with NO_FORK:
+            from rich.console import Console
+            from rich.progress import MofNCompleteColumn, Progress
 
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("Working", total=None)
+            columns, console = (*Progress.get_default_columns(), MofNCompleteColumn()), Console(stderr=True)
+            bar = Progress(*columns, console=console, auto_refresh=False, transient=True, redirect_stdout=False)
+            task = shown.enter_context(bar).add_task("Working", total=None)
         while not done.wait(_TICK_SECONDS):
-            if progress := client.progress():
-                bar.update(task, description=progress["what"], completed=progress["done"], total=progress["total"])
+            with NO_FORK:
+                if progress := client.progress():
+                    bar.update(task, description=progress["what"], completed=progress["done"], total=progress["total"])
+                bar.refresh()

@@ -3,7 +3,6 @@
 import gc
 import os
 import signal
-import sys
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
@@ -14,11 +13,13 @@ from typing import Self
 from photoevents import system
 from photoevents.errors import Paused
 from photoevents.filing.disk import Disk
+from photoevents.forks import NO_FORK, can_fork
 from photoevents.service.reading.jobs import Examined, Job
 
 _FEW = 4  # the caller reads so many files itself
 _WORTH_PROCESSES = {"fork": 100, "spawn": 1000}  # fewer files are read before a process would have started
 _MOST_WORKERS = 8
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _LARGEST_SHARE = 200
 _SHARES_PER_WORKER = 5  # of one call's jobs, so that the workers end at about the same time
 
@@ -29,6 +30,7 @@ class Workers:
     def __init__(self, disk: Disk) -> None:
         self._examine_all = partial(_examine_all, disk)
         self._count = min(os.cpu_count() or 1, _MOST_WORKERS)
+        self._files = 0  # of all calls so far
         self._processes: Executor | None = None
         self._threads: Executor | None = None
 
@@ -45,21 +47,21 @@ class Workers:
         """Start on the jobs now. The results come in the jobs' order."""
         if len(jobs) <= _FEW:
             return iter(self._examine_all(jobs) if jobs else ())
+        self._files += len(jobs)
         step = min(_LARGEST_SHARE, len(jobs) // (_SHARES_PER_WORKER * self._count) + 1)
         shares = (jobs[start : start + step] for start in range(0, len(jobs), step))
-        # Ctrl-C reaches the workers too. Those that start now inherit the block, until they ignore it themselves.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        # Ctrl-C reaches the workers too. Those that start now inherit the block, until they have their own handlers.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, _SIGNALS)
         try:
-            pool = self._pool_for(len(jobs))
+            pool = self._pool()
             futures = [pool.submit(self._examine_all, share) for share in shares]
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         return chain.from_iterable(map(Future.result, futures))
 
-    def _pool_for(self, files: int) -> Executor:
-        # A fork starts at once, with all that we have imported. But it would inherit the locks that other threads hold.
-        method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
-        if self._processes or files >= _WORTH_PROCESSES[method]:
+    def _pool(self) -> Executor:
+        method = "fork" if can_fork() else "spawn"  # a fork starts at once, with all that we have imported
+        if self._processes or self._files >= _WORTH_PROCESSES[method]:
             self._processes = self._processes or _process_pool(self._count, method)
             return self._processes
         from concurrent.futures import ThreadPoolExecutor
@@ -78,7 +80,10 @@ def _process_pool(count: int, method: str) -> Executor:
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    return ProcessPoolExecutor(count, multiprocessing.get_context(method), _become_worker)
+    with NO_FORK:
+        pool = ProcessPoolExecutor(count, multiprocessing.get_context(method), _become_worker)
+        pool.submit(int)  # it makes all its forks at the first job
+    return pool
 
 
 def _become_worker() -> None:
@@ -92,8 +97,8 @@ def _become_worker() -> None:
 
     gc.freeze()  # what a fork has inherited, such as the database's connection, is the parent's to close
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if callable(signal.getsignal(number)):
-            signal.signal(number, signal.SIG_DFL)
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # by which a broken pool ends its other workers
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _SIGNALS)
     system.give_way()  # the parent's work can't be shared out, so it must never wait for a core
     threading.Thread(target=end_with_parent, daemon=True).start()
