@@ -39,7 +39,7 @@ class Watch(notices.FileSystemEventHandler):
         self._observer: BaseObserver | None = None
         self._identity: tuple[int, int] | None = _UNCHECKED
         self._is_deaf = False
-        self._mounts: set[system.Mount] = set()  # those inside the tree
+        self._mounts: set[system.Mount] = set()  # the one that the tree lies on, and those inside it
         self._home_mount = ""  # the innermost one that the tree has been seen to lie on
 
     def appeared(self, path: str, *, is_folder: bool) -> None:
@@ -69,14 +69,14 @@ class Watch(notices.FileSystemEventHandler):
     def check(self, *, polls: bool) -> None:
         """Watch afresh if the folder has come or been replaced. With `polls`, look where watching doesn't work."""
         identity, points = self.identify(), system.mount_table()
-        mounts = {mount for point, mount in points.items() if point.startswith(f"{self.top}/")}
+        own_point = system.mount_point(self.path, points)
+        mounts = {mount for point, mount in points.items() if point == own_point or point.startswith(f"{self.top}/")}
         if identity != self._identity or mounts != self._mounts:
             self.stop()
             self._identity, self._mounts, self._is_deaf = identity, mounts, False
             self._warnings.pop(self.path, None)
-            mount = system.mount_point(self.path, points)
-            self._home_mount = max(self._home_mount, mount, key=len)
-            if not identity or mount != self._home_mount:  # an empty mount point looks like an empty folder
+            self._home_mount = max(self._home_mount, own_point, key=len)
+            if not identity or own_point != self._home_mount:  # an empty mount point looks like an empty folder
                 self.note_absence()
             if identity:
                 self._start()
