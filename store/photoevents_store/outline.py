@@ -21,6 +21,13 @@ class Outline(Table):
     def times(self, event: int) -> list[int]:
         return self.db.column(_TIMES.format("?"), event)
 
+    def commonest_offset(self, event: int) -> int | None:
+        """From UTC, in seconds, among its own photos that have one. Of equals, the one that came first."""
+        sql = f"""SELECT offset_seconds FROM photos WHERE event = ? AND {_IS_OWN} AND offset_seconds IS NOT NULL
+            AND taken IS NOT NULL GROUP BY 1 ORDER BY count(*) DESC, min(taken) LIMIT 1"""
+        offset: int | None = self.db.value(sql, event)
+        return offset
+
     def extent(self, event: int) -> tuple[int, int | None, int | None]:
         """The number of all its photos, guests included, and their first and last time. It reads only an index."""
         sql = f"SELECT (SELECT count(*) {_ALL}), (SELECT min(taken) {_ALL}), (SELECT max(taken) {_ALL})"

@@ -18,10 +18,11 @@ from photoevents.api.addresses import parse_listen
 from photoevents.api.app import Api
 from photoevents.api.light_table import LightTable, Opening
 from photoevents.errors import BadInput, Busy
+from photoevents.filing.names import Templates
 from photoevents.service.daemon.hook_calls import check_hooks
 from photoevents.service.daemon.lifecycle import Daemon
 from photoevents.service.intake.sources import Source, refuse_inside_library
-from photoevents.service.library import Library, templates_of
+from photoevents.service.library import Library
 from photoevents.service.location import Location, locate
 from photoevents.service.lock import Lock
 from photoevents.settings import Settings
@@ -32,7 +33,7 @@ log = logging.getLogger(__name__)
 def check_settings(settings: Settings) -> None:
     """Refuse the settings that a daemon couldn't run with."""
     parse_listen(settings.listen)
-    templates_of(settings)
+    Templates.of(settings)
     check_hooks(settings.hook)
 
 

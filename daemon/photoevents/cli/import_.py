@@ -45,11 +45,11 @@ def _check(settings: "Settings", fields: dict[str, Any]) -> None:
     from photoevents.api.routes import ROUTES, parse
     from photoevents.exports.archives import is_archive, list_members
     from photoevents.filing.marker import MARKER
+    from photoevents.filing.names import Templates
     from photoevents.service.intake.sources import check_name, refuse_inside_library
-    from photoevents.service.library import templates_of
 
     parse(ROUTES["import"], fields)
-    templates_of(settings)
+    Templates.of(settings)
     check_name(fields["name"])
     for source in fields["sources"]:
         refuse_inside_library(source, settings.library)

@@ -91,7 +91,7 @@ class Library:
         self.use(self._given)
 
     def use(self, settings: Settings) -> None:
-        self.settings, self.templates = settings, templates_of(settings)
+        self.settings, self.templates = settings, Templates.of(settings)
 
     @property
     def layout(self) -> str:
@@ -133,7 +133,3 @@ class Library:
     def close(self) -> None:
         self.disk_lock.release()
         self.store.close()
-
-
-def templates_of(settings: Settings) -> Templates:
-    return Templates.of(settings)

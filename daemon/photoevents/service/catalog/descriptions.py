@@ -89,6 +89,11 @@ def facts_of(photo: Photo) -> Facts:
     return Facts(Kind.IMAGE, seconds, Clock(photo.clock), offset, source, photo.lat, photo.lon, photo.camera)
 
 
+def needs_no_event(photo: Photo) -> bool:
+    """Whether it is undated, a screenshot or from a trash, and so has a folder of another kind."""
+    return photo.taken is None or photo.trashed or photo.genre == Genre.SCREENSHOT
+
+
 def lead_of(files: Iterable[File]) -> File:
     """The best original among one photo's files."""
     return min(files, key=lambda file: (rank(member_of(file)), file.digest))

@@ -5,9 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from photoevents.media.facts import Genre
 from photoevents.service.catalog.changes import RowChanger
-from photoevents.service.catalog.descriptions import DESCRIBED_FIELDS, described
+from photoevents.service.catalog.descriptions import DESCRIBED_FIELDS, described, needs_no_event
 from photoevents_store.files import State
 from photoevents_store.photos import Kept, Photo, Pin
 from photoevents_store.timeline import Point
@@ -31,7 +30,7 @@ class PhotoRows(RowChanger):
             if before.taken is not None and after.present and before.seconds != after.seconds:
                 self._track.redated.setdefault(before.id, before.event)
         gone = [photo for photo in new if not photo.present]
-        eventless = [photo for photo in new if photo.taken is None or photo.trashed or photo.genre == Genre.SCREENSHOT]
+        eventless = filter(needs_no_event, new)
         leaving = gone + [photo for photo in eventless if photo.pin <= Pin.SETTLED]
         self.assign(leaving, None)
         self.pin(leaving, Pin.NONE)

@@ -1,7 +1,6 @@
 """Events that nobody has named take the title of the calendar entry that fits them, until they settle."""
 
 import json
-from collections import Counter
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -9,7 +8,6 @@ from photoevents.settings import Settings
 from photoevents.text import escaped
 from photoevents_store import Store
 from photoevents_store.events import Event, Hold, NamedBy
-from photoevents_store.photos import Pin
 
 if TYPE_CHECKING:
     from photoevents.service.catalog.catalog import Catalog
@@ -30,7 +28,7 @@ def name_from_calendars(catalog: "Catalog", settings: Settings) -> None:
     calendar, problems = _load(tuple(settings.calendars), store.meta.get("calendars"))
     for event in events:
         is_event = event.count >= settings.min_photos
-        title = _title_for(catalog, calendar, event) if is_event else None
+        title = _title_for(store, calendar, event) if is_event else None
         # A calendar that can't be read just now, as in the middle of a sync, takes no name away.
         if title != event.name and (title or not problems or not is_event):
             catalog.events.name(event.id, title, NamedBy.CALENDAR if title else NamedBy.PERSON)
@@ -72,8 +70,6 @@ def _load(paths: tuple[str, ...], version: str | None) -> tuple["Calendar", dict
     return Calendar(entries), problems
 
 
-def _title_for(catalog: "Catalog", calendar: "Calendar", event: Event) -> str | None:
-    photos = [p for p in catalog.store.photos.of_event(event.id) if p.taken is not None and p.pin != Pin.GUEST]
-    offsets = Counter(photo.offset_seconds for photo in photos if photo.offset_seconds is not None)
-    offset_seconds = offsets.most_common(1)[0][0] if offsets else None
-    return calendar.title_for([photo.time for photo in photos], offset_seconds=offset_seconds) if photos else None
+def _title_for(store: Store, calendar: "Calendar", event: Event) -> str | None:
+    times = store.outline.times(event.id)
+    return calendar.title_for(times, offset_seconds=store.outline.commonest_offset(event.id)) if times else None

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from photoevents.filing.names import TRASHED, Templates
 from photoevents.media.facts import Genre
 from photoevents.service.catalog.catalog import Catalog
+from photoevents.service.catalog.descriptions import needs_no_event
 from photoevents.service.folders.whose import whose_photos
 from photoevents.times import DAY
 from photoevents_store import Store
@@ -38,7 +39,7 @@ def take_belonging(
     store = catalog.store
     paths = store.folders.paths(lie_in[photo.id] for photo in photos)
     subfolders = {folder: templates.below_undated(path) or None for folder, path in paths.items()}
-    found = [replace(photo, undated_in=subfolders[lie_in[photo.id]]) for photo in photos if _needs_no_event(photo)]
+    found = [replace(photo, undated_in=subfolders[lie_in[photo.id]]) for photo in photos if needs_no_event(photo)]
     folders = eventless_folders(store, templates, found)
     belonging = {photo.id: photo for photo in found if folders[photo.id] == paths[lie_in[photo.id]]}
     taken = list(belonging.values())
@@ -47,7 +48,3 @@ def take_belonging(
     catalog.photos.assign(taken, None)
     catalog.photos.pin(taken, Pin.NONE)
     return [photo for photo in photos if photo.id not in belonging]
-
-
-def _needs_no_event(photo: Photo) -> bool:
-    return photo.taken is None or photo.trashed or photo.genre == Genre.SCREENSHOT

@@ -1,7 +1,7 @@
 """What the differences between the folders and the database are: moves, edits, deletions or new files."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from itertools import chain
@@ -99,23 +99,24 @@ def _match_changed(edits: Edits) -> None:
     Such a file has its picture or its capture time still. Or it has its name, and the same two folders as a file
     that was only moved.
     """
-    ways = {(file.folder, seen.folder) for file, seen in edits.moved}
+    came_from = defaultdict(set)  # by folder, those that files were moved to it from
+    for file, seen in edits.moved:
+        came_from[seen.folder].add(file.folder)
     gone = {file.id: file for file in edits.gone}
-    by_trait = defaultdict(list)
+    by_trait, by_name = defaultdict(list), defaultdict(list)
     for file in edits.gone:
+        by_name[file.name].append(file)
         for trait in _traits(file.name, file.picture_digest, file):
             by_trait[trait].append(file)
 
-    def alike(seen: Seen, now: Examined) -> Iterator[File]:
-        traits = _traits(seen.name, now.picture_digest, now.facts)
-        return (file for trait in traits for file in by_trait.get(trait, ()) if file.id in gone)
-
     unmatched, edits.new = edits.new, []
     # A namesake is likelier than another frame of the same second.
-    for seen, now in sorted(unmatched, key=lambda pair: pair[0].name not in by_trait):
-        same = (file for file in alike(seen, now) if same_shot(file, now))
-        taken_along = (f for f in alike(seen, now) if (f.folder, seen.folder) in ways and not other_shot(f, now))
-        former = next(chain(same, taken_along), None)
+    for seen, now in sorted(unmatched, key=lambda pair: pair[0].name not in by_name):
+        alike = (file for trait in _traits(seen.name, now.picture_digest, now.facts) for file in by_trait[trait])
+        namesakes = by_name.get(seen.name, ()) if came_from[seen.folder] else ()
+        same = (file for file in alike if same_shot(file, now))
+        taken_along = (f for f in namesakes if f.folder in came_from[seen.folder] and not other_shot(f, now))
+        former = next((file for file in chain(same, taken_along) if file.id in gone), None)
         if former and former.size != NEVER_PLACED:
             judge_change(edits, gone.pop(former.id), seen, now)
         else:
@@ -126,7 +127,8 @@ def _match_changed(edits: Edits) -> None:
 def _traits(name: str, picture_digest: bytes | None, said: File | Facts) -> list[Hashable]:
     """What an edit may leave as it is, the most telling first."""
     moment = (said.kind, said.camera, said.seconds) if said.camera and said.time_source == TimeSource.METADATA else None
-    return [trait for trait in (picture_digest, name, moment) if trait]
+    named_moment = None if said.seconds is None else (name, said.seconds)
+    return [trait for trait in (picture_digest, named_moment, moment) if trait]
 
 
 def _match_unread(edits: Edits, missing: list[File], unknown: list[Seen]) -> tuple[list[File], list[Seen]]:
