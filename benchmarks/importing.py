@@ -45,7 +45,7 @@ def _small_files(scratch: Path, count: int = 20_000) -> None:
 
 def _beside_cp(scratch: Path, count: int, size: int) -> None:
     card = write_camera_card(scratch / "card", life(count, seed=2), size=size)
-    times = race(scratch, {"cp": _copy(card), "ours": importing(card)}, 7)
+    times = race(scratch, {"cp": _copy(card), "ours": importing(card)}, 7, rehearsals=2)
     ratio = times["ours"] / times["cp"]
     row(
         f"import of {count:,} camera files of {size // 1000:,} kB",

@@ -7,9 +7,11 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
+from uuid import uuid4
 
 from benchmarks.libraries import COMMAND
 from photoevents.api.remote import RemoteClient
@@ -32,19 +34,20 @@ def row(work: str, measured: str) -> None:
     print(f"{work:<58} {measured}", flush=True)
 
 
-def race(scratch: Path, runners: dict[str, Commands], rounds: int) -> dict[str, float]:
+def race(scratch: Path, runners: dict[str, Commands], rounds: int, *, rehearsals: int = 0) -> dict[str, float]:
     """Each runner's median, taking turns. The last runner's output stays in `scratch / "out"`.
 
-    Each starts with nothing waiting to be written, and with the memory that the one before it used. In a virtual
-    machine, a first touch of memory can cost more than the copy.
+    Each starts with nothing waiting to be written. In a virtual machine, a first touch of memory can cost more than
+    a copy. With `rehearsals` before each timed run, a runner doesn't pay for what its rival has done to the memory.
     """
     times: dict[str, list[float]] = {name: [] for name in runners}
-    for number in range(rounds):
-        for name, commands in runners.items():
+    for _, (name, commands) in product(range(rounds), runners.items()):
+        for _ in range(rehearsals + 1):
             shutil.rmtree(scratch / "out", ignore_errors=True)
             (scratch / "out").mkdir(parents=True)
             os.sync()
-            times[name].append(command_seconds(*commands(scratch / "out" / f"{name}{number}")))
+            took = command_seconds(*commands(scratch / "out" / uuid4().hex))
+        times[name].append(took)
     return {name: median(listed) for name, listed in times.items()}
 
 

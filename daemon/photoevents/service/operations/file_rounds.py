@@ -24,7 +24,7 @@ from photoevents.service.operations.transaction import propagate
 from photoevents.service.reading.jobs import Outcome
 from photoevents.service.reading.workers import Workers
 
-_WORTH_UNCACHING_BYTES = 1 << 20
+_WORTH_UNCACHING_BYTES = 1 << 18
 
 
 def file_families(
