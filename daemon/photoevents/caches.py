@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 
 def cache_folder() -> Path:
     """The user's, which all libraries share."""
+    from platformdirs import user_cache_path  # slow to import, as is tempfile
+
     return user_cache_path("photoevents")
 
 
