@@ -125,3 +125,12 @@ def test_the_daemons_methods_need_no_scipy():
         "auto.Auto().detect(timeline.Timeline.from_seconds([0, 1e6])); sys.exit('scipy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_an_older_first_photo_changes_no_home_and_another_moving_day_does():
+    def living(since, moved):
+        return Profile(0, (), homes={1: (Home(since, 48.1, 11.6), Home(moved, 38.7, -9.1))})
+
+    assert living(100, 500).has_homes_of(living(50, 500))
+    assert not living(100, 500).has_homes_of(living(100, 600))
+    assert not Profile(0, ()).has_homes_of(living(100, 500))

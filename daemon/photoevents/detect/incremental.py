@@ -71,6 +71,11 @@ class Profile:
         current = (home_at(homes, seconds) for homes in self.homes.values())
         return sorted({(home.lat, home.lon) for home in current})
 
+    def has_homes_of(self, other: "Profile") -> bool:
+        """Whether both give the same homes at all times. A first home's start plays no part in that."""
+        starts = {home.since_seconds for each in (self, other) for homes in each.homes.values() for home in homes}
+        return all(self.homes_at(seconds) == other.homes_at(seconds) for seconds in starts)
+
 
 class Gaps(NamedTuple):
     """What a method says of each of a track's n - 1 gaps, whatever the granularity."""

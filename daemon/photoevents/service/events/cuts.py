@@ -93,7 +93,7 @@ def _reselect(catalog: Catalog, settings: Settings, old: Profile | None, *, keep
     profile = detector.select({owner: track.timeline for owner, track in tracks.items()}, levels)
     for owner, track in tracks.items():
         _write(catalog, detector, profile, owner, track, levels[owner])
-    if old is not None and old.homes != profile.homes:
+    if old is not None and not profile.has_homes_of(old):
         catalog.events.review(store.events.following())  # home isn't named
     scale_minutes = detector.scales_seconds[profile.level] / MINUTE
     rescaled: bool = store.meta.get("scale_minutes", scale_minutes) != scale_minutes
