@@ -68,6 +68,7 @@ def transact(library: Library, work: Callable[[Catalog], T], *, careful: bool = 
 
 def _check_deliverable(library: Library) -> None:
     for folder in library.disk.away():
+        library.disk.check()  # if the whole library has gone, its second disks seem to be away too
         steps = ((source, target or source) for _, source, target, _, _ in library.store.journal.all())
         if sources := {paths[0] for paths in steps if any(is_within(path, folder) for path in paths)}:
             raise DiskAway(library.disk.path(folder), sources)
