@@ -73,7 +73,7 @@ class Tiff:
 
     def main_directory(self) -> Directory:
         """The first directory, which describes the file as a whole."""
-        return self.directory(self.number(4, 4))
+        return self.directory(self.first_directory())
 
     def directory(self, position: int) -> Directory:
         """As many of its entries as are there."""

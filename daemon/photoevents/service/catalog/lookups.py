@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from photoevents.errors import NotFound
+from photoevents.filing.disk import is_within
 from photoevents.service.location import is_indexed
 from photoevents_store import Store
 from photoevents_store.events import Event
@@ -26,7 +27,7 @@ def folder_named(store: Store, root: str, path: str) -> str:
     real = os.path.realpath(os.path.join(root, path))
     for top in store.folders.second_disks():
         disk = os.path.realpath(os.path.join(root, top))
-        if os.path.commonpath([real, disk]) == disk:
+        if is_within(real, disk):
             return os.path.normpath(os.path.join(top, os.path.relpath(real, disk)))
     return os.path.relpath(real, root)
 

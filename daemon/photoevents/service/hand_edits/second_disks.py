@@ -11,7 +11,7 @@ from contextlib import suppress
 from photoevents import system
 from photoevents.errors import Paused
 from photoevents.filing import marker
-from photoevents.filing.disk import Disk, child
+from photoevents.filing.disk import Disk, child, is_within
 from photoevents.service.library import Library
 from photoevents.service.location import is_indexed
 from photoevents_store import Store
@@ -58,7 +58,7 @@ def _belongs(library: Library, link: str, others: Collection[str]) -> bool:
     target = os.path.realpath(disk.path(link))
     taken = [disk.root, *map(disk.path, others), *(inbox.path for inbox in library.settings.inbox)]
     taken += library.activity.inboxes
-    if any(os.path.commonpath([target, other]) in (target, other) for other in map(os.path.realpath, taken)):
+    if any(is_within(target, other) or is_within(other, target) for other in map(os.path.realpath, taken)):
         return False
     if library.store.folders.find(link) or _is_marked(disk, link):
         return True
