@@ -1,5 +1,5 @@
-# Needs only Python 3.11+ and make. Every target creates the virtual environment if it is missing.
-PYTHON ?= python3
+# Needs only Python 3.15+ and make. Every target creates the virtual environment if it is missing or old.
+PYTHON ?= $(shell command -v python3.15 || echo python3)
 BIN := .venv/bin
 
 .PHONY: run demo test oldest lint bench
@@ -25,10 +25,10 @@ lint: .venv/lint
 bench: .venv/bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+.venv/pyvenv.cfg: .python-version
+	$(PYTHON) -m venv --clear .venv
 
-.venv/core .venv/test .venv/lint .venv/bench: pyproject.toml | $(BIN)/python
+.venv/core .venv/test .venv/lint .venv/bench: pyproject.toml .venv/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.$(filter-out [core],[$(@F)])'
 	@$(BIN)/python -m compileall -q daemon store
 	@touch $@

@@ -27,8 +27,8 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "tools"))
 from fit_model import EVENT_FEATURES, FITTING_SEEDS, Case, fit, load_cases, load_scorer
 
 KINDS = ("albums", "weekly", "daily")
-Cutter = Callable[[Case], Bools]
-Models = dict[str, Model]
+type Cutter = Callable[[Case], Bools]
+type Models = dict[str, Model]
 
 
 def left_out(training: Sequence[Case], *, without: Sequence[str] = ()) -> Models:

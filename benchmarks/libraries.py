@@ -29,7 +29,7 @@ _DAYS_APART, _MOST_EVENTS = 2, 9000  # so a life lasts at most 50 years, and a l
 _STAMP = datetime(2001, 2, 3, 4, 5, 6)
 _ANY_STAMP = re.compile(rb"\d{4}:\d\d:\d\d \d\d:\d\d:\d\d")
 
-Shot = tuple[datetime, tuple[float, float] | None]
+type Shot = tuple[datetime, tuple[float, float] | None]
 
 
 def life(photos: int, *, seed: int = 0) -> Iterator[Shot]:

@@ -16,7 +16,7 @@ from uuid import uuid4
 from benchmarks.libraries import COMMAND
 from photoevents.api.remote import RemoteClient
 
-Commands = Callable[[Path], Sequence[Sequence[str | Path]]]
+type Commands = Callable[[Path], Sequence[Sequence[str | Path]]]
 
 
 def seconds(work: Callable[[], object]) -> float:

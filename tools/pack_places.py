@@ -21,7 +21,7 @@ from scipy.spatial import KDTree
 
 from photoevents.places.towns import DATA, EARTH_KM, STEPS_PER_DEGREE, search_keys
 
-Record = dict[str, Any]
+type Record = dict[str, Any]
 
 CONTINENTS = {
     "AF": "Africa",

@@ -2,19 +2,18 @@
 
 import os
 from pathlib import Path
+lazy import tempfile
+
+lazy from platformdirs import user_cache_path
 
 
 def cache_folder() -> Path:
     """The user's, which all libraries share."""
-    from platformdirs import user_cache_path  # slow to import, as is tempfile
-
     return user_cache_path("photoevents")
 
 
 def write_private(path: Path, content: bytes | memoryview) -> None:
     """Replace the file in one step. Nothing is synced, since a cache can be made again."""
-    import tempfile  # slow to import, and most commands write no cache
-
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".")  # readable only by the user
     try:

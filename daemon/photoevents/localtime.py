@@ -12,10 +12,12 @@ from datetime import datetime
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
+lazy from zoneinfo import ZoneInfo
 
 from photoevents.media.facts import Clock, Facts
 from photoevents.offsets import OFFSET_REACH_SECONDS, NearbyOffsets, nearest_index
 from photoevents.times import HOUR, MINUTE
+lazy from photoevents.places.zones import zone_at
 
 # A time in UTC borrows from a camera, whose other photos vote, each by the device nearest to it.
 REACH_SECONDS = 3 * OFFSET_REACH_SECONDS + 28 * HOUR
@@ -123,8 +125,6 @@ def _by_neighbours(in_utc: LocalTime, nearby: NearbyOffsets) -> LocalTime:
 def _offset_at_position(facts: Facts, utc_seconds: int) -> int | None:
     if facts.lat is None or facts.lon is None:
         return None
-    from zoneinfo import ZoneInfo
-
     zone = _zone_near(round(facts.lat, 3), round(facts.lon, 3))
     offset = datetime.fromtimestamp(utc_seconds, ZoneInfo(zone)).utcoffset() if zone else None
     return None if offset is None else int(offset.total_seconds())
@@ -132,8 +132,6 @@ def _offset_at_position(facts: Facts, utc_seconds: int) -> int | None:
 
 @lru_cache(maxsize=1024)
 def _zone_near(lat: float, lon: float) -> str | None:
-    from photoevents.places.zones import zone_at
-
     return zone_at(lat, lon)
 
 

@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 from typing import Annotated, Any, Literal
+lazy import difflib
 
 import msgspec
 from msgspec import Meta, Struct
@@ -168,8 +169,6 @@ def _explained(message: str) -> str:
     where = where.rstrip("`")  # such as hook[0].run[1]
     names = re.findall(r"[a-z_]+", where) or [""]
     if unknown := re.search(r"unknown field `(.*)`", problem, re.DOTALL):
-        import difflib
-
         name = unknown[1]
         if where and name in Settings.__struct_fields__:
             return f"`{name}` belongs above the first [[{names[0]}]]."

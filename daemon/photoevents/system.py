@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
+lazy import ctypes
+lazy import socket
 
 _MOUNT_TABLE = "/proc/self/mountinfo"
 _OCTAL = re.compile(rb"\\(\d{3})")
@@ -27,8 +29,6 @@ _KINDS_WITH_CHANGE_TIMES = frozenset(
 @cache
 def _libc_function(name: str, *argument_types: str) -> Callable[..., None] | None:
     """The C library's function, made to raise OSError."""
-    import ctypes
-
     function = getattr(ctypes.CDLL(None, use_errno=True), name, None) if sys.platform == "linux" else None
     if function is None:
         return None
@@ -208,8 +208,6 @@ def release_memory() -> None:
 def notify_service_manager(state: str) -> None:
     """Tell systemd a state such as `READY=1`, if it started this process."""
     if address := os.environ.get("NOTIFY_SOCKET"):
-        import socket  # slow to import, and only a service gets here
-
         # The variable may be inherited from a manager that isn't listening for us.
         with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:
             manager.sendto(state.encode(), socket.MSG_DONTWAIT, re.sub("^@", "\0", address))

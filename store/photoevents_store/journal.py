@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from photoevents_store.connection import Table, as_blob
 
 # phase, source, target, file, witness
-StepRow = tuple[int, str, str | None, int | None, str | None]
+type StepRow = tuple[int, str, str | None, int | None, str | None]
 
 
 class Journal(Table):

@@ -5,7 +5,7 @@ key lies above its table's mark is new, so an import lists nothing. Triggers lis
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from itertools import compress
+from itertools import batched, compress
 from typing import Any, NamedTuple
 
 from photoevents_store.connection import VALUES_PER_QUERY, Connection, Table, as_blob
@@ -18,7 +18,7 @@ class Subject(NamedTuple):
     """How one table is recorded."""
 
     key: str = "id"  # the rows that share its value are recorded together
-    caches: Mapping[str, str] = {}  # the columns that aren't recorded, with the SQL for their value in a loaded row
+    caches: Mapping[str, str] = frozendict()  # the unrecorded columns, with the SQL for their value in a loaded row
     changes: Sequence[str] = ("INSERT", "UPDATE", "DELETE")  # what can happen to rows below the mark
     only: str = "1"  # which rows
 
@@ -132,8 +132,7 @@ class RecordedRows(Table):
 
     def _batches(self, table: str, keys: list[Any]) -> Iterator[Batch]:
         columns, key = self._columns(table), SUBJECTS[table].key
-        for start in range(0, len(keys), VALUES_PER_QUERY):
-            some = keys[start : start + VALUES_PER_QUERY]
+        for some in batched(keys, VALUES_PER_QUERY, strict=False):
             alike, lists = self._read(table, some)
             found = lists.get(key) or ([alike[key]] if alike else [])
             yield Batch(
@@ -148,7 +147,7 @@ class RecordedRows(Table):
                 gone=sorted(set(some).difference(found)),
             )
 
-    def _read(self, table: str, keys: list[Any]) -> tuple[dict[str, Any], dict[str, Sequence[Any]]]:
+    def _read(self, table: str, keys: Sequence[Any]) -> tuple[dict[str, Any], dict[str, Sequence[Any]]]:
         """Of these keys' rows, the value of each column that has only one, and the values of each other column.
 
         Most columns have only one. SQLite finds that out several times as fast as it would hand them all over.

@@ -10,7 +10,7 @@ from enum import IntEnum
 from functools import lru_cache
 from itertools import starmap
 from operator import attrgetter
-from typing import Annotated, Any, Generic, TypeVar, get_args
+from typing import Annotated, Any, get_args
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -18,7 +18,6 @@ from msgspec.structs import astuple
 from photoevents_store.connection import Connection, as_blob
 
 PathName = Annotated[str, "stored as bytes, because a name need not be UTF-8"]
-Row = TypeVar("Row", bound=Struct)
 _FEW = 8  # so many rows get the same statement whatever they hold, which is then prepared only once
 _NUMBERS = tuple[int, ...]  # stored as JSON
 
@@ -26,7 +25,7 @@ sqlite3.register_converter("bool", b"0".__ne__)
 sqlite3.register_converter("tuple", lru_cache(16)(lambda text: tuple(json.loads(text))))
 
 
-class Rows(Generic[Row]):
+class Rows[Row: Struct]:
     """Reads and writes the rows of one table as one record type."""
 
     def __init__(self, table: str, record: type[Row]) -> None:

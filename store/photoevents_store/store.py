@@ -5,6 +5,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+lazy from pathlib import Path
 
 from photoevents_store.connection import CONDEMNED, FORMAT, Connection, CorruptDatabase, NewerDatabase
 from photoevents_store.events import Events
@@ -20,6 +21,7 @@ from photoevents_store.photos import Photos
 from photoevents_store.record import RecordedRows
 from photoevents_store.sources import Sources
 from photoevents_store.timeline import Timeline
+lazy from photoevents_store.migrations import migrate
 
 IN_MEMORY = ":memory:"
 
@@ -68,16 +70,12 @@ class Store:
         self.db.run("PRAGMA temp_store = MEMORY")  # else each large statement writes its own journal to a file
         self.db.run("PRAGMA journal_size_limit = 16000000")
         if found < FORMAT:
-            from photoevents_store.migrations import migrate  # rarely needed
-
             with _in_turn(self.db.path):  # `status` may open a new database while `import` does
                 self.db.value("PRAGMA journal_mode = WAL")
                 migrate(self.db)
 
     def _close_untouched(self) -> None:
         """The last connection to close writes the log into the database, unless it is a read-only one."""
-        from pathlib import Path
-
         with closing(self), suppress(sqlite3.Error):
             if os.path.exists(log := f"{self.db.path}-wal") and os.path.getsize(log):
                 with closing(sqlite3.connect(f"{Path(self.db.path).absolute().as_uri()}?mode=ro", uri=True)) as last:

@@ -17,7 +17,7 @@ EARLIEST, LATEST = -(2**40), 2**40  # beyond every photo
 GAP_COLUMNS = ("level", "strength", "cut", "reason")
 """What a photo holds of the gap before it."""
 
-TrackRow = tuple[int, int, float | None, float | None, int, int, int, int]
+type TrackRow = tuple[int, int, float | None, float | None, int, int, int, int]
 
 
 class Point(Struct, frozen=True, gc=False):

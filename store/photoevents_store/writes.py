@@ -1,18 +1,20 @@
 """Every statement that changes a file, photo or event row. Only the daemon's catalog may import this."""
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any, Generic
+from typing import Any
+
+from msgspec import Struct
 
 from photoevents_store.connection import Connection, as_blob
 from photoevents_store.events import EVENTS, Event, Hold
 from photoevents_store.files import FILES
 from photoevents_store.folders import ABSENT, Folders, fold
 from photoevents_store.photos import PHOTOS, Pin
-from photoevents_store.rows import Row, Rows
+from photoevents_store.rows import Rows
 from photoevents_store.timeline import GAP_COLUMNS
 
 
-class TableWrites(Generic[Row]):
+class TableWrites[Row: Struct]:
     """The plain writes of one table; see `Rows`."""
 
     def __init__(self, db: Connection, rows: Rows[Row]) -> None:

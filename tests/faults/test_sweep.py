@@ -176,7 +176,7 @@ class Sweep:
                 with intercepting(home.root, lambda call, proceed: fault(call, lambda: durability(call, proceed))):
                     library = stack.enter_context(home.opened())
                     result = run(library, self.route, **self.fields)
-            except (PhotoEventsError, Crash):
+            except PhotoEventsError, Crash:
                 pass
             self.check_nothing_is_lost(result)
             with intercepting(home.root, durability):

@@ -37,7 +37,7 @@ _CLOCK = re.compile(
     r" ?(?P<zone>[a-z]{1,5})? ?(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?"
 )
 
-Reading = tuple[str, float, float]  # a date still to be read, seconds to add to it, and the offset or NaN
+type Reading = tuple[str, float, float]  # a date still to be read, seconds to add to it, and the offset or NaN
 
 
 def read_times(cells: list[str], date_order: str | None = None) -> Floats:
@@ -160,7 +160,7 @@ def _date(text: str, order: str) -> date | None:
     year, month, day = (parts[order.index(letter)] for letter in "ymd")
     try:
         return date(_year(year), int(month), int(day))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
 
 

@@ -21,7 +21,7 @@ MOST_PICTURES = 100_000  # 78 MB
 _KEY_BYTES = 16
 _ENTRY = np.dtype([("key", f"V{_KEY_BYTES}"), ("features", np.float32, FEATURE_COUNT)])
 
-Features = NDArray[np.float32]
+type Features = NDArray[np.float32]
 
 
 def cache_path() -> Path:

@@ -27,7 +27,7 @@ class Detection(NamedTuple):
     labels: Ints | None = None  # a person's events
 
     @classmethod
-    def of_records(cls, records: Records, name: str, *, granularity: float = 0.0) -> "Detection":
+    def of_records(cls, records: Records, name: str, *, granularity: float = 0.0) -> Detection:
         """`name` is that of a method with a tree."""
         method = cast(Incremental, make_detector(name, granularity=granularity))
         analysis = Analysis.of(records.timeline, method)
@@ -81,7 +81,7 @@ def view_of(detection: Detection, *, start: float | None = None, stop: float | N
         levels=levels[inside],
         tree=[cuts(strength, granularity) for granularity in granularities],
         reasons=_reasons(shown.seconds, events, Gaps(strength, reason), method.granularity),
-        parts=part_labels(shown, events, np.append(STRONGEST, strength)),
+        parts=part_labels(shown, events, np.append(np.int16(STRONGEST), strength)),
         profile=detection.profile,
         events=events,
         labels=None if detection.labels is None else detection.labels[photos[first:last]],

@@ -12,6 +12,7 @@ from photoevents.detect.timeline import Timeline
 from photoevents.errors import BadInput
 from photoevents.text import escaped
 from photoevents.times import format_time
+lazy from photoevents.analysis.feature_cache import cache_path, cached_features
 
 _HEADER = ["path", "taken", "lat", "lon", "camera", "tags"]
 _SNAPSHOTS = re.compile(r"(?:[\d-]+ )?Snapshots")
@@ -39,8 +40,6 @@ def read_photos(folder: Path, *, pictures: bool = False) -> Records:
 
 def _features(photos: list[Inspected]) -> np.ndarray:
     # Only one method needs the picture decoders and scipy.
-    from photoevents.analysis.feature_cache import cache_path, cached_features
-
     return cached_features([photo.path for photo in photos], cache_path())
 
 

@@ -9,17 +9,12 @@ from photoevents.analysis.timeline_csv import read_csv
 from photoevents.analysis.timeline_records import Records
 from photoevents.detect.labels import Example
 from photoevents.errors import BadInput
+lazy from photoevents.analysis.timeline_photos import read_photos
 
 
 def read_records(path: Path, *, date_order: str | None = None, pictures: bool = False) -> Records:
     """With `pictures`, a folder's photos get their features too."""
-    if not os.path.isdir(path):
-        records = read_csv(path, date_order=date_order)
-    else:
-        # The media readers take longer to import than most CSV files take to read.
-        from photoevents.analysis.timeline_photos import read_photos
-
-        records = read_photos(path, pictures=pictures)
+    records = read_photos(path, pictures=pictures) if os.path.isdir(path) else read_csv(path, date_order=date_order)
     if undated := int(np.isnan(records.photos.seconds).sum()):
         records.notes.append(f"{path}: {undated:,} of {len(records.photos):,} photos have no time, and so no event.")
     return records

@@ -126,7 +126,7 @@ async def _errors_as_json(request: web.Request, handler: Handler) -> web.StreamR
     except web.HTTPClientError as error:
         message = error.text if error.status == 413 else f"{error.reason}: {request.method} {request.path[:200]}"
         return error_response(error.status, message or "", "not_found" if error.status == 404 else "bad_input")
-    except (web.HTTPException, ConnectionError):
+    except web.HTTPException, ConnectionError:
         raise
     except Exception as error:
         log.exception("%s %s failed.", request.method, request.path)

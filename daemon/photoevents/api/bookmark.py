@@ -29,7 +29,7 @@ def load_bookmark(data_folder: str) -> Bookmark | None:
     """None if there is none, or if it is damaged."""
     try:
         return msgspec.json.decode(Path(data_folder, _NAME).read_bytes(), type=Bookmark)
-    except (OSError, ValueError, msgspec.DecodeError):
+    except OSError, ValueError, msgspec.DecodeError:
         return None
 
 

@@ -11,6 +11,7 @@ from photoevents.service.location import locate
 from photoevents.service.lock import Lock
 from photoevents.service.replies import Reply
 from photoevents.settings import Settings
+lazy from photoevents.api.remote import RemoteClient
 
 _DEAF_SECONDS = 15  # a daemon that is starting or stopping holds the lock without listening
 
@@ -46,8 +47,6 @@ def connect(
         while not (locked := lock.take()):
             if path := lock.socket_path():
                 lock.check_daemon()
-                from photoevents.api.remote import RemoteClient
-
                 if (remote := RemoteClient(path)).is_listening():
                     yield remote
                     return

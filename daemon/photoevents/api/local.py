@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import closing
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from photoevents.api.routes import ROUTES, given, parse, read
 from photoevents.errors import Paused
@@ -17,9 +17,8 @@ from photoevents.service.requests import Request
 from photoevents.settings import Settings
 from photoevents_store import CorruptDatabase, Store
 from photoevents_store.store import IN_MEMORY
-
-if TYPE_CHECKING:
-    from photoevents.service.library import Library
+lazy from photoevents.service import operations
+lazy from photoevents.service.library import Library
 
 
 class LocalClient:
@@ -31,7 +30,7 @@ class LocalClient:
         self._library: Library | None = None
 
     @classmethod
-    def imagined(cls, settings: Settings) -> "LocalClient":
+    def imagined(cls, settings: Settings) -> LocalClient:
         """For a dry run into a folder that is no library yet, and mustn't become one."""
         location = Location(os.path.realpath(settings.library), "", is_new=True)
         return cls(location, settings, database=IN_MEMORY)
@@ -44,9 +43,6 @@ class LocalClient:
         return self._write(name, request)
 
     def _write(self, name: str, request: Request) -> Reply:
-        from photoevents.service import operations  # reads needn't pay for importing the pipeline
-        from photoevents.service.library import Library
-
         if self._library is None:
             self._library = Library(self._location, self._settings, activity=self._activity, database=self._database)
         return operations.run(self._library, name, request)

@@ -5,7 +5,7 @@ import os
 import sys
 from contextlib import suppress
 
-End = tuple[str, int]  # an IP address and a port
+type End = tuple[str, int]  # an IP address and a port
 
 _LOCAL, _REMOTE, _USER, _INODE = 1, 2, 7, 9  # columns of /proc/net/tcp and tcp6
 

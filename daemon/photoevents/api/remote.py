@@ -45,7 +45,7 @@ class RemoteClient:
                         reply = json.load(response)
                         raise _ERRORS.get(reply.get("code"), PhotoEventsError)(reply["error"])
                     yield response
-        except (OSError, HTTPException):
+        except OSError, HTTPException:
             raise Paused("The daemon stopped before it answered. Nothing is lost; try again.") from None
 
     def call(self, name: str, /, **fields: Any) -> Reply:

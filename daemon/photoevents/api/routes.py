@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import closing
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -13,13 +13,13 @@ from photoevents.service.faults import pausing
 from photoevents.service.location import Location
 from photoevents.service.replies import Reply
 from photoevents.service.requests import Request
-from photoevents.service.views import deferred, outline, photos, state
+from photoevents.service.views import outline, photos, state
 from photoevents.service.views.import_stops import stop_import
 from photoevents.service.views.state import View
 from photoevents.settings import Settings
 from photoevents_store import Store
-
-R = TypeVar("R", bound=Request)
+lazy from photoevents.service.views.strip import strip
+lazy from photoevents.service.views.tree import preview, tree
 
 
 class Route(NamedTuple):
@@ -29,7 +29,7 @@ class Route(NamedTuple):
     view: Callable[[View, Any], Reply] | None = None  # None where the operation of the route's name answers
 
 
-def reading(path: str, request: type[R], view: Callable[[View, R], Reply]) -> Route:
+def reading[R: Request](path: str, request: type[R], view: Callable[[View, R], Reply]) -> Route:
     """A read, whose view is checked against its request's type."""
     return Route("GET", path, request, view)
 
@@ -44,10 +44,11 @@ ROUTES = {
     "outline_events": reading("/v1/outline/events", requests.ShowYear, outline.events),
     "photo": reading("/v1/photos/{id}", requests.ShowPhoto, photos.photo),
     "inboxes": reading("/v1/inboxes", Request, state.inboxes),
-    "strip": reading("/v1/strip", requests.ShowStrip, deferred.strip),
     "changes": reading("/v1/changes", requests.ListChanges, state.changes),
-    "tree": reading("/v1/tree", requests.Range, deferred.tree),
-    "preview": reading("/v1/preview", requests.Regroup, deferred.preview),
+    # These three need numpy. Behind a lambda, they stay unloaded until they are asked for.
+    "strip": reading("/v1/strip", requests.ShowStrip, lambda *asked: strip(*asked)),
+    "tree": reading("/v1/tree", requests.Range, lambda *asked: tree(*asked)),
+    "preview": reading("/v1/preview", requests.Regroup, lambda *asked: preview(*asked)),
     "import": Route("POST", "/v1/import", requests.Import),
     "stop_import": Route("POST", "/v1/import/stop", requests.StopImport, stop_import),
     "rescale": Route("POST", "/v1/rescale"),

@@ -5,14 +5,14 @@ import socket
 import stat
 import warnings
 
+lazy import platformdirs
+
 from photoevents.api.remote import RemoteClient
 from photoevents.errors import BadInput, Busy
 
 
 def default_path(library_id: str) -> str:
     """`photoevents.sock` in the user's runtime folder. A second library's daemon adds its id."""
-    import platformdirs
-
     try:
         with warnings.catch_warnings(action="ignore"):  # it warns whenever it falls back to a private folder in /tmp
             folder = platformdirs.user_runtime_dir(ensure_exists=True)

@@ -5,6 +5,8 @@ import shlex
 
 import click
 
+lazy from photoevents.settings import absolute
+
 _COMMAND = re.compile(r"`(photoevents [^`]+)`")
 
 
@@ -16,8 +18,6 @@ def config_given() -> str | None:
 
 def options_given() -> list[str]:
     """This command's `--library` and `--config`, as they can be typed in any folder."""
-    from photoevents.settings import absolute
-
     paths = {"--library": click.get_current_context().params.get("library"), "--config": config_given()}
     return [word for option, path in paths.items() if path for word in (option, absolute(path))]
 

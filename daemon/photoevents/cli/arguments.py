@@ -1,15 +1,12 @@
 """How commands name events, photos and folders."""
 
 import os
-from typing import TYPE_CHECKING
 
 import click
 
 from photoevents.cli.options import reaching
 from photoevents.errors import BadInput
-
-if TYPE_CHECKING:
-    from photoevents.settings import Settings
+lazy from photoevents.settings import Settings
 
 _ID = click.IntRange(1, 10**18 - 1)
 
@@ -26,7 +23,7 @@ def folder_named(text: str) -> str:
     return os.path.abspath(text) if os.path.isdir(text) else text
 
 
-def event_named(settings: "Settings", text: str) -> int:
+def event_named(settings: Settings, text: str) -> int:
     """The id of an event that is given by its id, or by its folder."""
     if text.isascii() and text.isdigit():
         return int(_ID(text))

@@ -1,7 +1,6 @@
 """`rename`, `split`, `merge` and `move`."""
 
 import re
-from typing import TYPE_CHECKING
 
 import click
 
@@ -9,9 +8,7 @@ from photoevents.cli.arguments import event_named, photo_named
 from photoevents.cli.options import ask, library_options
 from photoevents.cli.output import json_option
 from photoevents.cli.reports import show_events
-
-if TYPE_CHECKING:
-    from photoevents.settings import Settings
+lazy from photoevents.settings import Settings
 
 
 @click.command("rename")
@@ -19,7 +16,7 @@ if TYPE_CHECKING:
 @click.argument("name")
 @json_option
 @library_options
-def rename_command(settings: "Settings", event: str, name: str, as_json: bool) -> None:
+def rename_command(settings: Settings, event: str, name: str, as_json: bool) -> None:
     """Name an event. Its folder follows.
 
     EVENT is its id or its folder. An empty NAME takes your name away again.
@@ -33,7 +30,7 @@ def rename_command(settings: "Settings", event: str, name: str, as_json: bool) -
 @click.option("--parts", is_flag=True, help="Make each of its days or stops an event.")
 @json_option
 @library_options
-def split_command(settings: "Settings", event: str, at: str | None, parts: bool, as_json: bool) -> None:
+def split_command(settings: Settings, event: str, at: str | None, parts: bool, as_json: bool) -> None:
     """Split an event in two, or into its parts.
 
     EVENT is its id or its folder. AT starts the second event: a photo's path or id, or a time such as
@@ -52,7 +49,7 @@ def split_command(settings: "Settings", event: str, at: str | None, parts: bool,
 @click.argument("events", nargs=-1, required=True, metavar="EVENT EVENT...")
 @json_option
 @library_options
-def merge_command(settings: "Settings", events: tuple[str, ...], as_json: bool) -> None:
+def merge_command(settings: Settings, events: tuple[str, ...], as_json: bool) -> None:
     """Merge events, by id or folder, into one. The largest keeps its id."""
     if len(events) < 2:
         raise click.UsageError("Give at least two events.")
@@ -65,7 +62,7 @@ def merge_command(settings: "Settings", events: tuple[str, ...], as_json: bool) 
 @click.option("--to", "event", required=True, metavar="EVENT", help="The event that they belong to, by id or folder.")
 @json_option
 @library_options
-def move_command(settings: "Settings", photos: tuple[str, ...], event: str, as_json: bool) -> None:
+def move_command(settings: Settings, photos: tuple[str, ...], event: str, as_json: bool) -> None:
     """Move photos, by path or id, to another event."""
     reply = ask(settings, "move", photos=list(map(photo_named, photos)), event=event_named(settings, event))
     show_events(reply, as_json)

@@ -18,6 +18,9 @@ from photoevents.cli.timeline_options import (
     train_option,
 )
 from photoevents.text import escaped
+lazy from photoevents.analysis.detection import rows_with_events
+lazy from photoevents.analysis.timeline_sources import as_example, read_records
+lazy from photoevents.detect.methods import METHODS
 
 _ROWS_PER_WRITE = 10_000
 
@@ -37,10 +40,6 @@ def detect_command(
     SOURCE is a folder of photos, or a CSV with a `taken` column and, if known, `lat`, `lon`, `owner`,
     `tags` and `uploaded`. The rows keep their order, and no file is changed.
     """
-    from photoevents.analysis.detection import rows_with_events
-    from photoevents.analysis.timeline_sources import as_example, read_records
-    from photoevents.detect.methods import METHODS
-
     examples = [as_example(read_records(path, date_order=date_order)) for path in train]
     records = read_records(source, date_order=date_order, pictures=METHODS[method].needs_pictures)
     _print_csv(rows_with_events(records, method, granularity=granularity, examples=examples, parts=parts))

@@ -1,9 +1,6 @@
 """`photoevents evaluate`."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -17,9 +14,8 @@ from photoevents.cli.timeline_options import (
 )
 from photoevents.detect.methods import METHODS
 from photoevents.text import counted, escaped
-
-if TYPE_CHECKING:
-    from photoevents.analysis.evaluation import Result
+lazy from photoevents.analysis.evaluation import Result, evaluate
+lazy from photoevents.analysis.timeline_sources import as_example, read_records
 
 _HEADINGS = ["Method", "Events", "Precision", "Recall", "F-score", "B-cubed F1", "NMI", "Divergence"]
 
@@ -44,9 +40,6 @@ def evaluate_command(
     Each source is a CSV with `taken` and `event` columns, or a folder that holds one folder of photos for
     each event. Without --train, the methods that learn are cross-validated. No file is changed.
     """
-    from photoevents.analysis.evaluation import evaluate
-    from photoevents.analysis.timeline_sources import as_example, read_records
-
     pictures = any(METHODS[name].needs_pictures for name in methods)
     records = [read_records(path, date_order=date_order, pictures=pictures) for path in sources]
     examples = [as_example(read_records(path, date_order=date_order)) for path in train]
@@ -76,7 +69,7 @@ def _table(results: list[Result]) -> str:
     title = f"{source}: {counted(first.photos, 'photo')} in {counted(first.events, 'event')}"
     rows = [_HEADINGS, *map(_cells, results)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ("  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows)
+    lines = ("  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:], strict=True)]) for row in rows)
     return "\n".join([title, *lines])
 
 

@@ -1,7 +1,6 @@
 """`events`, `status` and `watch`."""
 
 import time
-from typing import TYPE_CHECKING
 
 import click
 
@@ -10,9 +9,7 @@ from photoevents.cli.options import library_options, range_options, reaching
 from photoevents.cli.output import json_option, say, say_json
 from photoevents.cli.reports import Reply, event_line, say_wrong_clocks, show_events
 from photoevents.text import counted
-
-if TYPE_CHECKING:
-    from photoevents.settings import Settings
+lazy from photoevents.settings import Settings
 
 
 @click.command("events")
@@ -20,7 +17,7 @@ if TYPE_CHECKING:
 @range_options
 @json_option
 @library_options
-def events_command(settings: "Settings", words: tuple[str, ...], period: Reply, as_json: bool) -> None:
+def events_command(settings: Settings, words: tuple[str, ...], period: Reply, as_json: bool) -> None:
     """List the events, oldest first.
 
     With WORDS, list only those that match them all, by name, album, place, camera, file name or date.
@@ -41,7 +38,7 @@ def events_command(settings: "Settings", words: tuple[str, ...], period: Reply, 
 @click.command("status")
 @json_option
 @library_options
-def status_command(settings: "Settings", as_json: bool) -> None:
+def status_command(settings: Settings, as_json: bool) -> None:
     """Show the library's state, and each held-back file."""
     with reaching(settings, writes=False) as client:
         status = client.call("status")
@@ -83,7 +80,7 @@ def _say_status(status: Reply) -> None:
 @click.option("--since", type=click.IntRange(0), metavar="SEQ", help="Start after this change, rather than now.")
 @json_option
 @library_options
-def watch_command(settings: "Settings", since: int | None, as_json: bool) -> None:
+def watch_command(settings: Settings, since: int | None, as_json: bool) -> None:
     """Print changes as they happen, until stopped."""
     try:
         while True:  # outlives the daemon's restarts, and works without one

@@ -9,16 +9,15 @@ from photoevents.api.local import LocalClient
 from photoevents.cli.output import say
 from photoevents.errors import PhotoEventsError
 from photoevents.settings import Settings
+lazy from photoevents.service.daemon.hooks import Courier, distinct
+lazy from photoevents.service.location import locate
+lazy from photoevents.service.operations.hook_queues import HookQueues
 
 
 def run_hooks_afterwards(client: Client, settings: Settings) -> None:
     """Call this before the work. The hooks run once the command has said its result and freed the library."""
     if not isinstance(client, LocalClient):
         return
-    from photoevents.service.daemon.hooks import Courier, distinct
-    from photoevents.service.location import locate
-    from photoevents.service.operations.hook_queues import HookQueues
-
     location, hooks = locate(settings.library), distinct(settings.hook)
     with suppress(OSError, PhotoEventsError):  # each hook then meets the fault itself, and reports it
         HookQueues(location).enrol(hooks)

@@ -2,7 +2,8 @@
 
 import os
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
+lazy from contextlib import closing
 
 import click
 
@@ -10,9 +11,16 @@ from photoevents.cli.advice import advised
 from photoevents.cli.options import dry_run_option, library_options, mode_option, reaching
 from photoevents.cli.output import json_option, say, say_json
 from photoevents.cli.reports import Reply, say_moves, say_wrong_clocks
-
-if TYPE_CHECKING:
-    from photoevents.settings import Settings
+lazy from photoevents.api.local import LocalClient
+lazy from photoevents.api.routes import ROUTES, parse
+lazy from photoevents.cli.interruption import stopping_on_signals
+lazy from photoevents.errors import NotFound
+lazy from photoevents.exports.archives import is_archive, list_members
+lazy from photoevents.filing.marker import MARKER
+lazy from photoevents.filing.names import Templates
+lazy from photoevents.service.intake.sources import check_name, refuse_inside_library, source_for
+lazy from photoevents.service.intake.summary import OUTCOMES
+lazy from photoevents.settings import Settings
 
 _NAMED_PER_REASON = 10
 
@@ -27,7 +35,7 @@ _NAMED_PER_REASON = 10
 @dry_run_option
 @json_option
 @library_options
-def import_command(settings: "Settings", sources: tuple[str, ...], as_json: bool, **fields: Any) -> None:
+def import_command(settings: Settings, sources: tuple[str, ...], as_json: bool, **fields: Any) -> None:
     """File a card, folder or zip once, and say whether it is all safe."""
     fields["sources"] = [os.path.realpath(source) for source in sources]
     _check(settings, fields)
@@ -40,14 +48,8 @@ def import_command(settings: "Settings", sources: tuple[str, ...], as_json: bool
         raise SystemExit(1)
 
 
-def _check(settings: "Settings", fields: dict[str, Any]) -> None:
+def _check(settings: Settings, fields: dict[str, Any]) -> None:
     """A wrong call mustn't leave a new library behind."""
-    from photoevents.api.routes import ROUTES, parse
-    from photoevents.exports.archives import is_archive, list_members
-    from photoevents.filing.marker import MARKER
-    from photoevents.filing.names import Templates
-    from photoevents.service.intake.sources import check_name, refuse_inside_library
-
     parse(ROUTES["import"], fields)
     Templates.of(settings)
     check_name(fields["name"])
@@ -57,14 +59,7 @@ def _check(settings: "Settings", fields: dict[str, Any]) -> None:
             list_members(source)
 
 
-def _run(settings: "Settings", **fields: Any) -> Reply:
-    from contextlib import closing
-
-    from photoevents.api.local import LocalClient
-    from photoevents.cli.interruption import stopping_on_signals
-    from photoevents.errors import NotFound
-    from photoevents.service.intake.sources import source_for
-
+def _run(settings: Settings, **fields: Any) -> Reply:
     # A daemon may have been started with other settings, and its `move` mustn't stand in for our `copy`.
     modes = {source_for(source, settings, mode=fields["mode"]).mode for source in fields["sources"]}
     fields["mode"] = modes.pop() if len(modes) == 1 else None
@@ -78,8 +73,6 @@ def _run(settings: "Settings", **fields: Any) -> Reply:
 
 
 def _report(summary: Reply, *, dry_run: bool) -> None:
-    from photoevents.service.intake.summary import OUTCOMES
-
     say_moves(summary["moves"])
     _say_left(summary)
     if summary["paused"]:

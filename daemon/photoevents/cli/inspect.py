@@ -1,13 +1,13 @@
 """`photoevents inspect`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from photoevents.cli.output import json_option, say, say_json
-
-if TYPE_CHECKING:
-    from photoevents.analysis.inspection import Inspected
+lazy from photoevents.analysis.inspection import Inspected, inspect
+lazy from photoevents.media.facts import Clock, Kind
+lazy from photoevents.times import format_offset, format_time
 
 
 @click.command("inspect")
@@ -19,8 +19,6 @@ def inspect_command(context: click.Context, paths: tuple[str, ...], as_json: boo
 
     A folder stands for all the photos, videos and sidecars under it. Nothing is changed.
     """
-    from photoevents.analysis.inspection import inspect
-
     failed = False
     for result in inspect(paths):
         if result.error:
@@ -33,9 +31,7 @@ def inspect_command(context: click.Context, paths: tuple[str, ...], as_json: boo
     context.exit(1 if failed else 0)
 
 
-def _record(result: "Inspected") -> dict[str, Any]:
-    from photoevents.times import format_offset, format_time
-
+def _record(result: Inspected) -> dict[str, Any]:
     facts = result.facts
     return {
         "path": result.path,
@@ -49,9 +45,7 @@ def _record(result: "Inspected") -> dict[str, Any]:
     }
 
 
-def _line(result: "Inspected") -> str:
-    from photoevents.media.facts import Clock, Kind
-
+def _line(result: Inspected) -> str:
     if result.facts.kind is Kind.OTHER:
         return f"{result.path}: not a photo, video or sidecar"
     record = _record(result)

@@ -5,18 +5,15 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import TYPE_CHECKING
 
 from photoevents.errors import PhotoEventsError
-
-if TYPE_CHECKING:
-    from photoevents.api.client import Client
+lazy from photoevents.api.client import Client
 
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 @contextmanager
-def stopping_on_signals(client: "Client") -> Iterator[str]:
+def stopping_on_signals(client: Client) -> Iterator[str]:
     """Gives the ticket to send with the import, which the first signal then stops. A second one ends the command."""
     ticket = os.urandom(8).hex()
     handlers = ExitStack()

@@ -1,15 +1,12 @@
 """`learn`."""
 
 import os
-from typing import TYPE_CHECKING
 
 import click
 
 from photoevents.cli.options import ask, library_options
 from photoevents.cli.output import json_option, say, say_json
-
-if TYPE_CHECKING:
-    from photoevents.settings import Settings
+lazy from photoevents.settings import Settings
 
 
 @click.command("learn")
@@ -17,7 +14,7 @@ if TYPE_CHECKING:
 @click.option("--forget", is_flag=True, help="Go back to the defaults, and stop learning until the next `learn`.")
 @json_option
 @library_options
-def learn_command(settings: "Settings", tree: str | None, forget: bool, as_json: bool) -> None:
+def learn_command(settings: Settings, tree: str | None, forget: bool, as_json: bool) -> None:
     """Fit detection to your taste now.
 
     The library learns by itself once your corrections and folders show a steady taste. This asks for it on less

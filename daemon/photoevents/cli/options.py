@@ -3,19 +3,21 @@
 import functools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+lazy import msgspec
 
 from photoevents.cli.advice import advised, config_given
 from photoevents.cli.output import say
 from photoevents.errors import PhotoEventsError
+lazy from photoevents import settings
+lazy from photoevents.api.client import Client, connect
+lazy from photoevents.cli.hooks import run_hooks_afterwards
+lazy from photoevents.cli.progress import progress_bar
+lazy from photoevents.settings import Settings
 
-if TYPE_CHECKING:
-    from photoevents.api.client import Client
-    from photoevents.settings import Settings
-
-Command = Callable[..., None]
+type Command = Callable[..., None]
 
 mode_option = click.option(
     "--mode",
@@ -38,10 +40,6 @@ def library_options(command: Command) -> Command:
     @config_option
     @functools.wraps(command)
     def with_settings(library: str | None, config: str | None, **arguments: Any) -> None:
-        import msgspec
-
-        from photoevents import settings
-
         loaded = settings.load(config_given())
         if library:
             loaded = msgspec.structs.replace(loaded, library=settings.absolute(library))
@@ -67,12 +65,8 @@ def range_options(command: Command) -> Command:
 
 
 @contextmanager
-def reaching(
-    settings: "Settings", *, writes: bool = True, create: bool = False, look: bool = False
-) -> Iterator["Client"]:
+def reaching(settings: Settings, *, writes: bool = True, create: bool = False, look: bool = False) -> Iterator[Client]:
     """A client for the library, as `connect` gives it, with a progress bar and the hooks if it writes."""
-    from photoevents.api.client import connect
-    from photoevents.cli.progress import progress_bar
 
     def on_wait() -> None:
         say(f"Waiting for another command to finish with {settings.library}.", err=True)
@@ -82,13 +76,11 @@ def reaching(
         progress_bar(client, writes),
     ):
         if writes and settings.hook:
-            from photoevents.cli.hooks import run_hooks_afterwards
-
             run_hooks_afterwards(client, settings)
         yield client
 
 
-def ask(settings: "Settings", name: str, /, **fields: Any) -> dict[str, Any]:
+def ask(settings: Settings, name: str, /, **fields: Any) -> dict[str, Any]:
     """Make one call that may change the library."""
     with reaching(settings) as client:
         return client.call(name, **fields)

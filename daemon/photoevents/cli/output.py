@@ -1,6 +1,7 @@
 """Printing. Whatever came from a file name or from metadata passes through `escaped` first."""
 
 from typing import Any
+lazy import json
 
 import click
 
@@ -15,6 +16,4 @@ def say(line: str = "", *, err: bool = False) -> None:
 
 
 def say_json(record: Any) -> None:
-    import json
-
     click.echo(json.dumps(record))

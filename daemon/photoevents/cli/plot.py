@@ -2,7 +2,6 @@
 
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -10,9 +9,12 @@ from photoevents.cli.options import library_options, range_options
 from photoevents.cli.output import say
 from photoevents.cli.timeline_options import SOURCE, date_order_option, granularity_option
 from photoevents.errors import BadInput
-
-if TYPE_CHECKING:
-    from photoevents.settings import Settings
+lazy from photoevents.analysis.plot_figure import save_plot
+lazy from photoevents.analysis.plot_view import Detection, view_of
+lazy from photoevents.analysis.timeline_sources import read_records
+lazy from photoevents.service.requests import Range
+lazy from photoevents.service.views.timeline import read_library
+lazy from photoevents.settings import Settings
 
 _SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -33,7 +35,7 @@ _SUFFIXES = (".png", ".svg", ".pdf")
 @range_options
 @library_options
 def plot_command(
-    settings: "Settings",
+    settings: Settings,
     source: Path | None,
     period: dict[str, str | None],
     output: Path,
@@ -54,12 +56,6 @@ def plot_command(
         raise BadInput(
             "Plotting needs matplotlib. Install it beside photoevents, as with `pipx inject photoevents matplotlib`."
         )
-    from photoevents.analysis.plot_figure import save_plot
-    from photoevents.analysis.plot_view import Detection, view_of
-    from photoevents.analysis.timeline_sources import read_records
-    from photoevents.service.requests import Range
-    from photoevents.service.views.timeline import read_library
-
     first, last = Range(since=period["from"], until=period["to"]).seconds()
     if source is None:
         detection = read_library(settings)

@@ -4,18 +4,18 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING
+
+lazy from rich.console import Console
+lazy from rich.progress import MofNCompleteColumn, Progress
 
 from photoevents.forks import NO_FORK, Bystander
-
-if TYPE_CHECKING:
-    from photoevents.api.client import Client
+lazy from photoevents.api.client import Client
 
 _DELAY_SECONDS, _TICK_SECONDS = 0.4, 0.1
 
 
 @contextmanager
-def progress_bar(client: "Client", wanted: bool) -> Iterator[None]:
+def progress_bar(client: Client, wanted: bool) -> Iterator[None]:
     """Show how far the client's call has come, for as long as the block lasts."""
     if not (wanted and sys.stderr.isatty()):
         yield
@@ -30,14 +30,11 @@ def progress_bar(client: "Client", wanted: bool) -> Iterator[None]:
         thread.join()
 
 
-def _show(client: "Client", done: threading.Event) -> None:
+def _show(client: Client, done: threading.Event) -> None:
     if done.wait(_DELAY_SECONDS):
         return
     with ExitStack() as shown:
         with NO_FORK:
-            from rich.console import Console
-            from rich.progress import MofNCompleteColumn, Progress
-
             columns, console = (*Progress.get_default_columns(), MofNCompleteColumn()), Console(stderr=True)
             bar = Progress(*columns, console=console, auto_refresh=False, transient=True, redirect_stdout=False)
             task = shown.enter_context(bar).add_task("Working", total=None)

@@ -1,7 +1,5 @@
 """`refile` and `release`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from photoevents.cli.arguments import event_named, folder_named
@@ -9,9 +7,7 @@ from photoevents.cli.options import ask, dry_run_option, library_options, range_
 from photoevents.cli.output import json_option, say, say_json
 from photoevents.cli.reports import Reply, say_moves, show_events
 from photoevents.text import counted
-
-if TYPE_CHECKING:
-    from photoevents.settings import Settings
+lazy from photoevents.settings import Settings
 
 
 @click.command("refile")
@@ -20,7 +16,7 @@ if TYPE_CHECKING:
 @dry_run_option
 @json_option
 @library_options
-def refile_command(settings: "Settings", folders: tuple[str, ...], period: Reply, dry_run: bool, as_json: bool) -> None:
+def refile_command(settings: Settings, folders: tuple[str, ...], period: Reply, dry_run: bool, as_json: bool) -> None:
     """Regroup all that you haven't arranged yourself.
 
     Settled events are detected afresh, and photos that were indexed where they lay move to their events. A folder
@@ -42,7 +38,7 @@ def refile_command(settings: "Settings", folders: tuple[str, ...], period: Reply
 @click.argument("event")
 @json_option
 @library_options
-def release_command(settings: "Settings", event: str, as_json: bool) -> None:
+def release_command(settings: Settings, event: str, as_json: bool) -> None:
     """Take your pins and its name off an event, so that detection decides again.
 
     EVENT is its id or its folder.

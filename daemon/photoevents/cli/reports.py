@@ -7,7 +7,7 @@ from photoevents.cli.advice import with_options
 from photoevents.cli.output import say, say_json
 from photoevents.text import counted
 
-Reply = dict[str, Any]
+type Reply = dict[str, Any]
 
 
 def event_line(event: Reply) -> str:

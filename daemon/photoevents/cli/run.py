@@ -1,21 +1,26 @@
 """`run` and `open`."""
 
-from typing import TYPE_CHECKING
+lazy import json
+lazy import logging
+lazy import threading
+lazy import webbrowser
 
 import click
+lazy import msgspec
 
 from photoevents.cli.advice import options_given
 from photoevents.cli.options import library_options, mode_option, reaching
 from photoevents.cli.output import say
 from photoevents.text import escaped
-
-if TYPE_CHECKING:
-    from photoevents.settings import Mode, Settings
+lazy from photoevents.api.light_table import Opening
+lazy from photoevents.api.remote import RemoteClient
+lazy from photoevents.api.server import serve
+lazy from photoevents.api.tickets import ticket_address
+lazy from photoevents.service.intake.sources import source_for
+lazy from photoevents.settings import Mode, Settings, absolute
 
 
 def _log_to_standard_error() -> None:
-    import logging
-
     class Escaped(logging.Formatter):
         def formatMessage(self, record: logging.LogRecord) -> str:
             return escaped(super().formatMessage(record))
@@ -33,14 +38,8 @@ def _log_to_standard_error() -> None:
 @click.option("--socket", type=click.Path(dir_okay=False, readable=False), metavar="PATH", help="Where to listen.")
 @mode_option
 @library_options
-def run_command(settings: "Settings", inboxes: tuple[str, ...], socket: str | None, mode: "Mode | None") -> None:
+def run_command(settings: Settings, inboxes: tuple[str, ...], socket: str | None, mode: Mode | None) -> None:
     """Watch the inboxes, file what arrives, and serve the socket."""
-    import msgspec
-
-    from photoevents.api.server import serve
-    from photoevents.service.intake.sources import source_for
-    from photoevents.settings import absolute
-
     _log_to_standard_error()
     if socket:
         settings = msgspec.structs.replace(settings, socket=absolute(socket))
@@ -50,10 +49,6 @@ def run_command(settings: "Settings", inboxes: tuple[str, ...], socket: str | No
 
 
 def _open_browser(url: str) -> None:
-    import webbrowser
-
-    from photoevents.api.tickets import ticket_address
-
     try:
         opened = webbrowser.open(ticket_address(url))
     except OSError:
@@ -66,15 +61,11 @@ def _open_browser(url: str) -> None:
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @click.option("--renew", is_flag=True, help="Make a new secret, which locks out all who have the old one.")
 @library_options
-def open_command(settings: "Settings", no_browser: bool, renew: bool) -> None:
+def open_command(settings: Settings, no_browser: bool, renew: bool) -> None:
     """Show the light table in a browser.
 
     A running daemon serves it. Otherwise this command does, until it is stopped.
     """
-    import json
-    import threading
-
-    from photoevents.api.remote import RemoteClient
 
     def show(urls: list[str]) -> None:
         for url in urls:
@@ -87,8 +78,5 @@ def open_command(settings: "Settings", no_browser: bool, renew: bool) -> None:
             reply = client.request("POST", "/v1/open", json.dumps({"renew": renew}))
             show([reply["url"], *reply["other_urls"]])
             return
-    from photoevents.api.light_table import Opening
-    from photoevents.api.server import serve
-
     _log_to_standard_error()
     serve(settings, [], options=options_given(), opening=Opening(show=show, renew=renew))

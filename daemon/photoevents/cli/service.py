@@ -2,6 +2,11 @@
 
 import os
 import sys
+lazy import getpass
+lazy import re
+lazy import shlex
+lazy import subprocess
+lazy from importlib.resources import files
 
 import click
 
@@ -9,6 +14,8 @@ from photoevents.cli.advice import config_given, options_given
 from photoevents.cli.options import config_option, library_option
 from photoevents.cli.output import say
 from photoevents.errors import BadInput, PhotoEventsError
+lazy from photoevents import settings
+lazy from photoevents.api.server import check_settings
 
 UNIT = "photoevents.service"
 _LINGERING_USERS = "/var/lib/systemd/linger"  # logind keeps an empty file for each
@@ -26,9 +33,6 @@ def service_command() -> None:
 @config_option
 def install_command(only_print: bool, **_: str | None) -> None:
     """Install the systemd user unit, start it, and keep it running while you are logged out."""
-    from photoevents import settings
-    from photoevents.api.server import check_settings
-
     check_settings(settings.load(config_given()))  # a mistake is easier to see here than in the journal
     unit = _unit(options_given())
     if only_print:
@@ -58,9 +62,6 @@ def install_command(only_print: bool, **_: str | None) -> None:
 
 def _turn_on_lingering() -> str:
     """Without it, systemd stops a user's services when their last login ends. Returns what to tell the user."""
-    import getpass
-    import shlex
-
     user = getpass.getuser()
     is_on = os.path.exists(os.path.join(_LINGERING_USERS, user))
     if not is_on and (cause := _failure_of("loginctl", "--no-ask-password", "enable-linger", user)):
@@ -72,9 +73,6 @@ def _turn_on_lingering() -> str:
 
 
 def _unit(options: list[str]) -> str:
-    import re
-    from importlib.resources import files
-
     # -P keeps the folder that systemd starts in, the user's home, off the import path.
     command = [sys.executable, "-P", "-m", "photoevents", "run", *options]
     lines = [f"ExecStart={' '.join(_quoted(word.replace('$', '$$')) for word in command)}"]
@@ -95,8 +93,6 @@ def _quoted(word: str) -> str:
 
 def _failure_of(*command: str) -> str | None:
     """Run it, and return why it failed, if it did."""
-    import subprocess
-
     # `su` and `sudo` don't say where the user's systemd listens.
     environment = {"XDG_RUNTIME_DIR": f"/run/user/{os.getuid()}"} | dict(os.environ)
     try:

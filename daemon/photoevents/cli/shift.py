@@ -1,16 +1,12 @@
 """`photoevents shift`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from photoevents.cli.arguments import photo_named
 from photoevents.cli.options import ask, library_options, range_options
 from photoevents.cli.output import json_option
 from photoevents.cli.reports import Reply, show_events
-
-if TYPE_CHECKING:
-    from photoevents.settings import Settings
+lazy from photoevents.settings import Settings
 
 
 @click.command("shift")
@@ -23,7 +19,7 @@ if TYPE_CHECKING:
 @json_option
 @library_options
 def shift_command(
-    settings: "Settings", period: Reply, photo: str | None, right: bool, as_json: bool, **fields: str | None
+    settings: Settings, period: Reply, photo: str | None, right: bool, as_json: bool, **fields: str | None
 ) -> None:
     """Correct a camera's clock, and refile its photos.
 

@@ -1,23 +1,19 @@
 """`photoevents undo`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from photoevents.cli.options import ask, library_options
 from photoevents.cli.output import json_option, say, say_json
 from photoevents.cli.reports import show_events
 from photoevents.text import counted
-
-if TYPE_CHECKING:
-    from photoevents.settings import Settings
+lazy from photoevents.settings import Settings
 
 
 @click.command("undo")
 @click.option("--arrival", is_flag=True, help="Take back the last arrival in an inbox instead.")
 @json_option
 @library_options
-def undo_command(settings: "Settings", arrival: bool, as_json: bool) -> None:
+def undo_command(settings: Settings, arrival: bool, as_json: bool) -> None:
     """Take back the last import or correction that you asked for."""
     reply = ask(settings, "undo", arrival=arrival or None)
     if as_json:

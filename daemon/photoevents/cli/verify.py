@@ -1,22 +1,18 @@
 """`verify`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from photoevents.cli.advice import advised
 from photoevents.cli.options import ask, library_options
 from photoevents.cli.output import json_option, say, say_json
 from photoevents.text import counted
-
-if TYPE_CHECKING:
-    from photoevents.settings import Settings
+lazy from photoevents.settings import Settings
 
 
 @click.command("verify")
 @json_option
 @library_options
-def verify_command(settings: "Settings", as_json: bool) -> None:
+def verify_command(settings: Settings, as_json: bool) -> None:
     """Check every file's checksum, and the database."""
     report = ask(settings, "verify")
     if as_json:

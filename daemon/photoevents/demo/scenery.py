@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
-Floats = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 # By hour: the top of the sky, the horizon, and the light.
 _SKIES = {

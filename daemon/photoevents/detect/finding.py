@@ -4,7 +4,6 @@ import math
 from collections.abc import Hashable, Iterable, Sequence
 from datetime import date, datetime, time
 from numbers import Real
-from typing import TypeVar
 
 import numpy as np
 
@@ -15,9 +14,8 @@ from photoevents.detect.timeline import Floats, Ints, Timeline
 from photoevents.errors import BadInput
 from photoevents.times import to_seconds
 
-Moment = datetime | date | np.datetime64 | float | None
-Position = tuple[float, float] | None
-Value = TypeVar("Value")
+type Moment = datetime | date | np.datetime64 | float | None
+type Position = tuple[float, float] | None
 
 
 def find_events(
@@ -127,7 +125,7 @@ def _degrees(places: Sequence[Position]) -> tuple[Floats, Floats]:
     return lat, lon
 
 
-def _one_each(values: Iterable[Value], count: int, name: str) -> list[Value]:
+def _one_each[Value](values: Iterable[Value], count: int, name: str) -> list[Value]:
     listed = list(values)
     if len(listed) != count:
         raise BadInput(f"There are {count} times but {len(listed)} {name}.")

@@ -1,14 +1,15 @@
 """Distances on the Earth, taken as a sphere."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from photoevents.detect.timeline import Floats
 
 EARTH_RADIUS_KM = 6371.0
 
+type _Degrees = Floats | float
 
-def distance_km(lat1: ArrayLike, lon1: ArrayLike, lat2: ArrayLike, lon2: ArrayLike) -> Floats:
+
+def distance_km(lat1: _Degrees, lon1: _Degrees, lat2: _Degrees, lon2: _Degrees) -> Floats:
     """The great-circle distance by the haversine formula.
 
     Arguments are in degrees and broadcast together. The result is NaN where a position is.

@@ -70,7 +70,7 @@ class _Members:
     counts: Ints
 
     @classmethod
-    def of(cls, photos: Ints, segment_of: Ints) -> "_Members":
+    def of(cls, photos: Ints, segment_of: Ints) -> _Members:
         counts = np.bincount(segment_of[photos], minlength=segment_of.max() + 1)
         return cls(photos[np.argsort(segment_of[photos], kind="stable")], np.cumsum(counts) - counts, counts)
 
@@ -110,4 +110,5 @@ def _closest_in_time(seconds: Floats, members: _Members, segment: Ints, when: Fl
     found = np.searchsorted(keys, segment + 1j * when)
     first, last = members.starts[segment], members.starts[segment] + members.counts[segment] - 1
     before, after = (members.indices[np.clip(at, first, last)] for at in (found - 1, found))
-    return np.where(when - seconds[before] <= seconds[after] - when, before, after)
+    closest: Ints = np.where(when - seconds[before] <= seconds[after] - when, before, after)
+    return closest

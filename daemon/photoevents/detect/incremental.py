@@ -71,7 +71,7 @@ class Profile:
         current = (home_at(homes, seconds) for homes in self.homes.values())
         return sorted({(home.lat, home.lon) for home in current})
 
-    def has_homes_of(self, other: "Profile") -> bool:
+    def has_homes_of(self, other: Profile) -> bool:
         """Whether both give the same homes at all times. A first home's start plays no part in that."""
         starts = {home.since_seconds for each in (self, other) for homes in each.homes.values() for home in homes}
         return all(self.homes_at(seconds) == other.homes_at(seconds) for seconds in starts)
@@ -84,7 +84,7 @@ class Gaps(NamedTuple):
     reason: Reasons  # see `photoevents.detect.reasons`
 
     @classmethod
-    def weakest(cls, count: int) -> "Gaps":
+    def weakest(cls, count: int) -> Gaps:
         """So many gaps that are never cut."""
         return cls(np.full(count, WEAKEST, dtype=np.int16), np.zeros(count, dtype=np.int8))
 
@@ -135,7 +135,7 @@ class Analysis:
     profile: Profile
 
     @classmethod
-    def of(cls, timeline: Timeline, method: Incremental, profile: Profile | None = None) -> "Analysis":
+    def of(cls, timeline: Timeline, method: Incremental, profile: Profile | None = None) -> Analysis:
         """A slice of a timeline takes the `profile` of the whole."""
         indices = dict(timeline.by_owner())
         bare = Timeline(timeline.seconds, timeline.lat, timeline.lon)
@@ -148,7 +148,7 @@ class Analysis:
         before = Gaps.weakest(len(self.timeline))
         for owner, indices in self.indices.items():
             gaps = method.gaps(self.tracks[owner], self.levels[owner], self.profile, owner)
-            before.strength[indices] = np.append(STRONGEST, gaps.strength)
+            before.strength[indices] = np.append(np.int16(STRONGEST), gaps.strength)
             before.reason[indices[1:]] = gaps.reason
         return before
 

@@ -24,7 +24,7 @@ class Codebook(NamedTuple):
         distances += (self.vectors**2).sum(axis=1)
         return np.asarray(self.is_boundary[distances.argmin(axis=1)])
 
-    def trained(self, samples: Floats, is_boundary: Bools, rate: float) -> "Codebook":
+    def trained(self, samples: Floats, is_boundary: Bools, rate: float) -> Codebook:
         """Eq. 5 for each sample in turn: ``m += a (x - m)`` in the same class, and ``-=`` in the other.
 
         Only the nearest vector m moves. The step ``a`` falls evenly from `rate` towards 0.

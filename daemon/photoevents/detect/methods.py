@@ -1,16 +1,12 @@
 """Every method by name, and the interface that they share. Importing this loads none of them, nor numpy."""
 
-from __future__ import annotations
-
 import importlib
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol, Self, runtime_checkable
+from typing import NamedTuple, Protocol, Self, runtime_checkable
 
 from photoevents.errors import BadInput
-
-if TYPE_CHECKING:
-    from photoevents.detect.labels import Example
-    from photoevents.detect.timeline import Ints, Timeline
+lazy from photoevents.detect.labels import Example
+lazy from photoevents.detect.timeline import Ints, Timeline
 
 MOST_GRANULARITY = 3
 

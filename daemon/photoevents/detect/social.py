@@ -58,7 +58,7 @@ class Clusters:
     apart: Distances
 
     @classmethod
-    def of(cls, timeline: Timeline) -> "Clusters":
+    def of(cls, timeline: Timeline) -> Clusters:
         of_photo = _segments(timeline)
         means = np.bincount(of_photo, timeline.seconds) / np.bincount(of_photo)
         of_photo = np.argsort(np.argsort(means, kind="stable"))[of_photo]

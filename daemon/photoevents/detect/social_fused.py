@@ -30,7 +30,7 @@ class Normal(NamedTuple):
         """``1 - Phi(z)``. An unknown distance is no evidence for a merge, so it gives 0."""
         return np.nan_to_num(ndtr((self.mean - distance) / self.deviation))
 
-    def refitted(self, distance: Floats) -> "Normal":
+    def refitted(self, distance: Floats) -> Normal:
         """Fitted to the known distances. What they can't show stays as it was."""
         known = distance[~np.isnan(distance)]
         if not len(known):

@@ -5,12 +5,7 @@ over ``-100 * g``, so a finer cut keeps every boundary of a coarser one. Events 
 setting says otherwise, and their parts are the cut at `PART_GRANULARITY`. Importing this doesn't load numpy.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from photoevents.detect.timeline import Bools, Strengths
+lazy from photoevents.detect.timeline import Bools, Strengths
 
 STEP = 100
 WEAKEST, STRONGEST = -4 * STEP, 4 * STEP

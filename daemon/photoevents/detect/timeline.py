@@ -10,12 +10,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-Bools = NDArray[np.bool_]
-Levels = NDArray[np.int8]
-Strengths = NDArray[np.int16]
-Reasons = NDArray[np.int8]
+type Floats = NDArray[np.float64]
+type Ints = NDArray[np.int64]
+type Bools = NDArray[np.bool_]
+type Levels = NDArray[np.int8]
+type Strengths = NDArray[np.int16]
+type Reasons = NDArray[np.int8]
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,7 @@ class Timeline:
     def __len__(self) -> int:
         return len(self.seconds)
 
-    def take(self, which: slice | NDArray[np.integer] | Bools | list[int]) -> "Timeline":
+    def take(self, which: slice | NDArray[np.integer] | Bools | list[int]) -> Timeline:
         """The photos that a slice, a mask or rising indices pick."""
         tags = self.tags
         return Timeline(

@@ -54,7 +54,7 @@ def list_members(archive: str) -> list[ZipEntry]:
             if (earlier.size, earlier.crc) != (member.size, member.crc):
                 raise _Refusal(f"it holds two different files named {member.name}. Unpack it, and keep both")
         return list(members.values())
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+    except zipfile.BadZipFile, NotImplementedError, ValueError:
         reason = "it is cut off or damaged, or is no zip. Download or copy it again"
     except OSError as error:
         reason = f"it can't be read: {error.strerror}"
@@ -177,7 +177,7 @@ class _Blocks(io.RawIOBase):
     def _read_next(self) -> bytes:
         try:
             block = self._stream.read(_BLOCK_BYTES)
-        except (zipfile.BadZipFile, zlib.error, EOFError):
+        except zipfile.BadZipFile, zlib.error, EOFError:
             raise _damage() from None
         if len(block) != min(_BLOCK_BYTES, self._size - self._next_block * _BLOCK_BYTES):
             raise _damage()

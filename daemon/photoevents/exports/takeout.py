@@ -53,7 +53,7 @@ def album_title(content: bytes) -> str | None:
         document = json.loads(content)
         album = document.get("albumData", document)  # exports until 2020 wrap it
         title = album["title"]
-    except (ValueError, RecursionError, AttributeError, LookupError, TypeError):
+    except ValueError, RecursionError, AttributeError, LookupError, TypeError:
         return None
     is_photos = "photoTakenTime" in album or "imageViews" in album
     return one_line(title) if isinstance(title, str) and not is_photos else None

@@ -81,7 +81,7 @@ class Disk:
         """The folder's entries; None if there is no such folder."""
         try:
             return os.listdir(self.path(folder))
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return None
 
     def write(self, relative: str, chunks: Iterable[bytes | memoryview], like: os.stat_result | None = None) -> int:
@@ -242,7 +242,7 @@ class Disk:
         for path in paths:
             try:
                 devices[device_of(incoming if parent(path) == incoming else path)].append(path)
-            except (FileNotFoundError, NotADirectoryError):
+            except FileNotFoundError, NotADirectoryError:
                 self.check()
         return devices.values()
 
@@ -250,7 +250,7 @@ class Disk:
         """False if there is no such path."""
         try:
             descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             self.check()
             return False
         try:

@@ -34,7 +34,7 @@ class DiskLock:
             raise
         try:
             fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):  # the second is how SMB says it
+        except BlockingIOError, PermissionError:  # the second is how SMB says it
             self.release()
             raise Busy(
                 f"Another computer or user is running photoevents on {self._root}. Stop it there first."

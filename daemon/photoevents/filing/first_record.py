@@ -61,7 +61,7 @@ def read(disk: Disk) -> Record:
         for text in file:
             try:
                 line = decoder.decode(text)
-            except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            except msgspec.DecodeError, UnicodeDecodeError, RecursionError:
                 continue  # blank, or cut short and then written again
             if isinstance(line, PhotosLine):
                 record.photos.update(dict.fromkeys(map(bytes.fromhex, line.checksums), line))

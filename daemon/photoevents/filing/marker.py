@@ -3,6 +3,7 @@
 import os
 import re
 from contextlib import suppress
+lazy from glob import escape, glob
 
 from photoevents.errors import Paused
 
@@ -30,7 +31,7 @@ def read_id(root: str, name: str = ID) -> str | None:
     try:
         with open(path, "rb") as file:
             text = file.read(2 * _INDENT).strip()
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None
     except OSError as error:
         raise Paused(f"Cannot read {path}: {error.strerror}.") from None
@@ -54,8 +55,6 @@ def is_second_disk(folder: str, root: str) -> bool:
     """Whether a link or a mount in the top two levels of the library leads to this folder."""
     if not os.path.exists(os.path.join(folder, SECOND_DISK)):
         return False
-    from glob import escape, glob
-
     marks = (mark for depth in ("*", "*/*") for mark in glob(f"{escape(root)}/{depth}/{SECOND_DISK}"))
     return any(os.path.samefile(mark, os.path.join(folder, SECOND_DISK)) for mark in marks)
 

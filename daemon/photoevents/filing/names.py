@@ -10,6 +10,8 @@ from dataclasses import dataclass, fields
 from functools import cache, lru_cache
 from typing import NamedTuple, Self
 
+lazy from pathvalidate import FileNameSanitizer
+
 from photoevents.errors import BadInput
 from photoevents.filing.disk import ancestors, parent
 from photoevents.filing.marker import UNDONE
@@ -182,8 +184,6 @@ def safe_part(text: str) -> str:
 
 @cache
 def _sanitizer(max_bytes: int) -> Callable[[str, str], object]:
-    from pathvalidate import FileNameSanitizer  # most commands name no folder, and needn't pay for the import
-
     return FileNameSanitizer(max_len=max_bytes, fs_encoding="utf-8").sanitize
 
 

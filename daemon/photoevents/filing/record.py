@@ -17,7 +17,7 @@ from photoevents.filing.disk import Disk
 
 FORMAT = 2
 END = "write"  # what the last line of a write is `about`
-Line = dict[str, Any]
+type Line = dict[str, Any]
 
 _CHECK = b',"check":"%08x"}\n'
 _CHECK_BYTES = len(_CHECK % 0)

@@ -13,7 +13,7 @@ from photoevents.filing.names import portable_name
 from photoevents.filing.plan import Phase, Step
 from photoevents.filing.sameness import have_same_bytes, is_same_entry
 
-Retarget = Callable[[Step], None]
+type Retarget = Callable[[Step], None]
 
 
 def carry_out(disk: Disk, steps: Sequence[Step], retarget: Retarget) -> list[Step]:

@@ -10,7 +10,7 @@ MAX_BLOCK_BYTES = 4 * MIB  # one block of metadata, after any decompression
 MAX_TOTAL_BYTES = 256 * MIB
 MAX_READS = 50_000  # every loop over a file's structure reads, so this bounds them all
 
-Extent = tuple[int, int]  # a stretch of a file: its position and its length
+type Extent = tuple[int, int]  # a stretch of a file: its position and its length
 
 
 class LimitReached(Exception):

@@ -25,7 +25,7 @@ _NOISE = 2.0  # what recompression adds to a flat patch
 _BLUR_SHARE = 0.25  # and what scaling adds, as a share of the patch's contrast
 _DETAIL_STEP, _DETAIL_SHARE = 3.0, 0.01  # a picture is blank unless this share of it has steps of this height
 
-Levels = NDArray[np.float32]
+type Levels = NDArray[np.float32]
 
 
 def alike(look: bytes, others: Sequence[bytes]) -> list[int]:

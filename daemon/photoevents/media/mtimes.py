@@ -7,6 +7,7 @@ import time
 from datetime import datetime
 from functools import cache
 from typing import Any
+lazy from zoneinfo import ZoneInfo
 
 from photoevents.media.facts import Clock
 from photoevents.media.stamps import Stamp, stamp_at
@@ -83,12 +84,10 @@ def _mount_of(device: int) -> tuple[str, list[str]]:
 
 def _system_offset() -> int:
     """Of the computer now. A driver doesn't see the `TZ` that this program may have been given."""
-    from zoneinfo import ZoneInfo
-
     try:
         with open("/etc/localtime", "rb") as file:
             offset = datetime.now(ZoneInfo.from_file(file)).utcoffset()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return 0
     return int(offset.total_seconds()) if offset else 0
 

@@ -11,6 +11,7 @@ from typing import BinaryIO
 from xxhash import xxh3_64, xxh3_64_digest
 
 from photoevents.media.byte_reader import MALFORMED, MIB, ByteReader, Extent, open_regular
+lazy from photoevents.media.picture_data import picture_extents
 
 
 class PictureHasher:
@@ -19,8 +20,6 @@ class PictureHasher:
     def __init__(self, file: BinaryIO, extents: Sequence[Extent] | None = None) -> None:
         """Without a `Reading`'s `picture_extents`, it reads the file's structure, and leaves it at any position."""
         if extents is None:
-            from photoevents.media.picture_data import picture_extents  # it loads most formats' parsers
-
             try:
                 extents = picture_extents(ByteReader(file))
             except MALFORMED:

@@ -15,6 +15,9 @@ from photoevents.media.findings import Findings, Trust
 from photoevents.media.genres import genre_of, is_edited
 from photoevents.media.signatures import HEAD_BYTES, TIFF, Format, identify
 from photoevents.media.stamps import Stamp
+lazy from photoevents.media import sidecars
+lazy from photoevents.media.capture_time import capture_time
+lazy from photoevents.media.mtimes import real_mtime
 
 EMPTY = "it is empty"
 UNWRITTEN = "it begins with unwritten space"
@@ -55,9 +58,6 @@ def read(
     if found.is_dated and not is_sidecar:  # as nearly every camera's file is
         stamp, time_source, written = found.stamps[Trust.ORIGINAL], TimeSource.METADATA, False
     else:
-        from photoevents.media.capture_time import capture_time
-        from photoevents.media.mtimes import real_mtime
-
         mtime = partial(real_mtime, path, stat) if trust_mtime else None
         stamp, time_source, written = capture_time(found, name, folders, mtime, genre=genre)
     seconds, clock, offset_seconds = stamp or (None, Clock.LOCAL, None)
@@ -114,8 +114,6 @@ def _kind_of(known: Format, extension: str, suggested: Kind | None) -> Kind:
 
 
 def _examine_unknown(reader: ByteReader, name: str, head: bytes, found: Findings) -> None:
-    from photoevents.media import sidecars
-
     extension = extension_of(name)
     suggested = KINDS.get(extension)
     if sidecars.is_sidecar(reader, name):

@@ -1,6 +1,6 @@
 """Comparing the sizes of two pictures in pixels."""
 
-Size = tuple[int | None, int | None]  # a width and a height, where they are known
+type Size = tuple[int | None, int | None]  # a width and a height, where they are known
 
 
 def is_scaled_down(copy: Size, original: Size) -> bool:

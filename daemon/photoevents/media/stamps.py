@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
+lazy from email.utils import parsedate_to_datetime
 
 from photoevents.media.facts import Clock
 from photoevents.media.zones import MAX_OFFSET_SECONDS
@@ -100,11 +101,9 @@ def _parse_words(text: str) -> Stamp | None:
     # The parser would take "PM" for a time zone and be twelve hours out.
     if len(text) > 64 or not re.search(r"\b\d{4}\b", text) or re.search(r"(?i)\b[AP]M\b", text):
         return None
-    from email.utils import parsedate_to_datetime
-
     try:
         moment = parsedate_to_datetime(text)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     seconds = calendar_seconds(*moment.timetuple()[:6])
     return None if seconds is None else stamp_at(seconds, Clock.LOCAL, parse_offset(f"{moment:%z}"))

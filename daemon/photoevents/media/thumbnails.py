@@ -11,12 +11,14 @@ from typing import BinaryIO
 
 from PIL import Image
 from PIL.ExifTags import Base
+lazy from pillow_heif import register_heif_opener
 
 from photoevents.media import signatures
 from photoevents.media.byte_reader import ByteReader, open_regular
 from photoevents.media.extensions import KINDS, extension_of
 from photoevents.media.facts import Kind
 from photoevents.media.previews import MAX_PREVIEW_BYTES, find_previews
+lazy from photoevents.media.videos import poster
 
 MAX_PIXELS = 260_000_000  # as stated in the file; the largest phone photos have 200 million
 MAX_DECODED_PIXELS = 110_000_000  # in memory, after a JPEG has been scaled down while it is decoded
@@ -62,8 +64,6 @@ def open_picture(path: str, *, edge: int) -> Image.Image | None:
         if known is None:
             return None
         if known.kind is Kind.VIDEO:
-            from photoevents.media.videos import poster  # PyAV is slow to load
-
             return poster(file, edge=edge)
         is_raw = known.kind is Kind.RAW or (known is signatures.TIFF and suggested is Kind.RAW)
         if is_raw and (preview := _best_preview(reader, known, edge)):
@@ -75,8 +75,6 @@ def open_picture(path: str, *, edge: int) -> Image.Image | None:
 
 @cache
 def _set_up_pillow() -> None:
-    from pillow_heif import register_heif_opener
-
     register_heif_opener()
     warnings.filterwarnings("ignore", module=r"PIL\.")  # it warns of every flaw in a file
     # Pillow's own limit would refuse large phone photos. `_decode` applies the two above instead.

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Position = tuple[float, float]  # latitude and longitude in degrees
+type Position = tuple[float, float]  # latitude and longitude in degrees
 
 DATA = Path(__file__).with_name("geonames.npz")
 EARTH_KM = 6371.0

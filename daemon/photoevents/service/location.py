@@ -3,11 +3,14 @@
 import os
 from contextlib import suppress
 from typing import NamedTuple
+lazy from pathlib import PurePath
 
 from photoevents.errors import BadInput, NotFound, Paused
 from photoevents.filing import marker
 from photoevents.media.housekeeping import is_passed_over
 from photoevents.settings import user_folder
+lazy from photoevents.filing.disk import Disk
+lazy from photoevents.filing.sameness import is_same_folder
 
 
 class Location(NamedTuple):
@@ -63,7 +66,7 @@ def _last_root(location: Location) -> str | None:
     """Where the library lay when it was last opened."""
     try:
         return os.readlink(os.path.join(location.data_folder, "library"))
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None
 
 
@@ -93,8 +96,6 @@ def _claim(location: Location) -> Location:
 
 
 def _is_copy(location: Location, other_root: str) -> bool:
-    from photoevents.filing.sameness import is_same_folder
-
     try:
         if marker.read_id(other_root) != location.library_id:
             return False
@@ -105,10 +106,6 @@ def _is_copy(location: Location, other_root: str) -> bool:
 
 def _sync_marker(location: Location) -> None:
     """With the folders above the library, which may be new too."""
-    from pathlib import PurePath
-
-    from photoevents.filing.disk import Disk
-
     disk = Disk(location.root, location.library_id)
     disk.sync([marker.MARKER, "."])
     for above in PurePath(location.root).parents:
@@ -117,8 +114,6 @@ def _sync_marker(location: Location) -> None:
 
 
 def _write_marker(root: str, *, replace: bool = False) -> str:
-    from photoevents.filing.disk import Disk
-
     disk = Disk(root, os.urandom(16).hex())
     os.makedirs(disk.path(marker.INCOMING), exist_ok=True)
     temporary = f"{marker.INCOMING}/{disk.library_id}"

@@ -12,7 +12,7 @@ from photoevents_store.files import File
 from photoevents_store.parts import Part, decode_parts
 from photoevents_store.photos import Photo, Pin
 
-Reply = dict[str, Any]
+type Reply = dict[str, Any]
 
 
 def event_replies(store: Store, events: Sequence[Event], paths: Mapping[int | None, str] | None = None) -> list[Reply]:

@@ -3,6 +3,7 @@
 import re
 from datetime import datetime
 from typing import Annotated, Literal
+lazy from calendar import monthrange
 
 from msgspec import Meta, Struct, field
 
@@ -163,8 +164,6 @@ def parse_period(text: str) -> tuple[int, int]:
     text = text.strip()
     try:
         if match := re.fullmatch(r"(\d{4})(?:-(\d\d))?", text):
-            from calendar import monthrange
-
             year, first_month, last_month = int(match[1]), int(match[2] or 1), int(match[2] or 12)
             last_day = datetime(year, last_month, monthrange(year, last_month)[1])
             return to_seconds(datetime(year, first_month, 1)), to_seconds(last_day) + DAY - 1

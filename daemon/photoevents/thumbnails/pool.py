@@ -20,7 +20,7 @@ _COMMAND = (sys.executable, "-P", "-m", "photoevents.thumbnails.worker")  # -P: 
 class ThumbnailPool:
     def __init__(self, *, idle_seconds: float = _IDLE_SECONDS) -> None:
         self._idle_seconds = idle_seconds
-        self._turns = asyncio.Semaphore(min(os.cpu_count() or 1, _MOST_WORKERS))
+        self._turns = asyncio.Semaphore(min(os.process_cpu_count() or 1, _MOST_WORKERS))
         self._idle: dict[Process, asyncio.TimerHandle] = {}
 
     async def make(self, path: str, edge: int) -> bytes | None:
@@ -38,7 +38,7 @@ class ThumbnailPool:
             worker = self._idle_worker() or await asyncio.create_subprocess_exec(*_COMMAND, stdin=PIPE, stdout=PIPE)
             try:
                 content = await _exchange(worker, [job, path, options])
-            except (ConnectionError, EOFError, ValueError):
+            except ConnectionError, EOFError, ValueError:
                 _kill(worker)
                 return None
             except asyncio.CancelledError:

@@ -13,21 +13,19 @@ from functools import partial
 
 from photoevents.media.glances import glance
 from photoevents.media.thumbnails import grey_square, thumbnail
+lazy from photoevents.media.features import file_features
+lazy from photoevents.media.videos import length_seconds
 
 _NICENESS = 10  # a tenth of the share of a core that filing gets
 _PATIENCE_SECONDS = 120
 
 
 def _length(path: str) -> bytes | None:
-    from photoevents.media.videos import length_seconds
-
     seconds = length_seconds(path)
     return None if seconds is None else b"%.3f" % seconds
 
 
 def _features(path: str) -> bytes:
-    from photoevents.media.features import file_features
-
     return file_features(path).tobytes()
 
 

@@ -8,6 +8,8 @@ from datetime import UTC, date, datetime, time
 from typing import Any, NamedTuple
 
 import msgspec
+lazy import icalendar
+lazy import recurring_ical_events
 
 from photoevents.caches import cache_folder, write_private
 from photoevents.media.byte_reader import MIB, open_regular
@@ -89,8 +91,6 @@ def _read_cached(path: str) -> _Cached:
 
 
 def _parse(content: bytes, last_year: int) -> tuple[list[Entry], str | None]:
-    import icalendar
-
     entries: list[Entry] = []
     problem = None
     try:
@@ -129,9 +129,6 @@ def _is_routine(event: Any) -> bool:
 
 def _occurrences(calendar: Any, series: list[Any], last_year: int) -> Iterator[Entry]:
     """One series at a time, so that a broken entry spoils no other."""
-    import icalendar
-    import recurring_ical_events
-
     alone = icalendar.Calendar(calendar)
     alone.subcomponents = series
     for event in recurring_ical_events.of(alone).between(_FIRST_YEAR, last_year + 1):

@@ -5,6 +5,8 @@ Times are whole seconds on the wall clock where the photo was taken, unless a co
 
 from itertools import chain
 
+lazy from sqlite_utils import Database, Migrations
+
 from photoevents_store.connection import FORMAT, Connection
 from photoevents_store.migrations.albums import ALBUMS
 from photoevents_store.migrations.clocks import CLOCKS
@@ -32,8 +34,6 @@ def migrate(db: Connection) -> None:
 
 
 def _upgrade(db: Connection, found: int) -> None:
-    from sqlite_utils import Database, Migrations
-
     migrations = Migrations("photoevents")
     for number in range(found + 1, FORMAT + 1):
 

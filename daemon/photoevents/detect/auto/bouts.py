@@ -66,7 +66,7 @@ class Bouts:
     moments: Ints
 
     @classmethod
-    def of(cls, track: Timeline) -> "Bouts":
+    def of(cls, track: Timeline) -> Bouts:
         gaps, days = np.diff(track.seconds), day_of(track.seconds)
         breaks = (gaps > PAUSE_SECONDS) | (np.diff(days) > 0)
         long = np.flatnonzero(gaps > JOURNEY_SECONDS)

@@ -109,7 +109,7 @@ class Cues:
     step_km: Floats
 
     @classmethod
-    def of(cls, track: Timeline, levels: Levels, profile: Profile, owner: int) -> "Cues":
+    def of(cls, track: Timeline, levels: Levels, profile: Profile, owner: int) -> Cues:
         """Read the cues of a track that isn't empty, given its levels of novelty."""
         telling = telling_photos(track.seconds)
         track = Timeline(track.seconds[telling], track.lat[telling], track.lon[telling])
@@ -166,7 +166,7 @@ class Cues:
             step_km=np.where(np.isnan(step) & (a != b), moved, step),
         )
 
-    def take(self, which: Bools) -> "Cues":
+    def take(self, which: Bools) -> Cues:
         """The cues of some of the gaps."""
         return Cues(**{field.name: getattr(self, field.name)[which] for field in fields(self)})
 

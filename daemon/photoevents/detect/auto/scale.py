@@ -53,7 +53,7 @@ class Evidence:
     covered_seconds: Floats
 
     @classmethod
-    def of(cls, seconds: Floats, levels: Levels) -> "Evidence":
+    def of(cls, seconds: Floats, levels: Levels) -> Evidence:
         """The evidence of one track that isn't empty. A segment counts in the month where it begins."""
         months, month_of = np.unique(np.floor(seconds / MONTH_SECONDS).astype(np.int64), return_inverse=True)
         terms = np.zeros((4, len(SCALES_SECONDS), len(months)))
@@ -67,7 +67,7 @@ class Evidence:
         return cls(months, terms, covered.astype(np.float64))
 
     @classmethod
-    def pooled(cls, tracks: Collection["Evidence"]) -> "Evidence":
+    def pooled(cls, tracks: Collection[Evidence]) -> Evidence:
         """The evidence of all owners together. With none, it is one empty month."""
         months = distinct(np.concatenate([track.months for track in tracks] or [np.zeros(1, np.int64)]))
         terms, covered = np.zeros((4, len(SCALES_SECONDS), len(months))), np.zeros(len(months))
@@ -78,11 +78,11 @@ class Evidence:
             covered[at] = np.maximum(covered[at], track.covered_seconds)
         return cls(months, terms, covered)
 
-    def so_far(self) -> "Evidence":
+    def so_far(self) -> Evidence:
         """For each month, the evidence of it and of all before it."""
         return Evidence(self.months, self.terms.cumsum(axis=2), self.covered_seconds.cumsum())
 
-    def around(self, reach_months: int) -> "Evidence":
+    def around(self, reach_months: int) -> Evidence:
         """For each month, the evidence of it and of so many months on each side."""
         first = np.searchsorted(self.months, self.months - reach_months)
         last = np.searchsorted(self.months, self.months + reach_months, side="right") - 1

@@ -36,7 +36,7 @@ class Whereabouts:
     from_home_km: Floats
 
     @classmethod
-    def of(cls, track: Timeline, bouts: Bouts, homes: Sequence[Home]) -> "Whereabouts":
+    def of(cls, track: Timeline, bouts: Bouts, homes: Sequence[Home]) -> Whereabouts:
         """Place each bout at a typical one of its positions, or at one that it borrows."""
         placed = np.flatnonzero(np.isfinite(track.lat + track.lon))
         if not len(placed):

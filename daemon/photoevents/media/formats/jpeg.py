@@ -7,6 +7,7 @@ from photoevents.media.byte_reader import KIB, MAX_BLOCK_BYTES, MAX_READS, ByteR
 from photoevents.media.findings import Findings, missing_end
 from photoevents.media.metadata import exif, iptc, xmp
 from photoevents.media.metadata.tiff_tags import Tiff
+lazy from photoevents.media.formats import movie
 
 START, END = b"\xff\xd8\xff", b"\xff\xd9"
 MAX_PICTURES = 16
@@ -127,8 +128,6 @@ def _check_unusual_end(reader: ByteReader, header: Header, data_start: int) -> s
     if b"MotionPhoto" in header.xmp or b"MicroVideo" in header.xmp:
         video_start = _find_video(reader, header.xmp, data_start)
         if video_start is not None:
-            from photoevents.media.formats import movie
-
             return movie.check_appended(reader, video_start)
     near_end = max(data_start, reader.size - 64 * KIB)
     if reader.find(END, near_end) < 0 and reader.find(END, data_start) < 0:

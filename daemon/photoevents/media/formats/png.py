@@ -83,5 +83,5 @@ def _profile(text: bytes) -> bytes:
     """ImageMagick's form: a name, a length, then hexadecimal."""
     try:
         return bytes.fromhex(text.split(maxsplit=2)[2].decode())
-    except (ValueError, IndexError):
+    except ValueError, IndexError:
         return b""

@@ -21,7 +21,7 @@ def is_whole(content: bytes) -> bool:
         json.loads(content)
     except json.JSONDecodeError as error:
         return error.pos < len(error.doc.rstrip())
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         pass
     return True
 
@@ -30,7 +30,7 @@ def read_json(content: bytes, found: Findings) -> None:
     """Its `creationTime` is when the photo was uploaded, so that dates nothing."""
     try:
         document = json.loads(content)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return
     with suppress(*_MISSHAPEN):
         found.add_stamp(Trust.ORIGINAL, stamp_at(int(document["photoTakenTime"]["timestamp"]), Clock.UTC))

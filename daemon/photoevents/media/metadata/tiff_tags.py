@@ -27,8 +27,8 @@ _NUMBER_CODES = {_SHORT: "H", _LONG: "I"}  # as `struct` spells them
 _ENTRY_BYTES = 12
 _NOTHING = 0, 0, 0
 
-Order = Literal["little", "big"]
-Directory = Mapping[int, int]  # where each tag's entry lies
+type Order = Literal["little", "big"]
+type Directory = Mapping[int, int]  # where each tag's entry lies
 
 _ORDER_CODES: dict[Order, str] = {"little": "<", "big": ">"}
 _ENTRIES = {order: struct.Struct(f"{code}2xHII") for order, code in _ORDER_CODES.items()}
@@ -126,7 +126,7 @@ class Tiff:
             return values
         try:
             return bytes(values).decode(errors="replace")
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             return ""
 
     def sexagesimal(self, directory: Directory, tag: int) -> float | None:
@@ -142,7 +142,7 @@ class Tiff:
             return float(
                 whole / per_whole + (minutes and minutes / per_minute / 60) + (seconds and seconds / per_second / 3600)
             )
-        except (struct.error, AttributeError, ZeroDivisionError):
+        except struct.error, AttributeError, ZeroDivisionError:
             return None
 
     def _locate(self, directory: Directory, tag: int) -> tuple[int, int, int]:

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+lazy from xml.parsers import expat
 
 from photoevents.media.findings import Findings, Trust
 from photoevents.media.stamps import parse_stamp
@@ -86,8 +87,6 @@ def read_packet(packet: bytes, found: Findings) -> None:
 
 def _parse(packet: bytes) -> _Properties:
     """What comes before an error is kept, since padding and rubbish after a packet are common."""
-    from xml.parsers import expat
-
     properties = _Properties()
     parser = expat.ParserCreate(namespace_separator=" ")
     parser.buffer_text = True

@@ -1,28 +1,25 @@
 """What is known to be wrong with the bytes of the library's files."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from photoevents_store import Store
 from photoevents_store.damage import IN_DOUBT, Damage
 from photoevents_store.files import File
 from photoevents_store.writes import Writes
-
-if TYPE_CHECKING:  # `status` comes here, and needn't wait for its import
-    from photoevents.service.catalog.catalog import Catalog
+lazy from photoevents.service.catalog.catalog import Catalog
 
 CHANGED = "its bytes have changed without an edit"
 ADVICE = "Import its card or folder again to repair it, or restore it from a backup"
 _NAMED = 5  # how many damaged files a warning names
 
 
-def note_damage(catalog: "Catalog", reasons: Mapping[int, str | None]) -> None:
+def note_damage(catalog: Catalog, reasons: Mapping[int, str | None]) -> None:
     """By file, what is wrong with it, or None for one that has been found whole."""
     files = [File(b"", id=file, damage=reason) for file, reason in reasons.items()]
     Writes(catalog.store.db).files.save(files, "damage")
 
 
-def have_read_again(catalog: "Catalog", files: Sequence[File]) -> None:
+def have_read_again(catalog: Catalog, files: Sequence[File]) -> None:
     """The next look at the library reads and judges them, although their sizes and times are as they were."""
     note_damage(catalog, {file.id: IN_DOUBT for file in files if not file.damage})
     folders = catalog.store.folders

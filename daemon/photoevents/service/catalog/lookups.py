@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from photoevents.errors import NotFound
 from photoevents.filing.disk import is_within
@@ -11,9 +10,7 @@ from photoevents_store import Store
 from photoevents_store.events import Event
 from photoevents_store.files import State
 from photoevents_store.photos import Photo
-
-if TYPE_CHECKING:  # `status` comes here, and needn't wait for its import
-    from photoevents.service.catalog.catalog import Catalog
+lazy from photoevents.service.catalog.catalog import Catalog
 
 
 def event_named(store: Store, event: int) -> Event:
@@ -41,7 +38,7 @@ def events_at(store: Store, root: str, path: str) -> list[Event]:
     raise NotFound(f"{path} is no event's folder in the library {root}. `photoevents events` lists them.")
 
 
-def photos_named(catalog: "Catalog", root: str, names: Iterable[int | str], *, skip_gone: bool = False) -> list[Photo]:
+def photos_named(catalog: Catalog, root: str, names: Iterable[int | str], *, skip_gone: bool = False) -> list[Photo]:
     """With `skip_gone`, photos that have left the library are left out, unless no other remains."""
     listings: dict[str, dict[str, int | None]] = {}
     ids = [name if isinstance(name, int) else _photo_at(catalog, root, name, listings) for name in names]
@@ -52,7 +49,7 @@ def photos_named(catalog: "Catalog", root: str, names: Iterable[int | str], *, s
     return photos
 
 
-def _photo_at(catalog: "Catalog", root: str, path: str, listings: dict[str, dict[str, int | None]]) -> int:
+def _photo_at(catalog: Catalog, root: str, path: str, listings: dict[str, dict[str, int | None]]) -> int:
     store = catalog.store
     folder, name = os.path.split(path)
     folder = folder_named(store, root, folder)

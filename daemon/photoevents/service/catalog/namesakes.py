@@ -19,7 +19,7 @@ from photoevents_store.versions import Namesake, Versions
 
 _SECONDS = itemgetter(0)
 _as_namesake = attrgetter(*Namesake._fields)
-_Zone = tuple[int, int | None]  # a clock and its offset; times in one zone compare as they are
+type _Zone = tuple[int, int | None]  # a clock and its offset; times in one zone compare as they are
 
 
 class Neighbour(Struct, frozen=True, gc=False):

@@ -11,7 +11,7 @@ from photoevents_store.files import State
 from photoevents_store.photos import Kept, Photo, Pin
 from photoevents_store.timeline import Point
 
-Members = Sequence[Photo | Point]
+type Members = Sequence[Photo | Point]
 
 
 class PhotoRows(RowChanger):

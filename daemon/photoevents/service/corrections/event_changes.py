@@ -23,6 +23,8 @@ from photoevents_store.events import Event, Hold, NamedBy
 from photoevents_store.parts import decode_parts
 from photoevents_store.photos import Kept, Photo, Pin
 from photoevents_store.timeline import Point
+lazy from photoevents.service.events.granularity import regrouped
+lazy from photoevents.service.events.members import inherited_ids
 
 
 def rename(catalog: Catalog, library: Library, request: Rename) -> None:
@@ -107,9 +109,6 @@ def move(catalog: Catalog, library: Library, request: Move) -> Reply:
 
 def regroup(catalog: Catalog, library: Library, request: Regroup) -> None:
     """Apply what the preview shows. An event whose photos stay as they are is left alone."""
-    from photoevents.service.events.granularity import regrouped  # these need numpy
-    from photoevents.service.events.members import inherited_ids
-
     store = catalog.store
     groups = regrouped(store, library.settings, request)
     sizes = Counter(point.event for group in groups for point in group)

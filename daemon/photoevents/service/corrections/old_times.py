@@ -1,6 +1,7 @@
 """For `refile`: giving today's times to the photos that release 0.1.0 filed. An upgrade alone changes none."""
 
 import os
+from itertools import batched
 
 from msgspec.structs import asdict, replace
 
@@ -13,6 +14,8 @@ from photoevents.service.requests import Range
 from photoevents.times import DAY
 from photoevents_store.clocks import Clocks
 from photoevents_store.files import File, State
+lazy from photoevents.media.byte_reader import open_regular
+lazy from photoevents.media.reading import read
 
 _PHOTOS_AT_ONCE = 2000
 
@@ -21,9 +24,9 @@ def reread_old_photos(catalog: Catalog, library: Library, period: Range) -> None
     """Read the metadata of their files again, once. A file that can't be read keeps what is known of it."""
     store = catalog.store
     ids = Clocks(store.db).timed_by_old_rules(*period.seconds(), with_undated=period.is_whole)
-    for start in range(0, len(ids), _PHOTOS_AT_ONCE):
+    for some in batched(ids, _PHOTOS_AT_ONCE, strict=False):
         library.check_not_stopping()
-        photos = store.photos.get(ids[start : start + _PHOTOS_AT_ONCE])
+        photos = store.photos.get(some)
         files = [file for file in store.files.of_photos(photo.id for photo in photos) if file.state == State.PRESENT]
         folders = store.folders.paths(file.folder for file in files)
         catalog.files.set_facts(
@@ -33,9 +36,6 @@ def reread_old_photos(catalog: Catalog, library: Library, period: Range) -> None
 
 
 def _reread(file: File, path: str) -> File:
-    from photoevents.media.byte_reader import open_regular
-    from photoevents.media.reading import read  # only those who read files pay for exifread
-
     try:
         with open_regular(path) as opened:
             # The name that it came with may hold a date. Its modification time was judged when it came.

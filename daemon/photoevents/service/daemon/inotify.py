@@ -27,7 +27,7 @@ class Listener(Protocol):
 
 
 class _PrunedGroup(InotifyWatchGroup):
-    def __init__(self, emitter: "_PrunedEmitter", **options: Any) -> None:
+    def __init__(self, emitter: _PrunedEmitter, **options: Any) -> None:
         self._emitter = emitter
         super().__init__(**options)
 

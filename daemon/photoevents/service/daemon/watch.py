@@ -10,6 +10,7 @@ from watchdog.observers.api import BaseObserver
 
 from photoevents import system
 from photoevents.media.housekeeping import Standing, standing_of
+lazy from photoevents.service.daemon.inotify import PrunedObserver
 
 log = logging.getLogger(__name__)
 logging.getLogger("watchdog").setLevel(logging.ERROR)  # it would warn of each folder that it can't watch
@@ -148,6 +149,4 @@ class Watch(notices.FileSystemEventHandler):
 def _observer(watch: Watch) -> BaseObserver:
     if sys.platform != "linux":
         return Observer()
-    from photoevents.service.daemon.inotify import PrunedObserver
-
     return PrunedObserver(watch)

@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
-from typing import TypeVar
 
 from photoevents.errors import Paused, PhotoEventsError
 from photoevents.filing.disk import is_within
@@ -25,7 +24,6 @@ from photoevents.service.operations.recovery import perform
 from photoevents.text import counted
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 _WATCHING, _ROUTINE = Rules(watching=True), Rules(watching=True, routine=True)
 _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 0.5, 10.0
@@ -53,7 +51,7 @@ class Writer:
         if self._thread.is_alive():
             self._thread.join()
 
-    def submit(self, operation: Callable[[Library], T]) -> Future[T]:
+    def submit[T](self, operation: Callable[[Library], T]) -> Future[T]:
         """Queue an operation ahead of all filing. The hand edits that have been noticed are taken in before it."""
         future: Future[T] = Future()
 

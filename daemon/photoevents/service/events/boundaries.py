@@ -6,11 +6,16 @@ Only the photos at the strong gaps are read, so a crowded event costs little mor
 from collections.abc import Callable
 from itertools import pairwise
 
+lazy import numpy as np
+
 from photoevents.detect.reasons import in_words
 from photoevents_store import Store
 from photoevents_store.parts import Part
 from photoevents_store.photos import Pin
 from photoevents_store.timeline import EARLIEST, LATEST, Point
+lazy from photoevents.detect.parts import opens_part
+lazy from photoevents.service.events.detector import strengths_of
+lazy from photoevents.service.events.members import timeline_of
 
 # Where detection wouldn't cut, and the event begins all the same.
 _BY_PIN = {Pin.ANCHOR: "you split it here", Pin.FOLDER: "it came in a folder of its own"}
@@ -53,12 +58,6 @@ def _outermost_photos(store: Store, event: int, openers: list[Point]) -> list[Po
 
 
 def _ends_of_parts(points: list[Point]) -> list[tuple[Point, Point]]:
-    import numpy as np  # slow to import, and most corrections touch no event with parts
-
-    from photoevents.detect.parts import opens_part
-    from photoevents.service.events.detector import strengths_of
-    from photoevents.service.events.members import timeline_of
-
     opens = opens_part(timeline_of(points), np.zeros(len(points), dtype=np.int64), strengths_of(points))
     return [(points[start], points[stop - 1]) for start, stop in pairwise([*np.flatnonzero(opens), len(points)])]
 

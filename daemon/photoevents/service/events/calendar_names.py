@@ -2,19 +2,17 @@
 
 import json
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from photoevents.settings import Settings
 from photoevents.text import escaped
 from photoevents_store import Store
 from photoevents_store.events import Event, Hold, NamedBy
+lazy from photoevents.service.catalog.catalog import Catalog
+lazy from photoevents.titles.calendar_files import read_calendars, version_of
+lazy from photoevents.titles.calendars import Calendar
 
-if TYPE_CHECKING:
-    from photoevents.service.catalog.catalog import Catalog
-    from photoevents.titles.calendars import Calendar
 
-
-def name_from_calendars(catalog: "Catalog", settings: Settings) -> None:
+def name_from_calendars(catalog: Catalog, settings: Settings) -> None:
     """Name the touched events that are free to get another folder. Snapshots stay unnamed."""
     store, changes = catalog.store, catalog.changes
     events = [
@@ -56,20 +54,15 @@ def calendar_problems(store: Store) -> list[str]:
 def _version(settings: Settings) -> str | None:
     if not settings.calendars:
         return None
-    from photoevents.titles.calendar_files import version_of
-
     return version_of(settings.calendars)
 
 
 @lru_cache(maxsize=1)
-def _load(paths: tuple[str, ...], version: str | None) -> tuple["Calendar", dict[str, str]]:
-    from photoevents.titles.calendar_files import read_calendars
-    from photoevents.titles.calendars import Calendar
-
+def _load(paths: tuple[str, ...], version: str | None) -> tuple[Calendar, dict[str, str]]:
     entries, problems = read_calendars(paths)
     return Calendar(entries), problems
 
 
-def _title_for(store: Store, calendar: "Calendar", event: Event) -> str | None:
+def _title_for(store: Store, calendar: Calendar, event: Event) -> str | None:
     times = store.outline.times(event.id)
     return calendar.title_for(times, offset_seconds=store.outline.commonest_offset(event.id)) if times else None

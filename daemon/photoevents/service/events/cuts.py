@@ -26,7 +26,7 @@ from photoevents.times import HOUR, MINUTE
 from photoevents_store import Store
 from photoevents_store.timeline import EARLIEST
 
-Ranges = list[tuple[int, int]]
+type Ranges = list[tuple[int, int]]
 
 
 def update_cuts(catalog: Catalog, settings: Settings, *, reselect: bool) -> bool:

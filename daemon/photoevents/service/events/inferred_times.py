@@ -17,7 +17,7 @@ from photoevents_store.clocks import SAMPLE_SECONDS, Clocks
 from photoevents_store.photos import Photo
 
 # Given the stretch that may be affected, and the times that changed: each photo in question, before and after.
-_Rule = Callable[[Clocks, int, int, list[int]], Iterable[tuple[Photo, Photo]]]
+type _Rule = Callable[[Clocks, int, int, list[int]], Iterable[tuple[Photo, Photo]]]
 
 
 def infer_times(catalog: Catalog) -> None:

@@ -3,12 +3,10 @@
 import json
 import math
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from photoevents_store import Store
-
-if TYPE_CHECKING:
-    from photoevents.detect.auto.taste import Taste
+lazy from photoevents.detect.auto.taste import Taste
 
 LEARNED = "learned"
 """The key in the store's meta table. Its value is a decision, which a rebuild must keep."""
@@ -29,9 +27,7 @@ class Learned:
     off: bool = False  # nothing is learned until the user asks again
 
     @property
-    def taste(self) -> "Taste":
-        from photoevents.detect.auto.taste import Taste
-
+    def taste(self) -> Taste:
         return Taste(**self.numbers)
 
 

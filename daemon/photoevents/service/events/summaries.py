@@ -12,10 +12,12 @@ from photoevents.service.events.learned import LABELS_CHANGED, read_learned
 from photoevents_store import Store
 from photoevents_store.events import Event, Hold
 from photoevents_store.parts import decode_parts, encode_parts
+lazy from photoevents.places.names import place_name
+lazy from photoevents.service.events.detector import stored_profile
 
-Position = tuple[float, float]
-HomesAt = Callable[[float], list[Position]]
-Places = dict[tuple[int, int], str | None]  # by a part's first and last time
+type Position = tuple[float, float]
+type HomesAt = Callable[[float], list[Position]]
+type Places = dict[tuple[int, int], str | None]  # by a part's first and last time
 
 _FEW_ARRIVALS = 100
 
@@ -84,15 +86,11 @@ def _place_name(
 ) -> str | None:
     if not positions:
         return None
-    from photoevents.places.names import place_name
-
     homes_at, (start, _) = homes(), store.outline.span(event)
     return place_name(positions, homes_at(start) if homes_at else [])
 
 
 def _homes(store: Store) -> HomesAt | None:
-    from photoevents.service.events.detector import stored_profile  # needs numpy, which a rename doesn't
-
     profile = stored_profile(store)
     return profile.homes_at if profile else None
 

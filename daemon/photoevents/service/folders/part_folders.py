@@ -20,7 +20,7 @@ from photoevents_store.parts import Part, decode_parts, part_at
 from photoevents_store.photos import Kept, Photo
 
 _OURS = (Kept.NO, Kept.IN_PART)
-Subfolders = dict[int, str | None]  # by photo; None for the event's own folder
+type Subfolders = dict[int, str | None]  # by photo; None for the event's own folder
 
 
 def place_in_parts(catalog: Catalog, templates: Templates, *, wished: Mapping[int, str]) -> None:

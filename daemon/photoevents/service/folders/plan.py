@@ -27,11 +27,11 @@ from photoevents_store.photos import Kept
 class Wishes(NamedTuple):
     """Paths and names that go before the usual ones, as those that an undo brings back."""
 
-    event_folders: Mapping[int, str] = {}
-    made_for: Mapping[int | None, int] = {}  # by folder, the event that it was made for
-    photo_folders: Mapping[int, str] = {}  # for photos that are kept apart from their events
-    file_folders: Mapping[int, str] = {}  # for files that are kept apart from their photos
-    file_names: Mapping[int, str] = {}
+    event_folders: Mapping[int, str] = frozendict()
+    made_for: Mapping[int | None, int] = frozendict()  # by folder, the event that it was made for
+    photo_folders: Mapping[int, str] = frozendict()  # for photos that are kept apart from their events
+    file_folders: Mapping[int, str] = frozendict()  # for files that are kept apart from their photos
+    file_names: Mapping[int, str] = frozendict()
     leftovers: Sequence[Leftover] = ()  # to be given back
     first_steps: Sequence[Step] = ()
     successions: Sequence[Succession] = ()

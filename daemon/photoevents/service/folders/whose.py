@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from photoevents.filing.names import Whose
 from photoevents_store import Store
 from photoevents_store.photos import Photo, Pin
+lazy from photoevents.places.names import OFFSHORE_KM
+lazy from photoevents.places.towns import distance_km, nearest_town
 
 _MOST_LOOKUPS = 200
 
@@ -35,9 +37,6 @@ def whose_photos(store: Store, template: str, photos: Sequence[Photo]) -> Whose:
 
 
 def _countries(photos: Sequence[Photo]) -> list[str]:
-    from photoevents.places.names import OFFSHORE_KM  # the towns are slow to load
-    from photoevents.places.towns import distance_km, nearest_town
-
     positions = sorted((photo.lat, photo.lon) for photo in photos if photo.lat is not None and photo.lon is not None)
     sample = positions[:: len(positions) // _MOST_LOOKUPS + 1]
     towns = ((position, nearest_town(*position)) for position in sample)

@@ -22,7 +22,7 @@ from photoevents_store.folders import ABSENT
 _AWAY = (State.DELETED, State.UNDONE, State.LOST)
 _RACY_NS = 2_500_000_000  # a folder this fresh could change again without its time changing, on FAT
 
-Notices = dict[str, set[str] | None]  # by folder, the names that a watch has reported; None for the whole folder
+type Notices = dict[str, set[str] | None]  # by folder, the names that a watch has reported; None for the whole folder
 
 
 class Seen(NamedTuple):
@@ -153,7 +153,7 @@ class _Comparison:
         entries = {entry.name: entry for entry in self.store.files.entries(known)} if known else {}
         try:
             listed, subfolders, stamp = self._list(folder, entries)
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             self._note_vanished(folder)
             return [below.path for below in self.store.folders.below(folder)]
         except OSError as error:  # what can't be seen isn't missing

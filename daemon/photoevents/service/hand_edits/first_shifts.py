@@ -17,6 +17,8 @@ from photoevents.service.catalog.descriptions import facts_of, lead_of, member_o
 from photoevents.service.library import Library
 from photoevents_store.files import File
 from photoevents_store.photos import Photo
+lazy from photoevents.media.byte_reader import open_regular
+lazy from photoevents.media.reading import read
 
 
 def shift_by_todays_rules(library: Library, photo: Photo, shift_seconds: int) -> int:
@@ -36,9 +38,6 @@ def _shown(facts: Facts) -> int:
 
 
 def _by_header_alone(library: Library, video: File) -> Facts:
-    from photoevents.media.byte_reader import open_regular
-    from photoevents.media.reading import read  # only those who read files pay for exifread
-
     path = library.disk.path(child(library.store.folders.path(video.folder), video.name))
     with suppress(OSError), open_regular(path) as file:
         return read(file, f"video.{extension_of(video.name)}", os.fstat(file.fileno()), trust_mtime=False).facts

@@ -23,7 +23,7 @@ from photoevents.service.reading.jobs import Examined
 from photoevents_store import Store
 from photoevents_store.files import File, State
 
-Read = list[tuple[Seen, Examined]]
+type Read = list[tuple[Seen, Examined]]
 _TAKEN_OUT = (State.DELETED, State.UNDONE)  # by the user
 
 

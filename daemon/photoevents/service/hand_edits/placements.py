@@ -41,7 +41,7 @@ class Placement(NamedTuple):
         return Kept.INDEXED if only_indexed else Kept.BY_HAND
 
 
-Placements = dict[int, Placement]  # by photo
+type Placements = dict[int, Placement]  # by photo
 
 
 def deciding_placements(catalog: Catalog, placements: list[Placement]) -> Placements:

@@ -5,6 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import batched
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -22,7 +23,7 @@ from photoevents_store.sources import Removal, SourceFile, Verdict
 _KEYS_AT_ONCE = 500
 _SHARES = ("cifs", "smb")  # their servers number the files, so a new mount changes nothing
 
-_Sameness = Callable[[bytes, bytes], bool]
+type _Sameness = Callable[[bytes, bytes], bool]
 
 
 class Candidate(Struct):
@@ -53,7 +54,7 @@ class Candidate(Struct):
         row = self.known
         return row is None or (self.origin.mode == "move" and row.verdict == Verdict.KNOWN and not row.removal)
 
-    def to_copy(self, *, doubted: int | None = None) -> "Candidate":
+    def to_copy(self, *, doubted: int | None = None) -> Candidate:
         """The same file, to be read afresh and copied whatever it holds."""
         return replace(self, known=None, staged=None, examined=None, must_copy=True, doubted=doubted)
 
@@ -88,11 +89,9 @@ def families_across(
         for name in sorted(names):
             key = companion_key(name)
             by_key[key].append(Candidate(origin, name, key))
-    keys = sorted(by_key)
     paths = {id_: path for origin in parts for id_, path in known_parts(store, origin).items()}
     tests = {origin: _test_of_sameness(origin, rules) for origin in parts if paths}
-    for start in range(0, len(keys), _KEYS_AT_ONCE):
-        some = keys[start : start + _KEYS_AT_ONCE]
+    for some in batched(sorted(by_key), _KEYS_AT_ONCE, strict=False):
         rows = {(path, row.name): row for id_, path in paths.items() for row in store.sources.with_keys(id_, some)}
         wanted_again = store.files.in_states({row.file for row in rows.values()}, (State.LOST, *rules.retake))
         orphans = defaultdict(list)

@@ -1,12 +1,11 @@
 """The setting `ignore`: patterns as in a .gitignore that lies at the top of an inbox or of a source."""
 
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy from pathspec import GitIgnoreSpec
 
 from photoevents.errors import BadInput
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
 
 
 class IgnorePatterns(NamedTuple):
@@ -24,10 +23,8 @@ class IgnorePatterns(NamedTuple):
 
 
 @cache
-def compiled(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
+def compiled(patterns: tuple[str, ...]) -> GitIgnoreSpec:
     """Raises `BadInput` for a pattern that git wouldn't understand."""
-    from pathspec import GitIgnoreSpec
-
     try:
         return GitIgnoreSpec.from_lines(patterns)
     except ValueError as error:

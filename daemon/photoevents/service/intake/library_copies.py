@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
+lazy from concurrent.futures import ThreadPoolExecutor
 
 from msgspec.structs import replace
 
@@ -115,12 +116,10 @@ def _read_back(library: Library, files: list[File]) -> dict[int, int | str]:
     """By file, what `check_copy` says."""
     if not files:
         return {}
-    from concurrent.futures import ThreadPoolExecutor
-
     paths = copy_paths(library.store, files)
     copies = set(paths.values())
     library.disk.sync(copies.union(*map(ancestors, copies)))  # or the kernel would answer from its cache
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
         results = pool.map(partial(_check_unless_stopped, library), files, (paths.get(file.id) for file in files))
         checked = {file.id: result for file, result in zip(files, results, strict=True)}
     library.check()

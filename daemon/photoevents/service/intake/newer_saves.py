@@ -19,6 +19,7 @@ from photoevents.times import to_datetime
 from photoevents_store import Store
 from photoevents_store.files import File, State
 from photoevents_store.versions import Versions
+lazy from photoevents.media.picture_digest import picture_digest
 
 _GONE = (State.UNDONE, State.LOST)
 
@@ -99,8 +100,6 @@ def _is_same_shot(new: File, earlier: File) -> bool:
 def _has_same_picture(store: Store, disk: Disk, new: File, earlier: File) -> bool:
     if new.picture_digest is None or earlier.picture_digest or earlier.state != State.PRESENT:
         return new.picture_digest is not None and new.picture_digest == earlier.picture_digest
-    from photoevents.media.picture_digest import picture_digest  # slow to import
-
     try:
         return picture_digest(disk.path(_path_of(store, earlier))) == new.picture_digest
     except OSError:

@@ -17,7 +17,7 @@ from photoevents_store import Store
 
 _ZIP = ".zip"
 
-Archives = dict[str, dict[str, dict[str, ZipEntry]]]  # by zip, folder and name
+type Archives = dict[str, dict[str, dict[str, ZipEntry]]]  # by zip, folder and name
 
 
 @dataclass(eq=False)

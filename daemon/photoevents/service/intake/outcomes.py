@@ -31,7 +31,7 @@ from photoevents_store.sources import Removal, SourceFile, Verdict
 
 _ONE_ARRIVAL_SECONDS = 60  # what reaches a watched inbox without a longer pause is undone together
 
-Read = list[tuple[Candidate, Examined]]
+type Read = list[tuple[Candidate, Examined]]
 
 
 def store_round(

@@ -20,7 +20,7 @@ ROUND_FILES = 2000  # enough to make the syncs cheap, and little to read again a
 _ROUND_BYTES = 256 << 20
 _CHEAP_BYTES = 256 << 10  # copying a smaller duplicate costs less than asking whether it may be one
 
-_Digests = dict[tuple[str, int], list[bytes]]  # of the files in the library, by companion key and size
+type _Digests = dict[tuple[str, int], list[bytes]]  # of the files in the library, by companion key and size
 
 
 class Round(NamedTuple):
@@ -66,7 +66,7 @@ class Reader:
         unread = [candidate for candidate in candidates if not candidate.known]
         likely = self._likely_digests(unread)
         results = self._workers.start([self._job(candidate, likely) for candidate in unread])
-        return Round(candidates, map(self._amended, unread, results))
+        return Round(candidates, map(self._amended, unread, results, strict=True))
 
     def _amended(self, candidate: Candidate, examined: Examined) -> Examined:
         """An export may say elsewhere when a file was taken, or that it was in the trash."""

@@ -16,8 +16,10 @@ from photoevents_store import Store
 from photoevents_store.files import File, State
 from photoevents_store.photos import Kept, Photo, Pin
 from photoevents_store.versions import Picture, Versions
+lazy from photoevents.thumbnails.copies import find_originals, looks_of
+lazy from photoevents.thumbnails.glances import glances_of, is_glance, may_show
 
-Suspects = Mapping[Picture, Set[Picture]]  # each with those that it may be a copy of
+type Suspects = Mapping[Picture, Set[Picture]]  # each with those that it may be a copy of
 
 
 def join_copies(catalog: Catalog, disk: Disk, *, first_file: int, first_photo: int) -> bool:
@@ -35,8 +37,6 @@ def join_copies(catalog: Catalog, disk: Disk, *, first_file: int, first_photo: i
 
 def _originals(store: Store, disk: Disk, suspects: Suspects) -> dict[int, int]:
     """By file, the one that shows the same shot."""
-    from photoevents.thumbnails.copies import find_originals  # slow to import
-
     files = store.files.get(picture.id for picture in set(suspects).union(*suspects.values()))
     folders = store.folders.paths(file.folder for file in files)
     # In a dry run, a new file's name is its source's whole path.
@@ -52,9 +52,6 @@ def _originals(store: Store, disk: Disk, suspects: Suspects) -> dict[int, int]:
 
 def _looks(versions: Versions, suspects: Suspects, paths: Mapping[int, str], *, edited: Set[int]) -> dict[int, bytes]:
     """By file, but for the originals that a glance rules out. Both are stored, so neither is taken twice."""
-    from photoevents.thumbnails.copies import looks_of
-    from photoevents.thumbnails.glances import glances_of, is_glance, may_show
-
     looks = versions.looks(paths)
 
     def take(job: Callable[[list[str]], Sequence[bytes | None]], files: Iterable[int]) -> None:

@@ -61,7 +61,7 @@ class Summary:
         if text not in self.notes:
             self.notes.append(text)
 
-    def absorb(self, other: "Summary") -> None:
+    def absorb(self, other: Summary) -> None:
         """Add a round's results."""
         self.counts.update(other.counts)
         self.stakes.update(other.stakes)

@@ -19,7 +19,7 @@ _SHAPE_TOLERANCE = 0.03  # a HEIC file may show a little less than it stores; 4:
 _MOST_NAMESAKES = 50  # beyond that, a name such as image.jpg says nothing
 
 _SECONDS = attrgetter("seconds")
-Suspect = tuple[Picture, list[Picture]]  # a picture, and those that it may be a copy of
+type Suspect = tuple[Picture, list[Picture]]  # a picture, and those that it may be a copy of
 
 
 def suspected_copies(versions: Versions, first_file: int) -> dict[Picture, set[Picture]]:

@@ -9,24 +9,20 @@ from photoevents.service.operations.hand_edits import take_in_hand_edits
 from photoevents.service.operations.recovery import perform
 from photoevents.service.operations.upkeep import apply_settings, rescale
 from photoevents.service.replies import Reply
-from photoevents.service.requests import Import, Learn, Request
+from photoevents.service.requests import Import, Request
+lazy from photoevents.service.operations.corrections import CORRECTIONS
+lazy from photoevents.service.operations.hook_queues import queue_reply
+lazy from photoevents.service.operations.import_ import run_import
+lazy from photoevents.service.operations.learn import run_learn
+lazy from photoevents.service.operations.verify import run_verify
 
 
 def run(library: Library, name: str, request: Request) -> Reply:
     """Each operation's modules are imported when it is asked for, so that a command waits only for its own."""
-    return perform(library, partial(_OPERATIONS.get(name) or _correction(name), library, request))
-
-
-def _correction(name: str) -> Callable[[Library, Any], Reply]:
-    from photoevents.service.operations.corrections import CORRECTIONS
-
-    return CORRECTIONS[name]
+    return perform(library, partial(_OPERATIONS.get(name) or CORRECTIONS[name], library, request))
 
 
 def _import(library: Library, request: Import) -> Reply:
-    from photoevents.service.operations.hook_queues import queue_reply
-    from photoevents.service.operations.import_ import run_import
-
     reply = run_import(library, request)
     return reply if request.dry_run else queue_reply(library.location, reply)
 
@@ -42,23 +38,11 @@ def _look(library: Library, _: Request) -> Reply:
     return {}
 
 
-def _verify(library: Library, _: Request) -> Reply:
-    from photoevents.service.operations.verify import verify
-
-    return verify(library)
-
-
-def _learn(library: Library, request: Learn) -> Reply:
-    from photoevents.service.operations.learn import learn
-
-    return learn(library, request)
-
-
 _OPERATIONS: dict[str, Callable[[Library, Any], Reply]] = {
     "import": _import,
     "rescale": _rescale,
-    "verify": _verify,
-    "learn": _learn,
+    "verify": lambda library, _: run_verify(library),
+    "learn": lambda library, request: run_learn(library, request),
     "look": _look,
     "prepare": lambda library, _: {},
 }

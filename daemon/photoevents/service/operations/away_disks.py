@@ -12,7 +12,7 @@ from photoevents.service.library import Library
 from photoevents.service.operations.hand_edits import transact_around_hand_edits
 from photoevents.service.operations.transaction import DiskAway
 
-Storing = Callable[[list[Candidate], Catalog], Stored]
+type Storing = Callable[[list[Candidate], Catalog], Stored]
 
 
 def store_around_away_disks(library: Library, candidates: list[Candidate], store: Storing, summary: Summary) -> Stored:

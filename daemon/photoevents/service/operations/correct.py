@@ -1,7 +1,6 @@
 """A correction is one transaction that `undo` can take back."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.events.scale import Reselect
@@ -13,17 +12,16 @@ from photoevents.service.operations.transaction import propagate
 from photoevents.service.replies import Reply, changed_events
 from photoevents.service.requests import Request
 
-R = TypeVar("R", bound=Request)
-Change = Callable[[Catalog, Library, R], Reply | None]  # it may add to the reply
+type Change[R: Request] = Callable[[Catalog, Library, R], Reply | None]  # it may add to the reply
 
 
-def correct(kind: str, change: Change[R], library: Library, request: R) -> Reply:
+def correct[R: Request](kind: str, change: Change[R], library: Library, request: R) -> Reply:
     """The reply has the events that have changed, oldest first, and the `action` by which `undo` knows it."""
     reply, _ = apply_correction(kind, change, library, request)
     return reply
 
 
-def apply_correction(
+def apply_correction[R: Request](
     kind: str, change: Change[R], library: Library, request: R, *, reselect: Reselect = Reselect.IF_GROWN
 ) -> tuple[Reply, Plan]:
     """As `correct`, with the plan that has been carried out."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from enum import StrEnum
-from typing import TypeVar
 
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.hand_edits.differences import compare_folders
@@ -31,8 +30,6 @@ from photoevents.service.hand_edits.recognition import recognise
 from photoevents.service.library import Deletion, Library
 from photoevents.service.operations.transaction import Disturbed, propagate, transact
 from photoevents_store.lost_pins import LostPins
-
-T = TypeVar("T")
 
 
 class Cause(StrEnum):
@@ -97,7 +94,7 @@ def restore_lost_pins(library: Library) -> None:
         transact_around_hand_edits(library, work)
 
 
-def transact_around_hand_edits(library: Library, work: Callable[[Catalog], T]) -> T:
+def transact_around_hand_edits[T](library: Library, work: Callable[[Catalog], T]) -> T:
     """`transact`, but if the work meets hand edits, take those in first and do it again."""
     try:
         return transact(library, work, careful=True)

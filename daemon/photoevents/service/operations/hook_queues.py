@@ -11,6 +11,7 @@ import os
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+lazy from hashlib import sha256
 
 from photoevents import system
 from photoevents.caches import write_private
@@ -81,8 +82,6 @@ class HookQueues:
         self._drop_heard_imports()
 
     def _file(self, hook: Hook) -> Path:
-        from hashlib import sha256
-
         return self._folder / f"{hook.on}-{sha256(json.dumps(hook.run).encode()).hexdigest()[:16]}"
 
     def _positions(self, on: str) -> dict[Path, int]:

@@ -2,7 +2,6 @@
 
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from photoevents.errors import BadInput
 from photoevents.service.events.learned import LABELS_CHANGED, Learned, read_learned, write_learned
@@ -11,16 +10,17 @@ from photoevents.service.operations.journal import carry_out_journal
 from photoevents.service.operations.upkeep import rescale
 from photoevents.service.replies import Reply
 from photoevents.service.requests import Learn
-
-if TYPE_CHECKING:
-    from photoevents.detect.auto.lessons import Lesson
+lazy from photoevents.analysis.timeline_sources import as_example, read_records
+lazy from photoevents.detect.auto import Auto
+lazy from photoevents.detect.auto.lessons import Lesson
+lazy from photoevents.service.events.chosen_events import lesson_of_chosen_events
 
 # A taste says how coarse the user likes events. Unasked, one is taken up only if it would have helped this often,
 # on separate occasions.
 _STEADY_OCCASIONS = 3
 
 
-def learn(library: Library, request: Learn) -> Reply:
+def run_learn(library: Library, request: Learn) -> Reply:
     """Take up a taste now if cross-validation agrees, or forget the one in use and stop learning."""
     if request.forget:
         _store(library, Learned(off=True))
@@ -63,14 +63,9 @@ def _store(library: Library, learned: Learned) -> None:
         carry_out_journal(library)
 
 
-def _lesson_of_library(library: Library, *, least_occasions: int) -> "Lesson":
-    from photoevents.service.events.chosen_events import lesson_of_chosen_events  # needs numpy
-
+def _lesson_of_library(library: Library, *, least_occasions: int) -> Lesson:
     return lesson_of_chosen_events(library.store, least_occasions=least_occasions)
 
 
-def _lesson_of_tree(tree: Path) -> "Lesson":
-    from photoevents.analysis.timeline_sources import as_example, read_records
-    from photoevents.detect.auto import Auto
-
+def _lesson_of_tree(tree: Path) -> Lesson:
     return Auto().lesson([as_example(read_records(tree))])

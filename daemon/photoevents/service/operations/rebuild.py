@@ -19,6 +19,7 @@ from photoevents.service.operations.hand_edits import Cause, take_in_hand_edits
 from photoevents.service.operations.transaction import propagate, transact
 from photoevents_store import Store
 from photoevents_store.photos import DEFAULT_OWNER
+lazy from photoevents.service.events.cuts import update_cuts
 
 LOOK_DUE = "look_due"  # the stored `Cause` of differences between the database and the folders
 
@@ -56,8 +57,6 @@ def _renew_record(store: Store, cause: Cause | None) -> None:
 
 def _take_record(library: Library, *, start: int) -> None:
     """No file is read or moved. An empty database gets every event settled, since our settings may be others."""
-    from photoevents.service.events.cuts import update_cuts  # numpy is slow to import
-
     store = library.store
     with store.transaction():
         catalog, is_rebuild = Catalog(store), not store.meta.get("indexed")

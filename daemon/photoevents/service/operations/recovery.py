@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
 
 from photoevents.errors import BadInput, Busy, Paused
 from photoevents.filing.disk import child
@@ -23,10 +22,8 @@ from photoevents.service.operations.upkeep import follow_settings, settle
 from photoevents_store import CorruptDatabase, StoreError
 from photoevents_store.companion_keys import CompanionKeys
 
-T = TypeVar("T")
 
-
-def perform(library: Library, operation: Callable[[], T]) -> T:
+def perform[T](library: Library, operation: Callable[[], T]) -> T:
     """Run an operation on a library that is ready for it. A fault of the disk becomes `Paused`."""
     with pausing():
         with suppress(CorruptDatabase):  # the second attempt rebuilds it first
@@ -34,7 +31,7 @@ def perform(library: Library, operation: Callable[[], T]) -> T:
         return _attempt(library, operation)
 
 
-def _attempt(library: Library, operation: Callable[[], T]) -> T:
+def _attempt[T](library: Library, operation: Callable[[], T]) -> T:
     try:
         library.check()
         library.mend_database()

@@ -14,7 +14,7 @@ from photoevents.service.operations.transaction import transact
 from photoevents.service.reading.jobs import Examined, Outcome
 from photoevents_store.files import File, State
 
-Sources = dict[int, tuple[Candidate, Examined]]  # by the library's file, the source that has been read for it
+type Sources = dict[int, tuple[Candidate, Examined]]  # by the library's file, the source that has been read for it
 
 
 def repair_copies(library: Library, candidates: list[Candidate]) -> None:

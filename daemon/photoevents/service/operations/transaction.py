@@ -1,7 +1,7 @@
 """The frame of every change to a library: one transaction that plans, and then the journal that carries it out."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from photoevents.errors import BadInput, Paused
 from photoevents.filing import marker
@@ -20,8 +20,8 @@ from photoevents.service.folders.plan import Plan, Wishes, plan_moves
 from photoevents.service.library import Library
 from photoevents.service.operations.journal import carry_out_journal
 from photoevents.times import DAY
-
-T = TypeVar("T")
+lazy from photoevents.service.events.cuts import update_cuts
+lazy from photoevents.service.events.members import regroup
 
 _NO_WISHES = Wishes()
 
@@ -46,7 +46,7 @@ class Effects(NamedTuple):
     plan: Plan
 
 
-def transact(library: Library, work: Callable[[Catalog], T], *, careful: bool = False) -> T:
+def transact[T](library: Library, work: Callable[[Catalog], T], *, careful: bool = False) -> T:
     """Commit the work, which ends with `propagate`. If `careful`, work that meets hand edits is `Disturbed`."""
     with library.store.transaction():
         catalog = Catalog(library.store)
@@ -83,9 +83,6 @@ def propagate(
     pin_occasions(catalog, min_photos=settings.min_photos)
     is_due = scale.is_due(store, settings, reselect, has_changes=bool(changes.times))
     if changes.times or changes.times_to_regroup or is_due:
-        from photoevents.service.events.cuts import update_cuts  # numpy is slow to import
-        from photoevents.service.events.members import regroup
-
         if changes.times or is_due:
             rescaled = update_cuts(catalog, settings, reselect=is_due)
         regroup(catalog, min_photos=settings.min_photos)

@@ -36,7 +36,7 @@ from photoevents_store.files import File
 _AT_ONCE = 1000
 
 
-def verify(library: Library) -> Reply:
+def run_verify(library: Library) -> Reply:
     """Returns how many files were `checked`, the `problems` and the `notes`."""
     store = library.store
     problems = [_finding("database", library.location.database, damage) for damage in store.damage()]
@@ -122,7 +122,7 @@ def _read_all(library: Library, files: Iterator[tuple[Seen, File]]) -> Iterator[
     def read(some: list[tuple[Seen, File]]) -> list[tuple[Seen, File, File | OSError]]:
         return [(seen, file, _as_on_disk(library.disk.path(seen.path), file)) for seen, file in some]
 
-    progress, threads = Progress("Verifying", library.store.files.present_count()), os.cpu_count() or 1
+    progress, threads = Progress("Verifying", library.store.files.present_count()), os.process_cpu_count() or 1
     with library.activity.showing(progress), ThreadPoolExecutor(threads) as pool:
         while some := list(islice(files, _AT_ONCE)):
             library.check_not_stopping()

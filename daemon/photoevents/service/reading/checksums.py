@@ -10,7 +10,7 @@ from photoevents.filing.disk import CHUNK_BYTES
 
 DIGEST_BYTES = 16
 
-Readable = io.RawIOBase | io.BufferedIOBase
+type Readable = io.RawIOBase | io.BufferedIOBase
 
 
 class _Scratch(threading.local):

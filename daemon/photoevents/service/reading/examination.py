@@ -6,7 +6,6 @@ import os
 import stat
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from blake3 import blake3
 
@@ -19,16 +18,14 @@ from photoevents.media.unknown_files import HEAD_BYTES, head_may_hold_media
 from photoevents.service.reading.checksums import DIGEST_BYTES, chunks_of
 from photoevents.service.reading.jobs import Examined, Job, Outcome
 from photoevents.service.reading.signatures import looks_the_same, member_signature, same_time, signature_of
-
-if TYPE_CHECKING:
-    from photoevents.exports.archives import ZipEntry
+lazy from photoevents.exports.archives import ZipEntry, open_member
 
 QUIET_SECONDS = 2.0  # how long a file must rest when nothing else says that its writer is done
 _STALL_SECONDS = 5.0
 _SMALL_BYTES = 64 << 10  # such a file is read in one call, and parsed in memory
 _BEING_WRITTEN = "it is still being written"
 
-_File = io.BufferedReader | io.BytesIO
+type _File = io.BufferedReader | io.BytesIO
 
 
 class _Unwritable(Exception):
@@ -53,10 +50,8 @@ def examine(disk: Disk, job: Job) -> Examined:
     return examined
 
 
-def _examine_member(disk: Disk, job: Job, member: "ZipEntry") -> Examined:
+def _examine_member(disk: Disk, job: Job, member: ZipEntry) -> Examined:
     """The zip's own checksum tells whether it has changed meanwhile."""
-    from photoevents.exports.archives import open_member
-
     archive, mtime_ns = os.stat(member.archive), member.mtime * 10**9
     # As a file that came into being with the zip, so that a time which only says when it was packed dates nothing.
     found = os.stat_result(

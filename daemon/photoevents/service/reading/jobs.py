@@ -1,14 +1,11 @@
 """What a worker is asked to do with one file, and what it answers."""
 
 from enum import IntEnum
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from photoevents.media.facts import Facts, Kind
-
-if TYPE_CHECKING:
-    from photoevents.exports.archives import ZipEntry
+lazy from photoevents.exports.archives import ZipEntry
 
 
 class Outcome(IntEnum):
@@ -30,7 +27,7 @@ class Job(Struct, frozen=True, gc=False):
     patient: bool = False  # wait for a file that may still be growing
     trust_mtime: bool = True
     folders: tuple[str, ...] = ()  # the names above it, which may give its date or its genre
-    member: "ZipEntry | None" = None  # where it lies, if that is in a zip
+    member: ZipEntry | None = None  # where it lies, if that is in a zip
 
 
 class Examined(Struct, frozen=True, gc=False):

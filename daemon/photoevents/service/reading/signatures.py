@@ -2,10 +2,8 @@
 
 import os
 import struct
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from photoevents.exports.archives import ZipEntry
+lazy from photoevents.exports.archives import ZipEntry
 
 _SIGNATURE = struct.Struct("<qqQq")  # size, modification time, inode and change time
 _FIELD_BYTES = 8
@@ -17,7 +15,7 @@ def signature_of(found: os.stat_result) -> bytes:
     return _SIGNATURE.pack(found.st_size, found.st_mtime_ns % 2**63, found.st_ino, found.st_ctime_ns % 2**63)
 
 
-def member_signature(member: "ZipEntry") -> bytes:
+def member_signature(member: ZipEntry) -> bytes:
     """The same for a file in a zip, whose own checksum stands in for the inode."""
     return _SIGNATURE.pack(member.size, member.mtime, member.crc, 0)
 

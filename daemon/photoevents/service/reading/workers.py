@@ -7,14 +7,17 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 from functools import partial
-from itertools import chain
+from itertools import batched, chain
 from typing import Self
+lazy import multiprocessing
+lazy from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 from photoevents import system
 from photoevents.errors import Paused
 from photoevents.filing.disk import Disk
 from photoevents.forks import NO_FORK, can_fork
 from photoevents.service.reading.jobs import Examined, Job
+lazy from photoevents.service.reading.examination import examine
 
 _FEW = 4  # the caller reads so many files itself
 _WORTH_PROCESSES = {"fork": 100, "spawn": 1000}  # fewer files are read before a process would have started
@@ -29,7 +32,7 @@ class Workers:
 
     def __init__(self, disk: Disk) -> None:
         self._examine_all = partial(_examine_all, disk)
-        self._count = min(os.cpu_count() or 1, _MOST_WORKERS)
+        self._count = min(os.process_cpu_count() or 1, _MOST_WORKERS)
         self._files = 0  # of all calls so far
         self._processes: Executor | None = None
         self._threads: Executor | None = None
@@ -49,12 +52,11 @@ class Workers:
             return iter(self._examine_all(jobs) if jobs else ())
         self._files += len(jobs)
         step = min(_LARGEST_SHARE, len(jobs) // (_SHARES_PER_WORKER * self._count) + 1)
-        shares = (jobs[start : start + step] for start in range(0, len(jobs), step))
         # Ctrl-C reaches the workers too. Those that start now inherit the block, until they have their own handlers.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, _SIGNALS)
         try:
             pool = self._pool()
-            futures = [pool.submit(self._examine_all, share) for share in shares]
+            futures = [pool.submit(self._examine_all, share) for share in batched(jobs, step, strict=False)]
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         return chain.from_iterable(map(Future.result, futures))
@@ -64,22 +66,15 @@ class Workers:
         if self._processes or self._files >= _WORTH_PROCESSES[method]:
             self._processes = self._processes or _process_pool(self._count, method)
             return self._processes
-        from concurrent.futures import ThreadPoolExecutor
-
         self._threads = self._threads or ThreadPoolExecutor(self._count)
         return self._threads
 
 
 def _examine_all(disk: Disk, jobs: Sequence[Job]) -> list[Examined]:
-    from photoevents.service.reading.examination import examine  # only those who read files pay for the parsers
-
     return [examine(disk, job) for job in jobs]
 
 
 def _process_pool(count: int, method: str) -> Executor:
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
-
     with NO_FORK:
         pool = ProcessPoolExecutor(count, multiprocessing.get_context(method), _become_worker)
         pool.submit(int)  # it makes all its forks at the first job
@@ -88,7 +83,6 @@ def _process_pool(count: int, method: str) -> Executor:
 
 def _become_worker() -> None:
     """Leave signals to the parent, and end with it, even if it is killed."""
-    import multiprocessing
 
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():

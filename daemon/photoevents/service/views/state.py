@@ -20,6 +20,7 @@ from photoevents_store.events import Event
 from photoevents_store.search import Search
 from photoevents_store.sources import Verdict
 from photoevents_store.timeline import EARLIEST
+lazy from photoevents.service.views.search_terms import terms_of
 
 HELD_LISTED = 1000
 
@@ -108,8 +109,6 @@ def events(view: View, request: ListEvents) -> Reply:
 
 def _page_of_events(store: Store, request: ListEvents, after: tuple[int, int]) -> list[Event]:
     """With one more than the limit, if there is one."""
-    from photoevents.service.views.search_terms import terms_of  # its patterns would slow `status` down
-
     (first, last), limit = request.seconds(), request.limit + 1
     if terms := terms_of(request.q):
         ids = Search(store.db).matching(terms, first, last, after=after, limit=limit)
