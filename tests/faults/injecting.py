@@ -13,6 +13,8 @@ from typing import NamedTuple
 import pytest
 
 from photoevents import system
+from photoevents.service.intake import library_copies
+from photoevents.service.reading import workers
 from photoevents_store.connection import Connection
 
 CHANGES = {
@@ -105,8 +107,9 @@ def intercepting(root, observer):
                 for name in names:
                     patch.setattr(owner, name, wrapped(owner, name, table is CHANGES))
         patch.setattr(builtins, "open", opened)
-        patch.setattr(concurrent.futures, "ThreadPoolExecutor", _Inline)
-        patch.setattr(concurrent.futures, "ProcessPoolExecutor", _Inline)
+        patch.setattr(library_copies, "ThreadPoolExecutor", _Inline)
+        patch.setattr(workers, "ThreadPoolExecutor", _Inline)
+        patch.setattr(workers, "ProcessPoolExecutor", _Inline)
         yield
 
 

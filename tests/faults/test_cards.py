@@ -8,7 +8,7 @@ import pytest
 from photoevents import system
 from photoevents.demo import samples
 from photoevents.service.daemon import writer
-from photoevents.service.reading import examination
+from photoevents.service.reading import workers
 from tests.harness import contents, put, shoot, wait_for
 from tests.intake.test_repairs import copy_of, exiftool, needs_exiftool, rot
 from tests.media.builders import mp4, still
@@ -64,8 +64,8 @@ def write_card(card, salt):
 
 def test_a_watched_card_is_read_once_for_each_mount_and_not_at_each_scan(home, mounts, threaded, monkeypatch):
     read, scans = [], []
-    examine, walk = examination.examine, writer.walk
-    monkeypatch.setattr(examination, "examine", lambda disk, job: read.append(job.path) or examine(disk, job))
+    examine, walk = workers.examine, writer.walk
+    monkeypatch.setattr(workers, "examine", lambda disk, job: read.append(job.path) or examine(disk, job))
     monkeypatch.setattr(writer, "walk", lambda *words, **options: scans.append(1) or walk(*words, **options))
     shot = write_card(mounts.exfat(home.root / "first.img", home.inbox), "first")
     threaded.start().until(photos=6)

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image, ImageEnhance
 
 from photoevents.demo import samples
+from photoevents.service.intake import smaller_copies
 from photoevents.thumbnails import copies
 from tests.harness import put
 from tests.library.support import MAY, at, notice, outline
@@ -140,8 +141,8 @@ def test_a_smaller_copy_that_is_saved_over_its_source_does_not_displace_it(home)
 
 
 def test_a_cameras_thumbnails_spare_all_but_the_original_from_being_decoded(home, monkeypatch):
-    decoded, looks_of = [], copies.looks_of
-    monkeypatch.setattr(copies, "looks_of", lambda paths: decoded.extend(paths) or looks_of(paths))
+    decoded, looks_of = [], smaller_copies.looks_of
+    monkeypatch.setattr(smaller_copies, "looks_of", lambda paths: decoded.extend(paths) or looks_of(paths))
     for number in SCENES:
         put(home.card / f"{number}.JPG", shared("media", "jpeg", f"exifpy_DSCN00{number}.jpg").read_bytes())
     home.take()
