@@ -14,6 +14,7 @@ import pytest
 
 from photoevents import system
 from photoevents.service.intake import library_copies
+from photoevents.service.operations import file_rounds
 from photoevents.service.reading import workers
 from photoevents_store.connection import Connection
 
@@ -107,8 +108,8 @@ def intercepting(root, observer):
                 for name in names:
                     patch.setattr(owner, name, wrapped(owner, name, table is CHANGES))
         patch.setattr(builtins, "open", opened)
-        patch.setattr(library_copies, "ThreadPoolExecutor", _Inline)
-        patch.setattr(workers, "ThreadPoolExecutor", _Inline)
+        for module in (file_rounds, library_copies, workers):
+            patch.setattr(module, "ThreadPoolExecutor", _Inline)
         patch.setattr(workers, "ProcessPoolExecutor", _Inline)
         yield
 

@@ -65,7 +65,7 @@ def write_card(card, salt):
 def test_a_watched_card_is_read_once_for_each_mount_and_not_at_each_scan(home, mounts, threaded, monkeypatch):
     read, scans = [], []
     examine, walk = workers.examine, writer.walk
-    monkeypatch.setattr(workers, "examine", lambda disk, job: read.append(job.path) or examine(disk, job))
+    monkeypatch.setattr(workers, "examine", lambda disk, jobs: read.extend(j.path for j in jobs) or examine(disk, jobs))
     monkeypatch.setattr(writer, "walk", lambda *words, **options: scans.append(1) or walk(*words, **options))
     shot = write_card(mounts.exfat(home.root / "first.img", home.inbox), "first")
     threaded.start().until(photos=6)

@@ -1,6 +1,9 @@
 """The order of syncs, renames, commits and deletions. `Durability` checks it call by call; these spell it out."""
 
+import errno
 import os
+import threading
+import time
 from itertools import groupby
 
 import pytest
@@ -8,6 +11,7 @@ import pytest
 from photoevents import system
 from photoevents.filing.disk import Disk
 from photoevents.filing.marker import INCOMING, RECORD
+from photoevents.service.operations import file_rounds
 from tests.faults.durability import Durability
 from tests.faults.injecting import intercepting
 from tests.harness import contents, shoot
@@ -92,3 +96,28 @@ def test_a_disk_mounted_inside_the_library_is_synced_too(home, mounts):
 def test_every_commit_reaches_the_disk(home):
     with home.opened() as library:
         assert [library.store.db.value(f"PRAGMA {name}") for name in ("journal_mode", "synchronous")] == ["wal", 2]
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_a_plan_is_made_while_its_copies_are_synced_and_is_committed_only_if_they_were(home, monkeypatch, fails):
+    home.take()
+    shoot(home.card, "2024-05-03T10:00")
+    photos, planned, filed_meanwhile = contents(home.card), threading.Event(), []
+    sync, propagate = Disk.sync, file_rounds.propagate
+
+    def slow_sync(disk, paths):
+        if INCOMING in paths and "." not in paths:
+            assert planned.wait(30)
+            time.sleep(0.2)  # time enough for a writer that didn't wait
+            filed_meanwhile.append(home.call("status")["photos"])
+            if fails:
+                raise OSError(errno.EIO, os.strerror(errno.EIO))
+        sync(disk, paths)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Disk, "sync", slow_sync)
+        patch.setattr(file_rounds, "propagate", lambda *words, **more: (propagate(*words, **more), planned.set()))
+        summary = home.take(mode="move")
+    assert filed_meanwhile == [0]
+    assert (summary["safe"], contents(home.card)) == ((False, photos) if fails else (True, {}))
+    assert home.call("status")["photos"] == (0 if fails else 6)

@@ -5,11 +5,11 @@ import os
 import stat
 import struct
 import time
-import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
+lazy import zipfile
 
 from photoevents.errors import BadInput
 from photoevents.media.byte_reader import MIB, open_regular

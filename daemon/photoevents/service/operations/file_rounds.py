@@ -1,9 +1,11 @@
 """From source files to filed photos, round by round, for `import` and for the watcher."""
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 from photoevents.errors import Paused
 from photoevents.exports.layout import Layout
+from photoevents.filing.disk import Disk
 from photoevents.filing.marker import INCOMING
 from photoevents.service.catalog.catalog import Catalog
 from photoevents.service.events.scale import Reselect
@@ -51,10 +53,6 @@ def _file_round(
 ) -> list[Candidate]:
     """The stages, in the order of docs/promises.md. Returns the files that turn out to need copying after all."""
     candidates, copies = round_.candidates, round_.wait(library.activity)
-    if copies:
-        library.disk.sync(copies | {INCOMING})
-        library.disk.uncache(_large_copies(candidates))  # or a card would push all other programs' files out of memory
-    repair_copies(library, candidates)
 
     def work(ready: list[Candidate], catalog: Catalog) -> Stored:
         stored = store_round(catalog, library.disk, ready, rules, layout, action=summary.action, now=library.now())
@@ -62,9 +60,13 @@ def _file_round(
         if rules.name:
             name_arrivals(catalog, stored.landed, rules.name, action=stored.summary.action)
         propagate(library, catalog, reselect=reselect, wishes=Wishes(successions=stored.successions))
+        synced.result()  # the plan may be made while the copies are on their way to the disk, but not committed
         return stored
 
-    stored = store_around_away_disks(library, candidates, work, summary)
+    with ThreadPoolExecutor(1) as background:
+        synced = background.submit(_sync_copies, library.disk, candidates, copies)
+        repair_copies(library, candidates, synced)
+        stored = store_around_away_disks(library, candidates, work, summary)
     summary.absorb(stored.summary)
     note_retouched(library.store, stored.successions, summary)
     if library.is_dry_run:
@@ -79,6 +81,12 @@ def _file_round(
     library.activity.check_not_interrupted()
     _pause_if_full(library, candidates)
     return stored.again + doubted
+
+
+def _sync_copies(disk: Disk, candidates: list[Candidate], copies: set[str]) -> None:
+    if copies:
+        disk.sync(copies | {INCOMING})
+        disk.uncache(_large_copies(candidates))  # or a card would push all other programs' files out of memory
 
 
 def _large_copies(candidates: list[Candidate]) -> Iterator[str]:

@@ -1,5 +1,7 @@
 """Repairing the library's damaged copies from sources that have their bytes. The damaged bytes are set aside."""
 
+from concurrent.futures import Future
+
 from msgspec.structs import replace
 
 from photoevents.filing.marker import DAMAGED
@@ -17,15 +19,17 @@ from photoevents_store.files import File, State
 type Sources = dict[int, tuple[Candidate, Examined]]  # by the library's file, the source that has been read for it
 
 
-def repair_copies(library: Library, candidates: list[Candidate]) -> None:
-    """Before a round is stored, whose copies are durable: settle what has become of the files that are in doubt.
+def repair_copies(library: Library, candidates: list[Candidate], synced: Future[None]) -> None:
+    """Before a round is stored: settle what has become of the files that are in doubt.
 
     One that a person has edited, moved or deleted is a hand edit like any other, and is never repaired.
+    The round's copies are durable once `synced` is done.
     """
     store, sources = library.store, _sources_of_doubted(candidates)
     files = [file for file in store.files.get(sources) if _is_in_doubt(file, *sources[file.id])]
     if not files or library.is_dry_run:
         return
+    synced.result()
     folders = store.folders.paths(file.folder for file in files)
     with store.transaction():
         catalog = Catalog(store)

@@ -50,7 +50,7 @@ def run_verify(library: Library) -> Reply:
             _note_fault(differences, edits, seen, file, found)
         elif found.digest != file.digest:
             job = Job(library.disk.path(seen.path), take_incomplete=True)
-            judge_change(edits, file, seen, examine(library.disk, job))
+            judge_change(edits, file, seen, *examine(library.disk, [job]))
         elif found is not file:
             first_digests.append(found)
     library.check()  # or else what can't be read is the disk

@@ -5,7 +5,8 @@ import io
 import os
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import batched
 
 from blake3 import blake3
 
@@ -17,12 +18,14 @@ from photoevents.media.reading import read
 from photoevents.media.unknown_files import HEAD_BYTES, head_may_hold_media
 from photoevents.service.reading.checksums import DIGEST_BYTES, chunks_of
 from photoevents.service.reading.jobs import Examined, Job, Outcome
+from photoevents.service.reading.lockstep import Steps, in_lockstep
 from photoevents.service.reading.signatures import looks_the_same, member_signature, same_time, signature_of
 lazy from photoevents.exports.archives import ZipEntry, open_member
 
 QUIET_SECONDS = 2.0  # how long a file must rest when nothing else says that its writer is done
 _STALL_SECONDS = 5.0
 _SMALL_BYTES = 64 << 10  # such a file is read in one call, and parsed in memory
+_OPEN_FILES = 16  # of small files, which go through each step together
 _BEING_WRITTEN = "it is still being written"
 
 type _File = io.BufferedReader | io.BytesIO
@@ -32,10 +35,15 @@ class _Unwritable(Exception):
     """An OSError on the library's side."""
 
 
-def examine(disk: Disk, job: Job) -> Examined:
-    """Never raises for a fault of the file or the disk, and leaves no copy unless it says so."""
+def examine(disk: Disk, jobs: Iterable[Job]) -> list[Examined]:
+    """Never raises for a fault of a file or the disk, and leaves no copy unless it says so."""
+    groups = batched((_examine(disk, job) for job in jobs), _OPEN_FILES, strict=False)
+    return [examined for group in groups for examined in in_lockstep(group)]
+
+
+def _examine(disk: Disk, job: Job) -> Steps[Examined]:
     try:
-        examined = _examine_member(disk, job, job.member) if job.member else _examine_file(disk, job)
+        examined = yield from _examine_member(disk, job, job.member) if job.member else _examine_file(disk, job)
     except _Unwritable as unwritable:
         code, cause = unwritable.args
         outcome = Outcome.FAILED if code == errno.EFBIG else Outcome.NO_ROOM
@@ -50,7 +58,7 @@ def examine(disk: Disk, job: Job) -> Examined:
     return examined
 
 
-def _examine_member(disk: Disk, job: Job, member: ZipEntry) -> Examined:
+def _examine_member(disk: Disk, job: Job, member: ZipEntry) -> Steps[Examined]:
     """The zip's own checksum tells whether it has changed meanwhile."""
     archive, mtime_ns = os.stat(member.archive), member.mtime * 10**9
     # As a file that came into being with the zip, so that a time which only says when it was packed dates nothing.
@@ -59,19 +67,19 @@ def _examine_member(disk: Disk, job: Job, member: ZipEntry) -> Examined:
         {"st_atime_ns": mtime_ns, "st_mtime_ns": mtime_ns, "st_ctime_ns": archive.st_mtime_ns},
     )
     with open_member(member) as opened:
-        return _examine_content(disk, job, opened, found, member_signature(member), is_closed=True)
+        return (yield from _examine_content(disk, job, opened, found, member_signature(member), is_closed=True))
 
 
-def _examine_file(disk: Disk, job: Job) -> Examined:
+def _examine_file(disk: Disk, job: Job) -> Steps[Examined]:
     # O_NONBLOCK, so that a pipe put in the file's place can't hang us.
     descriptor = os.open(job.path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK | os.O_NOCTTY)
     try:
-        return _examine_open(disk, job, descriptor)
+        return (yield from _examine_open(disk, job, descriptor))
     finally:
         os.close(descriptor)
 
 
-def _examine_open(disk: Disk, job: Job, descriptor: int) -> Examined:
+def _examine_open(disk: Disk, job: Job, descriptor: int) -> Steps[Examined]:
     found = os.fstat(descriptor)
     if not stat.S_ISREG(found.st_mode):
         return Examined(Outcome.IGNORED)
@@ -79,7 +87,7 @@ def _examine_open(disk: Disk, job: Job, descriptor: int) -> Examined:
     if writer:
         return Examined(Outcome.BUSY, _BEING_WRITTEN, signature, stalled=time.time() - found.st_ctime > _STALL_SECONDS)
     with open(descriptor, "rb", closefd=False) as opened:
-        examined = _examine_content(disk, job, opened, found, signature, is_closed=writer is not None)
+        examined = yield from _examine_content(disk, job, opened, found, signature, is_closed=writer is not None)
     if examined.outcome != Outcome.READ:
         return examined
     after = os.fstat(descriptor)
@@ -94,9 +102,12 @@ def _examine_open(disk: Disk, job: Job, descriptor: int) -> Examined:
 
 def _examine_content(
     disk: Disk, job: Job, opened: _File, found: os.stat_result, signature: bytes, *, is_closed: bool
-) -> Examined:
+) -> Steps[Examined]:
     """`is_closed` says that no program has the file open for writing."""
-    file = io.BytesIO(opened.read(found.st_size)) if found.st_size <= _SMALL_BYTES else opened
+    is_small = found.st_size <= _SMALL_BYTES
+    file = io.BytesIO(opened.read(found.st_size)) if is_small else opened
+    pause = [None] if is_small else []  # a large file takes all its steps at once, so that a disk needn't seek
+    yield from pause
     reading = read(file, job.path, found, trust_mtime=job.trust_mtime, folders=job.folders)
     facts, problem = reading.facts, reading.problem
     if problem and not (job.take_incomplete and found.st_size and facts.kind != Kind.OTHER):
@@ -107,7 +118,9 @@ def _examine_content(
         return Examined(Outcome.IGNORED, None, signature, may_hold_media=may_hold_media)
     if job.patient and not (is_closed and reading.end_checked) and abs(time.time() - found.st_ctime) < QUIET_SECONDS:
         return Examined(Outcome.BUSY, _BEING_WRITTEN, signature)
+    yield from pause
     read_pass, mtime_ns, copied, linked = _take(disk, job, file, found, reading)
+    yield from pause
     return Examined(
         Outcome.READ,
         problem,

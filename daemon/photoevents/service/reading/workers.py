@@ -31,7 +31,7 @@ class Workers:
     """Nothing is started until it is needed, and nothing outlives the `with` block."""
 
     def __init__(self, disk: Disk) -> None:
-        self._examine_all = partial(_examine_all, disk)
+        self._disk = disk
         self._count = min(os.process_cpu_count() or 1, _MOST_WORKERS)
         self._files = 0  # of all calls so far
         self._processes: Executor | None = None
@@ -49,14 +49,15 @@ class Workers:
     def start(self, jobs: Sequence[Job]) -> Iterator[Examined]:
         """Start on the jobs now. The results come in the jobs' order."""
         if len(jobs) <= _FEW:
-            return iter(self._examine_all(jobs) if jobs else ())
+            return iter(examine(self._disk, jobs) if jobs else ())
         self._files += len(jobs)
+        task = partial(examine, self._disk)  # this loads the parsers, so that forks needn't
         step = min(_LARGEST_SHARE, len(jobs) // (_SHARES_PER_WORKER * self._count) + 1)
         # Ctrl-C reaches the workers too. Those that start now inherit the block, until they have their own handlers.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, _SIGNALS)
         try:
             pool = self._pool()
-            futures = [pool.submit(self._examine_all, share) for share in batched(jobs, step, strict=False)]
+            futures = [pool.submit(task, share) for share in batched(jobs, step, strict=False)]
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         return chain.from_iterable(map(Future.result, futures))
@@ -68,10 +69,6 @@ class Workers:
             return self._processes
         self._threads = self._threads or ThreadPoolExecutor(self._count)
         return self._threads
-
-
-def _examine_all(disk: Disk, jobs: Sequence[Job]) -> list[Examined]:
-    return [examine(disk, job) for job in jobs]
 
 
 def _process_pool(count: int, method: str) -> Executor:
