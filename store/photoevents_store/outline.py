@@ -3,6 +3,8 @@
 An event's folder gets its dates and its place from these. One that has only guests goes by them.
 """
 
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from photoevents_store.connection import Table
@@ -15,18 +17,30 @@ _SAMPLE = "ORDER BY digest LIMIT 256"
 _TIMES = f"SELECT taken FROM photos WHERE event = {{}} AND {_IS_OWN} AND taken IS NOT NULL ORDER BY taken"
 _START = f"ifnull(({_TIMES.format('events.id')} LIMIT 1), start)"
 _FINISH = f"ifnull(({_TIMES.format('events.id')} DESC LIMIT 1), finish)"
+_MOST_SAMPLED = 1000
+
+
+class Sampled(NamedTuple):
+    """What an event's name and folder need to know of one photo."""
+
+    taken: int
+    owner: int
+    offset_seconds: int | None
 
 
 class Outline(Table):
     def times(self, event: int) -> list[int]:
         return self.db.column(_TIMES.format("?"), event)
 
-    def commonest_offset(self, event: int) -> int | None:
-        """From UTC, in seconds, among its own photos that have one. Of equals, the one that came first."""
-        sql = f"""SELECT offset_seconds FROM photos WHERE event = ? AND {_IS_OWN} AND offset_seconds IS NOT NULL
-            AND taken IS NOT NULL GROUP BY 1 ORDER BY count(*) DESC, min(taken) LIMIT 1"""
-        offset: int | None = self.db.value(sql, event)
-        return offset
+    def sample(self, event: int) -> list[Sampled]:
+        """Its own photos in time order. Of a large event, every nth that came, and the first and last in time.
+
+        Photos come in runs, a card at a time, so each card gets its fair share. Only the chosen rows are read.
+        """
+        step = self.db.value(f"SELECT count(*) {_ALL}", event) // _MOST_SAMPLED + 1
+        sql = f"""SELECT taken, owner, offset_seconds FROM photos WHERE event = ? AND (id % ? = 0 OR taken IN (?, ?))
+            AND {_IS_OWN} AND taken IS NOT NULL ORDER BY taken"""
+        return list(map(Sampled._make, self.db.rows(sql, event, step, *self.span(event))))
 
     def extent(self, event: int) -> tuple[int, int | None, int | None]:
         """The number of all its photos, guests included, and their first and last time. It reads only an index."""

@@ -6,8 +6,9 @@ from collections import Counter
 import pytest
 
 from photoevents.service.events import scale
+from photoevents_store import outline
 from photoevents_store.connection import Connection
-from tests.harness import Home, shoot
+from tests.harness import Home, put, shoot
 from tests.library.support import arrive, at, notice
 
 
@@ -69,3 +70,17 @@ def test_only_an_import_that_adds_a_hundredth_to_a_large_library_reads_the_whole
         home.take(*shoot(home.inbox, f"2024-05-{day}T12:00", 1))
         with home.opened() as library:
             assert scale.is_stale(library.store) == is_stale
+
+
+def test_the_calendar_and_the_owner_of_a_large_event_go_by_a_fair_sample(home, monkeypatch):
+    monkeypatch.setattr(outline, "_MOST_SAMPLED", 20)
+    entry = "BEGIN:VEVENT\nUID:1\nSUMMARY:Regatta\nDTSTART:20240503T100000\nDTEND:20240503T130000\nEND:VEVENT"
+    calendar = put(home.root / "mine.ics", f"BEGIN:VCALENDAR\nVERSION:2.0\n{entry}\nEND:VCALENDAR\n".encode())
+    home.changed_settings = {"event_folder": "{owner}/{dates} {name}", "calendars": [str(calendar)]}
+    for owner, start, count, folder in (("Bo", "10:00:00", 80, "Bo"), ("Cy", "10:00:30", 100, "Cy")):
+        shoot(home.card / owner, f"2024-05-03T{start}", count, minutes=2, prefix=owner)
+        home.take(home.card / owner, owner=owner)
+        assert list(home.sizes()) == [f"{folder}/2024-05-03 Regatta"]
+    with home.opened() as library:
+        sample = library.store.outline.sample(home.events()[0]["id"])
+    assert len(sample) <= 22 and sample[-1].taken - sample[0].taken == 99 * 120 + 30

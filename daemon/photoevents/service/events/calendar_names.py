@@ -2,6 +2,7 @@
 
 import json
 from functools import lru_cache
+lazy from statistics import mode
 
 from photoevents.settings import Settings
 from photoevents.text import escaped
@@ -64,5 +65,7 @@ def _load(paths: tuple[str, ...], version: str | None) -> tuple[Calendar, dict[s
 
 
 def _title_for(store: Store, calendar: Calendar, event: Event) -> str | None:
-    times = store.outline.times(event.id)
-    return calendar.title_for(times, offset_seconds=store.outline.commonest_offset(event.id)) if times else None
+    if not (photos := store.outline.sample(event.id)):
+        return None
+    offsets = [photo.offset_seconds for photo in photos if photo.offset_seconds is not None]
+    return calendar.title_for([photo.taken for photo in photos], offset_seconds=mode(offsets) if offsets else None)

@@ -1,13 +1,13 @@
 """What `{owner}` and `{country}` stand for in a folder's template. Each is looked up only if the template has it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from photoevents.filing.names import Whose
 from photoevents_store import Store
-from photoevents_store.photos import Photo, Pin
+from photoevents_store.photos import Photo
 lazy from photoevents.places.names import OFFSHORE_KM
-lazy from photoevents.places.towns import distance_km, nearest_town
+lazy from photoevents.places.towns import Position, distance_km, nearest_town
 
 _MOST_LOOKUPS = 200
 
@@ -21,23 +21,27 @@ def whose_event(store: Store, template: str, event: int) -> Whose:
     """Going by its own photos, and not by its guests from other times."""
     if not uses_whose(template):
         return Whose()
-    photos = store.photos.of_event(event)
-    return whose_photos(store, template, [photo for photo in photos if photo.pin != Pin.GUEST] or photos)
+    owners = [photo.owner for photo in store.outline.sample(event) or store.photos.of_event(event)]
+    return _whose(store, template, owners, store.outline.positions(event))
 
 
 def whose_photos(store: Store, template: str, photos: Sequence[Photo]) -> Whose:
     """Who took most of them, and the country where most were taken."""
+    positions = ((photo.lat, photo.lon) for photo in photos if photo.lat is not None and photo.lon is not None)
+    return _whose(store, template, (photo.owner for photo in photos), positions)
+
+
+def _whose(store: Store, template: str, owners: Iterable[int], positions: Iterable[Position]) -> Whose:
     owner = country = ""
     if "{owner}" in template:
         names = store.photos.owners()
-        owner = _commonest([names[photo.owner] for photo in photos])
+        owner = _commonest([names[each] for each in owners])
     if "{country}" in template:
-        country = _commonest(_countries(photos))
+        country = _commonest(_countries(sorted(positions)))
     return Whose(owner, country)
 
 
-def _countries(photos: Sequence[Photo]) -> list[str]:
-    positions = sorted((photo.lat, photo.lon) for photo in photos if photo.lat is not None and photo.lon is not None)
+def _countries(positions: Sequence[Position]) -> list[str]:
     sample = positions[:: len(positions) // _MOST_LOOKUPS + 1]
     towns = ((position, nearest_town(*position)) for position in sample)
     return [town.country for position, town in towns if town and distance_km(position, town.position) <= OFFSHORE_KM]

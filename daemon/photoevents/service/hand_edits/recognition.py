@@ -103,9 +103,10 @@ def _match_changed(edits: Edits) -> None:
     for file, seen in edits.moved:
         came_from[seen.folder].add(file.folder)
     gone = {file.id: file for file in edits.gone}
-    by_trait, by_name = defaultdict(list), defaultdict(list)
+    by_trait = defaultdict(list)
+    by_name: defaultdict[str, dict[int | None, File]] = defaultdict(dict)  # and then by folder
     for file in edits.gone:
-        by_name[file.name].append(file)
+        by_name[file.name][file.folder] = file
         for trait in _traits(file.name, file.picture_digest, file):
             by_trait[trait].append(file)
 
@@ -113,9 +114,10 @@ def _match_changed(edits: Edits) -> None:
     # A namesake is likelier than another frame of the same second.
     for seen, now in sorted(unmatched, key=lambda pair: pair[0].name not in by_name):
         alike = (file for trait in _traits(seen.name, now.picture_digest, now.facts) for file in by_trait[trait])
-        namesakes = by_name.get(seen.name, ()) if came_from[seen.folder] else ()
+        namesakes = by_name.get(seen.name, {})
+        folders = sorted(filter(None, namesakes.keys() & came_from[seen.folder]))
         same = (file for file in alike if same_shot(file, now))
-        taken_along = (f for f in namesakes if f.folder in came_from[seen.folder] and not other_shot(f, now))
+        taken_along = (namesakes[folder] for folder in folders if not other_shot(namesakes[folder], now))
         former = next((file for file in chain(same, taken_along) if file.id in gone), None)
         if former and former.size != NEVER_PLACED:
             judge_change(edits, gone.pop(former.id), seen, now)
