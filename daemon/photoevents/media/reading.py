@@ -1,6 +1,6 @@
 """One file in, its own facts out. No content raises an error, prints, or takes long.
 
-Every worker process imports this module, so what a camera's own files don't need is imported where it is used.
+Every worker process imports this module, so what a camera's own files don't need is imported lazily.
 """
 
 import os

@@ -4,8 +4,8 @@ from enum import IntEnum
 
 from msgspec import Struct
 
+from photoevents.exports.archives import ZipEntry
 from photoevents.media.facts import Facts, Kind
-lazy from photoevents.exports.archives import ZipEntry
 
 
 class Outcome(IntEnum):
