@@ -51,6 +51,7 @@ def main(scratch: Path, sizes: Sequence[int] = SIZES) -> None:
     _table(times, sizes)
     _start_up(libraries[max(sizes)], "alone")
     _regrouping(libraries[max(sizes)], max(sizes))
+    _after_refile(libraries[max(sizes)], max(sizes))
     _whole_library(libraries[WHOLE], WHOLE)
     _crowds(scratch / "crowds")
 
@@ -200,6 +201,16 @@ def _regrouping(library: Path, size: int) -> None:
     took = command_seconds([*COMMAND, "import", nothing, "--library", library, "--config", config])
     row(f"a full rebuild of the tree and the events at {size:,}", f"{took:.2f} s, start-up included")
     command_seconds([*COMMAND, "import", nothing, "--library", library])
+
+
+def _after_refile(library: Path, size: int) -> None:
+    """Whether the daemon gives back the memory of its largest job."""
+    with daemon(library, library.parent / "inbox") as running:
+        running.wait_until_idle()
+        took = seconds(lambda: running.client.call("refile"))
+        running.wait_until_idle()
+        memory = f"{running.megabytes('VmHWM'):.0f} MB at most and {running.megabytes():.0f} MB afterwards"
+    row(f"`refile` in the daemon at {size:,}", f"{took:.0f} s, {memory}")
 
 
 def _whole_library(library: Path, size: int) -> None:

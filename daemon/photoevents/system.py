@@ -20,6 +20,7 @@ _AT_FDCWD = -100
 _RENAME_NOREPLACE = 1
 _SYNC_FILE_RANGE_WRITE = 2
 _FALLOC_FL_KEEP_SIZE = 1
+_M_ARENA_MAX = -8
 _SERVED_KINDS = ("fuse", "nfs", "cifs", "smb", "9p", "ceph", "afs", "vboxsf", "virtiofs")
 _KINDS_WITH_CHANGE_TIMES = frozenset(
     {"ext2", "ext3", "ext4", "xfs", "btrfs", "f2fs", "zfs", "bcachefs", "tmpfs", "overlay", "nfs", "nfs4"}
@@ -196,6 +197,13 @@ def give_way() -> None:
     if sys.platform == "linux":
         with suppress(OSError):  # a sandbox may forbid it
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
+def use_one_heap() -> None:
+    """Call before any thread starts, or glibc gives each its own, whose end `release_memory` can't trim."""
+    if call := _libc_function("mallopt", "c_int", "c_int"):
+        with suppress(OSError):  # it returns 1 when it has worked
+            call(_M_ARENA_MAX, 1)
 
 
 def release_memory() -> None:

@@ -16,6 +16,7 @@ from typing import Any
 FORMAT = 2
 CONDEMNED = ".condemned"  # ends the name of the empty file by which any reader tells the writer of damage
 VALUES_PER_QUERY = 1024  # SQLite takes 32,766, but longer statements are slow to prepare
+_CACHED_STATEMENTS = 256
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _PERHAPS_DAMAGE = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)  # or a bug in a query
 
@@ -54,7 +55,7 @@ class Connection:
                 isolation_level=None,
                 detect_types=sqlite3.PARSE_DECLTYPES | sqlite3.PARSE_COLNAMES,
                 check_same_thread=False,
-                cached_statements=256,
+                cached_statements=_CACHED_STATEMENTS,
                 timeout=30,
             )
 
@@ -128,6 +129,12 @@ class Connection:
 
     def commit(self) -> None:
         self.sqlite.commit()
+
+    def release_memory(self) -> None:
+        """Empty both caches. sqlite3 has no call for that of statements, so tiny ones push the others out."""
+        for number in range(_CACHED_STATEMENTS):
+            self.value(f"SELECT {number}")
+        self.run("PRAGMA shrink_memory")
 
     def run(self, sql: str, *values: Any) -> sqlite3.Cursor:
         return self.sqlite.execute(sql, values)

@@ -99,9 +99,9 @@ class Store:
         return replaced or self.db.is_damaged or os.path.exists(self.db.path + CONDEMNED)
 
     def release_memory(self) -> None:
-        """Empty the cache of pages, as after a large job."""
+        """Empty the caches, as after a large job."""
         with suppress(sqlite3.Error):  # the next use meets the fault too
-            self.db.run("PRAGMA shrink_memory")
+            self.db.release_memory()
 
     def close(self) -> None:
         self.db.sqlite.close()

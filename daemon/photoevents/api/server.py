@@ -50,6 +50,7 @@ def serve(
         if os.path.exists(inbox.path) and not os.path.isdir(inbox.path):
             raise BadInput(f"The inbox {inbox.path} is a file. Choose a folder.")
     location = locate(settings.library, create=True)
+    system.use_one_heap()
     with ExitStack() as stack:
         # Until the loop takes the signal over, there is no work to finish.
         earlier_handler = signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))

@@ -78,6 +78,7 @@ class Writer:
                 self._try(task)
             else:
                 task()
+            del task  # or its reply, which may list every event, would be kept for as long as we are idle
             self._after_task()
             release_memory(self.library.store, task_seconds=time.monotonic() - started)
 
