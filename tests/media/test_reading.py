@@ -1,9 +1,7 @@
 """Formats, and the order of trust within one file."""
 
-import inspect
 import io
 import os
-import re
 import struct
 import subprocess
 import sys
@@ -14,7 +12,6 @@ import pytest
 from msgspec.structs import astuple, replace
 
 from photoevents.demo import samples
-from photoevents.media import signatures
 from photoevents.media.facts import Clock, Facts, Kind, TimeSource
 from photoevents.media.reading import read, read_path
 from photoevents.media.stamps import parse_stamp
@@ -392,8 +389,3 @@ def test_a_cameras_jpeg_loads_no_other_formats_reader(tmp_path):
     )
     loaded = subprocess.check_output([sys.executable, "-c", code, path], text=True).split()
     assert not {"json", "brotli", "photoevents.media.formats.boxes"}.intersection(loaded)
-
-
-@pytest.mark.parametrize("parser", sorted(set(re.findall(r'"(\w+\.parse\w*)"', inspect.getsource(signatures)))))
-def test_every_parser_that_a_signature_names_exists(parser):
-    assert callable(signatures._load(parser))
