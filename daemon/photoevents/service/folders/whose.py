@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from photoevents.filing.names import Whose
 from photoevents_store import Store
+from photoevents_store.outline import Sampled
 from photoevents_store.photos import Photo
 lazy from photoevents.places.names import OFFSHORE_KM
 lazy from photoevents.places.towns import Position, distance_km, nearest_town
@@ -19,26 +20,26 @@ def uses_whose(template: str) -> bool:
 
 def whose_event(store: Store, template: str, event: int) -> Whose:
     """Going by its own photos, and not by its guests from other times."""
-    if not uses_whose(template):
-        return Whose()
-    owners = [photo.owner for photo in store.outline.sample(event) or store.photos.of_event(event)]
-    return _whose(store, template, owners, store.outline.positions(event))
+    owner = _owner(store, store.outline.sample(event) or store.photos.of_event(event)) if "{owner}" in template else ""
+    country = _country(store.outline.positions(event)) if "{country}" in template else ""
+    return Whose(owner, country)
 
 
 def whose_photos(store: Store, template: str, photos: Sequence[Photo]) -> Whose:
     """Who took most of them, and the country where most were taken."""
     positions = ((photo.lat, photo.lon) for photo in photos if photo.lat is not None and photo.lon is not None)
-    return _whose(store, template, (photo.owner for photo in photos), positions)
-
-
-def _whose(store: Store, template: str, owners: Iterable[int], positions: Iterable[Position]) -> Whose:
-    owner = country = ""
-    if "{owner}" in template:
-        names = store.photos.owners()
-        owner = _commonest([names[each] for each in owners])
-    if "{country}" in template:
-        country = _commonest(_countries(sorted(positions)))
+    owner = _owner(store, photos) if "{owner}" in template else ""
+    country = _country(positions) if "{country}" in template else ""
     return Whose(owner, country)
+
+
+def _owner(store: Store, photos: Iterable[Photo | Sampled]) -> str:
+    names = store.photos.owners()
+    return _commonest([names[photo.owner] for photo in photos])
+
+
+def _country(positions: Iterable[Position]) -> str:
+    return _commonest(_countries(sorted(positions)))
 
 
 def _countries(positions: Sequence[Position]) -> list[str]:
