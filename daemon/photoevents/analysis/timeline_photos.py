@@ -33,14 +33,10 @@ def read_photos(folder: Path, *, pictures: bool = False) -> Records:
         [(photo.taken_seconds, photo.facts.lat, photo.facts.lon) for photo in photos], dtype=np.float64
     ).T
     tags = split_tags([" ".join(photo.tags) for photo in photos])
-    timeline = Timeline(seconds, lat, lon, tags=tags, features=_features(photos) if pictures else None)
+    features = cached_features([photo.path for photo in photos], cache_path()) if pictures else None
+    timeline = Timeline(seconds, lat, lon, tags=tags, features=features)
     events = number_names([_event_folder(photo.path, folder) for photo in photos])
     return Records(str(folder), timeline, events, _HEADER, rows=lambda: map(_row, photos), notes=notes)
-
-
-def _features(photos: list[Inspected]) -> np.ndarray:
-    # Only one method needs the picture decoders and scipy.
-    return cached_features([photo.path for photo in photos], cache_path())
 
 
 def _event_folder(path: str, root: Path) -> str:

@@ -46,9 +46,9 @@ ROUTES = {
     "inboxes": reading("/v1/inboxes", Request, state.inboxes),
     "changes": reading("/v1/changes", requests.ListChanges, state.changes),
     # These three need numpy. Behind a lambda, they stay unloaded until they are asked for.
-    "strip": reading("/v1/strip", requests.ShowStrip, lambda *asked: strip(*asked)),
-    "tree": reading("/v1/tree", requests.Range, lambda *asked: tree(*asked)),
-    "preview": reading("/v1/preview", requests.Regroup, lambda *asked: preview(*asked)),
+    "strip": reading("/v1/strip", requests.ShowStrip, lambda view, request: strip(view, request)),
+    "tree": reading("/v1/tree", requests.Range, lambda view, request: tree(view, request)),
+    "preview": reading("/v1/preview", requests.Regroup, lambda view, request: preview(view, request)),
     "import": Route("POST", "/v1/import", requests.Import),
     "stop_import": Route("POST", "/v1/import/stop", requests.StopImport, stop_import),
     "rescale": Route("POST", "/v1/rescale"),

@@ -17,10 +17,10 @@ from photoevents.cli.timeline_options import (
     granularity_option,
     train_option,
 )
+from photoevents.detect.methods import METHODS
 from photoevents.text import escaped
 lazy from photoevents.analysis.detection import rows_with_events
 lazy from photoevents.analysis.timeline_sources import as_example, read_records
-lazy from photoevents.detect.methods import METHODS
 
 _ROWS_PER_WRITE = 10_000
 

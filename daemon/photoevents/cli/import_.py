@@ -2,8 +2,8 @@
 
 import os
 from collections import Counter
+from contextlib import closing
 from typing import Any
-lazy from contextlib import closing
 
 import click
 
@@ -11,10 +11,10 @@ from photoevents.cli.advice import advised
 from photoevents.cli.options import dry_run_option, library_options, mode_option, reaching
 from photoevents.cli.output import json_option, say, say_json
 from photoevents.cli.reports import Reply, say_moves, say_wrong_clocks
+from photoevents.errors import NotFound
 lazy from photoevents.api.local import LocalClient
 lazy from photoevents.api.routes import ROUTES, parse
 lazy from photoevents.cli.interruption import stopping_on_signals
-lazy from photoevents.errors import NotFound
 lazy from photoevents.exports.archives import is_archive, list_members
 lazy from photoevents.filing.marker import MARKER
 lazy from photoevents.filing.names import Templates

@@ -13,9 +13,9 @@ from photoevents_store import Store
 from photoevents_store.events import Event, Hold
 from photoevents_store.parts import decode_parts, encode_parts
 lazy from photoevents.places.names import place_name
+lazy from photoevents.places.towns import Position
 lazy from photoevents.service.events.detector import stored_profile
 
-type Position = tuple[float, float]
 type HomesAt = Callable[[float], list[Position]]
 type Places = dict[tuple[int, int], str | None]  # by a part's first and last time
 

@@ -12,7 +12,6 @@ from photoevents.service.replies import Reply
 from photoevents.service.requests import Learn
 lazy from photoevents.analysis.timeline_sources import as_example, read_records
 lazy from photoevents.detect.auto import Auto
-lazy from photoevents.detect.auto.lessons import Lesson
 lazy from photoevents.service.events.chosen_events import lesson_of_chosen_events
 
 # A taste says how coarse the user likes events. Unasked, one is taken up only if it would have helped this often,
@@ -28,7 +27,10 @@ def run_learn(library: Library, request: Learn) -> Reply:
         return {"applied": True, "summary": "Detection is back to its defaults, and learns nothing until `learn`."}
     if library.settings.method != "auto":
         raise BadInput("`learn` tunes the method auto, and the settings choose another.")
-    lesson = _lesson_of_tree(Path(request.tree)) if request.tree else _lesson_of_library(library, least_occasions=0)
+    if request.tree:
+        lesson = Auto().lesson([as_example(read_records(Path(request.tree)))])
+    else:
+        lesson = lesson_of_chosen_events(library.store, least_occasions=0)
     before = read_learned(library.store)
     _store(library, Learned(asdict(lesson.taste)) if lesson.accepted else replace(before, off=False))
     if lesson.accepted:
@@ -48,7 +50,7 @@ def learn_by_itself(library: Library) -> None:
     before = read_learned(store)
     if library.settings.method == "auto" and not before.off:
         enough = len(store.timeline.chosen_events(limit=_STEADY_OCCASIONS)) == _STEADY_OCCASIONS
-        lesson = _lesson_of_library(library, least_occasions=_STEADY_OCCASIONS) if enough else None
+        lesson = lesson_of_chosen_events(store, least_occasions=_STEADY_OCCASIONS) if enough else None
         if lesson and lesson.accepted:
             _store(library, Learned(asdict(lesson.taste), by_itself=True))
         elif before.by_itself:
@@ -61,11 +63,3 @@ def _store(library: Library, learned: Learned) -> None:
         with library.store.transaction():
             write_learned(library.store, learned)
         carry_out_journal(library)
-
-
-def _lesson_of_library(library: Library, *, least_occasions: int) -> Lesson:
-    return lesson_of_chosen_events(library.store, least_occasions=least_occasions)
-
-
-def _lesson_of_tree(tree: Path) -> Lesson:
-    return Auto().lesson([as_example(read_records(tree))])

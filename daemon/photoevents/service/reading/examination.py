@@ -11,6 +11,7 @@ from itertools import batched
 from blake3 import blake3
 
 from photoevents import system
+from photoevents.exports.archives import ZipEntry, open_member
 from photoevents.filing.disk import Disk
 from photoevents.media.facts import Kind, Reading
 from photoevents.media.picture_digest import PictureHasher
@@ -20,7 +21,6 @@ from photoevents.service.reading.checksums import DIGEST_BYTES, chunks_of
 from photoevents.service.reading.jobs import Examined, Job, Outcome
 from photoevents.service.reading.lockstep import Steps, in_lockstep
 from photoevents.service.reading.signatures import looks_the_same, member_signature, same_time, signature_of
-lazy from photoevents.exports.archives import ZipEntry, open_member
 
 QUIET_SECONDS = 2.0  # how long a file must rest when nothing else says that its writer is done
 _STALL_SECONDS = 5.0

@@ -3,7 +3,7 @@
 import os
 import struct
 
-lazy from photoevents.exports.archives import ZipEntry
+from photoevents.exports.archives import ZipEntry
 
 _SIGNATURE = struct.Struct("<qqQq")  # size, modification time, inode and change time
 _FIELD_BYTES = 8
